@@ -1,0 +1,158 @@
+#include "base/arena.h"
+
+#include "base/guard.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* With BATCHCFG_EXACT_ARENA every allocation is a malloc of its own, so that sanitizers see its
+ * bounds, and tests can make it fail. */
+#ifdef BATCHCFG_EXACT_ARENA
+enum { BLOCK_SIZE = 0, ALIGNMENT = 1 };
+#else
+enum { BLOCK_SIZE = 16 << 10, ALIGNMENT = 8 };
+#endif
+
+struct block {
+    struct block *previous;
+    max_align_t data[];
+};
+
+struct cleanup {
+    struct cleanup *previous;
+    void (*release)(void *object);
+    void *object;
+};
+
+struct arena {
+    char *next;
+    size_t room;
+    struct block *blocks;
+    struct cleanup *cleanups;
+    max_align_t first_block[]; /* a typical resolve needs no other */
+};
+
+static void rewind_arena(struct arena *arena)
+{
+    *arena = (struct arena){.next = (char *)arena->first_block, .room = BLOCK_SIZE};
+}
+
+struct arena *arena_new(void)
+{
+    struct arena *arena = malloc(sizeof *arena + BLOCK_SIZE);
+    if (arena)
+        rewind_arena(arena);
+    return arena;
+}
+
+void arena_reset(struct arena *arena)
+{
+    for (struct cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->previous)
+        cleanup->release(cleanup->object);
+    while (arena->blocks) {
+        struct block *block = arena->blocks;
+        arena->blocks = block->previous;
+        free(block);
+    }
+    rewind_arena(arena);
+}
+
+void arena_free(struct arena *arena)
+{
+    if (arena)
+        arena_reset(arena);
+    free(arena);
+}
+
+static char *add_block(struct arena *arena, size_t size)
+{
+    struct block *block = malloc(sizeof *block + size);
+    if (!block)
+        return NULL;
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    return (char *)block->data;
+}
+
+static void *take(struct arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > arena->room) {
+        if (size > BLOCK_SIZE / 4)
+            return add_block(arena, size);
+        char *fresh = add_block(arena, BLOCK_SIZE);
+        if (!fresh)
+            return NULL;
+        arena->next = fresh;
+        arena->room = BLOCK_SIZE;
+    }
+    arena->next += size;
+    arena->room -= size;
+    return arena->next - size;
+}
+
+static void *take_or_raise(struct arena *arena, size_t size)
+{
+    void *memory = take(arena, size);
+    if (!memory)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    return memory;
+}
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    return memset(take_or_raise(arena, size), 0, size);
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+    if (count > SIZE_MAX / size)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    return arena_alloc(arena, count * size);
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t size)
+{
+    return memcpy(take_or_raise(arena, size), data, size);
+}
+
+void arena_defer(struct arena *arena, void (*release)(void *object), void *object)
+{
+    struct cleanup *cleanup = take(arena, sizeof *cleanup);
+    if (!cleanup) {
+        release(object);
+        guard_raise(BATCHCFG_NO_MEMORY);
+    }
+    *cleanup = (struct cleanup){arena->cleanups, release, object};
+    arena->cleanups = cleanup;
+}
+
+static void release_child(void *child)
+{
+    arena_free(child);
+}
+
+struct arena *arena_child(struct arena *parent)
+{
+    struct arena *child = arena_new();
+    if (!child)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    arena_defer(parent, release_child, child);
+    return child;
+}
+
+void *arena_handle(struct arena *arena, size_t size)
+{
+    struct arena **owner = arena_alloc(arena, sizeof(struct arena *) + size);
+    *owner = arena;
+    return owner + 1;
+}
+
+void arena_free_handle(void *handle)
+{
+    if (handle)
+        arena_free(((struct arena **)handle)[-1]);
+}

@@ -1,0 +1,336 @@
+#include "base/expression.h"
+
+#include "base/limits.h"
+#include "base/scalar.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <strings.h>
+
+/* Numbers are doubles, which hold every whole number up to here. */
+#define LARGEST_NUMBER 9e15
+
+struct value {
+    enum { LOGICAL, INTEGER, REAL, STRING } type;
+    double number;
+    const char *string;
+};
+
+struct parser {
+    struct arena *arena;
+    const char *at;
+    reference_fn *lookup;
+    void *context;
+    unsigned depth;
+    bool idle; /* read, but do not evaluate */
+    bool foreign;
+    const char *failure;
+};
+
+static struct value logical(bool truth)
+{
+    return (struct value){.type = LOGICAL, .number = truth};
+}
+
+static bool is_true(struct value value)
+{
+    return value.type == STRING ? *value.string != '\0' : value.number != 0;
+}
+
+static struct value fail(struct parser *p, const char *reason)
+{
+    if (!p->idle && !p->failure)
+        p->failure = reason;
+    return logical(false);
+}
+
+static struct value give_up(struct parser *p)
+{
+    p->foreign = true;
+    p->at = "";
+    return logical(false);
+}
+
+static void skip_space(struct parser *p)
+{
+    while (is_space(*p->at) || text_starts(p->at, "\\\n"))
+        p->at++;
+}
+
+static bool accept(struct parser *p, const char *symbol)
+{
+    skip_space(p);
+    size_t length = strlen(symbol);
+    if (!text_starts(p->at, symbol) || (is_word(*symbol) && is_word(p->at[length])))
+        return false;
+    p->at += length;
+    return true;
+}
+
+static struct value read_number(const char **at)
+{
+    struct value value = {.type = INTEGER};
+    double scale = 1;
+    for (; is_digit(**at) || (**at == '.' && value.type == INTEGER); ++*at) {
+        if (**at == '.') {
+            value.type = REAL;
+        } else {
+            value.number = value.number * 10 + (**at - '0');
+            scale *= value.type == REAL ? 10 : 1;
+        }
+    }
+    value.number /= scale;
+    return value;
+}
+
+static struct value in_range(struct parser *p, struct value value)
+{
+    return fabs(value.number) <= LARGEST_NUMBER ? value : fail(p, "a number overflows");
+}
+
+static struct value typed(struct parser *p, const char *text)
+{
+    if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0)
+        return logical(strcasecmp(text, "true") == 0);
+    const char *digits = text + (*text == '-');
+    if (is_digit(*digits)) {
+        struct value value = read_number(&digits);
+        value.number *= *text == '-' ? -1 : 1;
+        if (!*digits)
+            return in_range(p, value);
+    }
+    return (struct value){.type = STRING, .string = text};
+}
+
+static const char *look_up(struct parser *p, const struct token *reference)
+{
+    if (reference->kind == TOKEN_SNIPPET || (!p->lookup && !p->idle))
+        give_up(p);
+    return p->idle || p->foreign || p->failure || !p->lookup ? ""
+                                                             : p->lookup(p->context, reference);
+}
+
+static struct value parse_string(struct parser *p)
+{
+    const char *end = strchr(p->at + 1, *p->at);
+    if (!end || memchr(p->at, '\\', (size_t)(end - p->at)))
+        return give_up(p);
+    const char *inside = text_slice(p->arena, p->at + 1, (size_t)(end - p->at - 1));
+    p->at = end + 1;
+    struct buffer text = {.arena = p->arena};
+    for (struct token token; template_next(&inside, &token);)
+        buffer_add(&text,
+                   token.kind == TOKEN_TEXT ? token_text(p->arena, &token) : look_up(p, &token));
+    return (struct value){.type = STRING, .string = buffer_text(&text)};
+}
+
+/* Less than, equal to or greater than zero. */
+static int order(struct parser *p, struct value a, struct value b)
+{
+    if ((a.type == STRING) != (b.type == STRING))
+        return (int)fail(p, "text is compared with a number").number;
+    return a.type == STRING ? strcmp(a.string, b.string)
+                            : (a.number > b.number) - (a.number < b.number);
+}
+
+static struct value parse_or(struct parser *p);
+
+/* `direction` is -1 for min, and 1 for max. */
+static struct value parse_extreme(struct parser *p, int direction)
+{
+    if (!accept(p, "("))
+        return give_up(p);
+    struct value best = parse_or(p);
+    while (accept(p, ",")) {
+        struct value next = parse_or(p);
+        best = order(p, next, best) * direction > 0 ? next : best;
+    }
+    return accept(p, ")") ? best : give_up(p);
+}
+
+static struct value parse_atom(struct parser *p)
+{
+    if (accept(p, "(")) {
+        struct value value = parse_or(p);
+        return accept(p, ")") ? value : give_up(p);
+    }
+    if (accept(p, "min"))
+        return parse_extreme(p, -1);
+    if (accept(p, "max"))
+        return parse_extreme(p, 1);
+    if (accept(p, "True") || accept(p, "TRUE"))
+        return logical(true);
+    if (accept(p, "False") || accept(p, "FALSE"))
+        return logical(false);
+    if (is_digit(*p->at))
+        return in_range(p, read_number(&p->at));
+    if (is_one_of(*p->at, "'\""))
+        return parse_string(p);
+    struct token token;
+    if (!template_next(&p->at, &token) || token.kind == TOKEN_TEXT)
+        return give_up(p);
+    return typed(p, look_up(p, &token));
+}
+
+/* `sign` is one of + - * / %, or f for the floor division. */
+static struct value calculate(struct parser *p, struct value a, char sign, struct value b)
+{
+    if (a.type == STRING || b.type == STRING)
+        return fail(p, "arithmetic is done on text");
+    if (is_one_of(sign, "/f%") && b.number == 0)
+        return fail(p, "it divides by zero");
+    struct value result = {.type =
+                               sign == '/' || a.type == REAL || b.type == REAL ? REAL : INTEGER};
+    if (sign == '+' || sign == '-')
+        result.number = sign == '+' ? a.number + b.number : a.number - b.number;
+    else if (sign == '*' || sign == '/')
+        result.number = sign == '*' ? a.number * b.number : a.number / b.number;
+    else if (sign == 'f')
+        result.number = floor(a.number / b.number);
+    else
+        result.number = a.number - floor(a.number / b.number) * b.number;
+    return in_range(p, result);
+}
+
+static struct value nested(struct parser *p, struct value (*parse)(struct parser *))
+{
+    struct value value = ++p->depth > MAX_EXPRESSION_DEPTH ? give_up(p) : parse(p);
+    p->depth--;
+    return value;
+}
+
+static struct value parse_signed(struct parser *p)
+{
+    if (accept(p, "-"))
+        return calculate(p, logical(false), '-', nested(p, parse_signed));
+    return nested(p, parse_atom);
+}
+
+static struct value parse_product(struct parser *p)
+{
+    struct value value = parse_signed(p);
+    for (;;) {
+        char sign = 'f';
+        if (!accept(p, "//")) {
+            if (!is_one_of(*p->at, "*/%"))
+                return value;
+            sign = *p->at++;
+        }
+        value = calculate(p, value, sign, parse_signed(p));
+    }
+}
+
+static struct value parse_sum(struct parser *p)
+{
+    struct value value = parse_product(p);
+    while (is_one_of(*p->at, "+-")) {
+        char sign = *p->at++;
+        value = calculate(p, value, sign, parse_product(p));
+    }
+    return value;
+}
+
+static bool compare(struct parser *p, struct value a, const char *sign, struct value b)
+{
+    bool equality = *sign == '=' || *sign == '!';
+    if (equality && (a.type == STRING) != (b.type == STRING))
+        return *sign == '!';
+    int ordering = order(p, a, b);
+    if (ordering == 0)
+        return *sign != '!' && sign[1] == '=';
+    return *sign == '!' || *sign == (ordering < 0 ? '<' : '>');
+}
+
+static const char *accept_comparison(struct parser *p)
+{
+    static const char *const signs[] = {"==", "!=", "<=", ">=", "<", ">"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (accept(p, signs[i]))
+            return signs[i];
+    return NULL;
+}
+
+/* As in Python, a < b < c means a < b and b < c. */
+static struct value parse_comparison(struct parser *p)
+{
+    struct value left = parse_sum(p);
+    struct value result = left;
+    bool holds = true;
+    for (const char *sign; (sign = accept_comparison(p));) {
+        struct value right = parse_sum(p);
+        holds = holds && compare(p, left, sign, right);
+        result = logical(holds);
+        left = right;
+    }
+    return result;
+}
+
+static struct value parse_not(struct parser *p)
+{
+    return accept(p, "not") ? logical(!is_true(nested(p, parse_not))) : parse_comparison(p);
+}
+
+/* The first operand whose truth is `decisive`, or else the last. */
+static struct value parse_chain(struct parser *p, const char *keyword, bool decisive,
+                                struct value (*operand)(struct parser *))
+{
+    bool was_idle = p->idle;
+    struct value value = operand(p);
+    while (accept(p, keyword)) {
+        bool decided = is_true(value) == decisive;
+        p->idle = was_idle || decided;
+        struct value next = operand(p);
+        value = decided ? value : next;
+    }
+    p->idle = was_idle;
+    return value;
+}
+
+static struct value parse_and(struct parser *p)
+{
+    return parse_chain(p, "and", false, parse_not);
+}
+
+static struct value parse_or(struct parser *p)
+{
+    return parse_chain(p, "or", true, parse_and);
+}
+
+bool expression_is_valid(struct arena *arena, const char *text)
+{
+    struct parser p = {.arena = arena, .at = text, .idle = true};
+    parse_or(&p);
+    return !p.foreign && !*p.at;
+}
+
+static const char *printed(struct arena *arena, struct value value)
+{
+    if (value.type == LOGICAL)
+        return is_true(value) ? "True" : "False";
+    if (value.type == INTEGER)
+        return integer_text(arena, (long)value.number);
+    return value.type == REAL ? real_text(arena, value.number) : value.string;
+}
+
+struct expression_result expression_evaluate(struct arena *arena, const char *text,
+                                             reference_fn *lookup, void *context)
+{
+    struct parser p = {.arena = arena, .at = text, .lookup = lookup, .context = context};
+    struct value value = expression_is_valid(arena, text) ? parse_or(&p) : give_up(&p);
+    if (p.foreign)
+        return (struct expression_result){.end = EXPRESSION_FOREIGN,
+                                          .text = "it is not an expression"};
+    if (p.failure)
+        return (struct expression_result){.end = EXPRESSION_FAILED, .text = p.failure};
+    return (struct expression_result){EXPRESSION_OK, printed(arena, value), is_true(value)};
+}
+
+bool expression_is_likely(const char *text)
+{
+    for (const char *at = text; (at = strpbrk(at, WHITESPACE)); at++) {
+        size_t length = text_starts(at + 1, "//") ? 2 : is_one_of(at[1], "+-*/%");
+        if (length > 0 && is_space(at[1 + length]))
+            return true;
+    }
+    return strchr(text, '(') && (strstr(text, "min(") || strstr(text, "max("));
+}

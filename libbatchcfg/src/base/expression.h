@@ -1,0 +1,36 @@
+/* The small part of Python that prerequisites and arithmetic are written in.
+ *
+ *     or  and  not  == != < <= > >=  + -  * / // %  ( )  min(...)  max(...)
+ *     123  1.5  'text'  "text"  True  False  $NAME  {{ name }}
+ *
+ * A reference is a value, and never more syntax. Inside quotes it is its text. */
+#pragma once
+
+#include "base/template.h"
+
+/* The text of a reference. It raises if there is none. */
+typedef const char *reference_fn(void *context, const struct token *reference);
+
+enum expression_end {
+    EXPRESSION_OK,
+    EXPRESSION_FOREIGN, /* it is not in this language */
+    EXPRESSION_FAILED,  /* it is, but it divides by zero, overflows or mixes types */
+};
+
+struct expression_result {
+    enum expression_end end;
+    const char *text; /* the value as Python prints it, or the reason for the failure */
+    bool truth;
+};
+
+/* Without `lookup`, a reference makes the text foreign. Nothing is looked up in a foreign text, nor
+ * on the far side of an `and` or `or` that is already decided. */
+struct expression_result expression_evaluate(struct arena *arena, const char *text,
+                                             reference_fn *lookup, void *context);
+
+/* Whether the text is in the language. */
+bool expression_is_valid(struct arena *arena, const char *text);
+
+/* CIME's sign that a text may be arithmetic: an operator with a space on each side. We add calls.
+ */
+bool expression_is_likely(const char *text);

@@ -1,0 +1,141 @@
+#include "base/findings.h"
+
+#include "base/guard.h"
+
+#include <errno.h>
+
+enum {
+    EXCERPT_BEFORE = 100, /* bytes of a long line that are shown before the column, */
+    EXCERPT_AFTER = 120,  /* and after it */
+    LONGEST_COUNTED_LINE = 4096,
+    RECENT_FINDINGS = 32,
+};
+
+struct place place_start(const struct source *source)
+{
+    uint32_t bom = text_starts(source->text, "\xef\xbb\xbf") ? 3 : 0;
+    return (struct place){source, bom, bom, 1};
+}
+
+struct place place_at(struct place from, size_t offset)
+{
+    const char *text = from.source->text;
+    const char *at = text + from.offset;
+    while (at < text + offset && (at = memchr(at, '\n', (size_t)(text + offset - at)))) {
+        from.line++;
+        from.line_start = (uint32_t)(++at - text);
+    }
+    from.offset = (uint32_t)offset;
+    return from;
+}
+
+static bool continues_character(char c)
+{
+    return ((unsigned char)c & 0xc0) == 0x80;
+}
+
+static unsigned count_characters(const char *start, const char *end)
+{
+    if (end - start > LONGEST_COUNTED_LINE)
+        return (unsigned)(end - start);
+    unsigned count = 0;
+    for (; start < end; start++)
+        count += !continues_character(*start);
+    return count;
+}
+
+static void locate(struct arena *arena, batchcfg_diagnostic *finding, const struct place *at)
+{
+    finding->file = text_printable(arena, at->source->path);
+    finding->line = at->line;
+    if (at->line == 0)
+        return;
+    const char *line = at->source->text + at->line_start;
+    const char *spot = at->source->text + at->offset;
+    const char *start = spot - line > EXCERPT_BEFORE ? spot - EXCERPT_BEFORE : line;
+    const char *end = spot;
+    while (end - spot < EXCERPT_AFTER && *end && *end != '\n' && *end != '\r')
+        end++;
+    finding->column = count_characters(line, spot) + 1;
+    finding->caret = count_characters(start, spot);
+    finding->excerpt = text_printable(arena, text_slice(arena, start, (size_t)(end - start)));
+}
+
+static batchcfg_diagnostic *recent_twin(const struct findings *findings,
+                                        const batchcfg_diagnostic *fresh)
+{
+    size_t count = findings->list.count;
+    for (size_t i = count > RECENT_FINDINGS ? count - RECENT_FINDINGS : 0; i < count; i++) {
+        batchcfg_diagnostic *old = findings->list.items[i];
+        if (old->line == fresh->line && old->column == fresh->column &&
+            text_equal(old->message, fresh->message) && text_equal(old->file, fresh->file))
+            return old;
+    }
+    return NULL;
+}
+
+batchcfg_diagnostic *finding_add(struct findings *findings, batchcfg_severity severity,
+                                 const struct place *at, const char *rule, const char *help,
+                                 const char *message)
+{
+    struct arena *arena = findings->arena;
+    batchcfg_diagnostic *finding = NEW(arena, batchcfg_diagnostic);
+    finding->severity = severity;
+    finding->rule = rule;
+    finding->message = text_printable(arena, message);
+    finding->help = help ? text_printable(arena, help) : NULL;
+    if (at && at->source)
+        locate(arena, finding, at);
+    batchcfg_diagnostic *twin = recent_twin(findings, finding);
+    if (twin)
+        return twin;
+    LIST_PUSH(arena, findings->list, finding);
+    return finding;
+}
+
+void refuse(struct findings *findings, const struct place *at, const char *rule, const char *help,
+            const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(findings->arena, format, arguments);
+    va_end(arguments);
+    finding_add(findings, BATCHCFG_ERROR, at, rule, help, message);
+    guard_raise(BATCHCFG_INVALID);
+}
+
+void refuse_io(struct findings *findings, const char *action, const char *path, int error)
+{
+    if (error == ENOMEM)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    add_error(findings, NULL, "io", NULL, "cannot %s %s: %s", action, path, strerror(error));
+    guard_raise(BATCHCFG_IO);
+}
+
+void findings_copy(struct findings *into, const struct findings *from)
+{
+    struct arena *arena = into->arena;
+    FOR_EACH (batchcfg_diagnostic *, original, from->list) {
+        batchcfg_diagnostic *copy = arena_copy(arena, *original, sizeof *copy);
+        copy->message = text_copy(arena, copy->message);
+        copy->help = text_copy(arena, copy->help);
+        copy->file = text_copy(arena, copy->file);
+        copy->excerpt = text_copy(arena, copy->excerpt);
+        copy->machine = text_copy(arena, copy->machine);
+        LIST_PUSH(arena, into->list, copy);
+    }
+}
+
+bool findings_reach(const struct findings *findings, batchcfg_severity severity)
+{
+    FOR_EACH (batchcfg_diagnostic *, finding, findings->list)
+        if ((*finding)->severity >= severity)
+            return true;
+    return false;
+}
+
+void findings_be_strict(struct findings *findings)
+{
+    if (findings_reach(findings, BATCHCFG_WARNING))
+        refuse(findings, NULL, "strict", NULL, "warnings are fatal under --strict");
+}

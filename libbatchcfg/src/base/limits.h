@@ -1,0 +1,26 @@
+/* Every bound on input, in one place. docs/limits.md states them for users. */
+#pragma once
+
+enum {
+    MAX_FILE_SIZE = 32 << 20, /* a file, with all that it includes */
+    MAX_XML_ITEMS = 1500000,  /* elements and attributes in a file */
+    MAX_XML_DEPTH = 64,
+    MAX_ATTRIBUTES = 64, /* libxml2 compares each attribute of a tag with every other */
+    MAX_INCLUDE_DEPTH = 16,
+    MAX_INCLUDES = 256,
+    MAX_SCHEMA_ERRORS = 100,
+    MAX_EXPANSION_DEPTH = 32,
+    MAX_EXPANSION_STEPS = 100000,
+    MAX_TEXT_SIZE = 1 << 20,      /* a template, an expanded text, or a program's output */
+    MAX_EXPANDED_SIZE = 16 << 20, /* all the texts of one job together */
+    MAX_EXPRESSION_DEPTH = 64,
+    MAX_PATTERN_SIZE = 4096,
+    MAX_PATTERN_STEPS = 100000,
+    MAX_COUNT = 1000000000,      /* tasks, nodes, seconds: the product of two still fits a long */
+    MAX_CLASSES = 256,           /* distinct values of one selector */
+    MAX_CASES = 100000,          /* distinct cases of one machine */
+    MAX_ANALYSIS_WORK = 2000000, /* a machine's distinct cases, times its lines */
+    DEFAULT_SHELL_TIMEOUT_MS = 10000,
+};
+
+_Static_assert(sizeof(long) >= 8, "layout arithmetic needs a 64-bit long");

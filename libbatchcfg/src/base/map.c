@@ -1,0 +1,74 @@
+#include "base/map.h"
+
+#include <stdint.h>
+#include <string.h>
+
+struct map_slot {
+    const char *key;
+    const void *value;
+    uint64_t hash;
+};
+
+/* Eight bytes at a time: most keys are variable names with long common prefixes. */
+static uint64_t hash_of(const char *key)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    size_t length = strlen(key);
+    uint64_t hash = length;
+    uint64_t word = 0;
+    for (; length >= sizeof word; key += sizeof word, length -= sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ word) * golden_ratio;
+        hash ^= hash >> 32;
+    }
+    for (word = 0; length > 0; length--)
+        word = word << 8 | (unsigned char)*key++;
+    hash = (hash ^ word) * golden_ratio;
+    return hash ^ hash >> 32;
+}
+
+static struct map_slot *slot_for(const struct map *map, const char *key, uint64_t hash)
+{
+    for (size_t i = hash;; i++) {
+        struct map_slot *slot = &map->slots[i & (map->capacity - 1)];
+        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+            return slot;
+    }
+}
+
+static void grow(struct arena *arena, struct map *map)
+{
+    struct map larger = {.capacity = map->capacity ? map->capacity * 2 : 16, .keys = map->keys};
+    larger.slots = NEW_ARRAY(arena, struct map_slot, larger.capacity);
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].key)
+            *slot_for(&larger, map->slots[i].key, map->slots[i].hash) = map->slots[i];
+    *map = larger;
+}
+
+void *map_get(const struct map *map, const char *key)
+{
+    return map->slots ? (void *)slot_for(map, key, hash_of(key))->value : NULL;
+}
+
+void map_put(struct arena *arena, struct map *map, const char *key, const void *value)
+{
+    uint64_t hash = hash_of(key);
+    struct map_slot *slot = map->slots ? slot_for(map, key, hash) : NULL;
+    if (!slot || !slot->key) {
+        if (!slot || map->keys.count * 4 >= map->capacity * 3) {
+            grow(arena, map);
+            slot = slot_for(map, key, hash);
+        }
+        LIST_PUSH(arena, map->keys, key);
+    }
+    *slot = (struct map_slot){key, value, hash};
+}
+
+bool map_add(struct arena *arena, struct map *map, const char *key)
+{
+    if (map_get(map, key))
+        return false;
+    map_put(arena, map, key, key);
+    return true;
+}

@@ -1,0 +1,72 @@
+#include "base/suggest.h"
+
+#include "base/scalar.h"
+#include "base/text.h"
+
+#include <limits.h>
+
+enum { LONGEST_NAME = 64, MOST_LISTED = 10 };
+
+static bool same_letter(char a, char b)
+{
+    return a == b || (is_letter(a) && (a ^ b) == 'a' - 'A');
+}
+
+/* Edits from `a` to `b`, where swapping two neighbours is one edit. */
+static long distance(const char *a, const char *b)
+{
+    size_t rows = strnlen(a, LONGEST_NAME);
+    size_t columns = strnlen(b, LONGEST_NAME);
+    unsigned char cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    for (size_t i = 0; i <= rows; i++)
+        for (size_t j = 0; j <= columns; j++) {
+            long best = (long)(i + j);
+            if (i > 0 && j > 0)
+                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                             cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                best = least(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (unsigned char)best;
+        }
+    return cost[rows][columns];
+}
+
+static const char *closest(const char *name, const string_list *candidates, long *edits)
+{
+    const char *best = NULL;
+    *edits = LONG_MAX;
+    FOR_EACH (const char *, candidate, *candidates) {
+        long cost = distance(name, *candidate);
+        if (cost < *edits) {
+            *edits = cost;
+            best = *candidate;
+        }
+    }
+    return best;
+}
+
+const char *nearest_name(const char *name, const string_list *candidates)
+{
+    long edits;
+    const char *best = closest(name, candidates, &edits);
+    return edits <= greatest(1, (long)strnlen(name, LONGEST_NAME) / 3) ? best : NULL;
+}
+
+const char *suggestion(struct arena *arena, const char *name, const string_list *candidates)
+{
+    const char *near = nearest_name(name, candidates);
+    if (near)
+        return text_format(arena, "did you mean '%s'?", near);
+    long edits;
+    const char *best = closest(name, candidates, &edits);
+    if (!best)
+        return NULL;
+    if (candidates->count > MOST_LISTED)
+        return text_format(arena, "the nearest is '%s'", best);
+    string_list listed = {0};
+    LIST_PUSH(arena, listed, best);
+    FOR_EACH (const char *, candidate, *candidates)
+        strings_add_new(arena, &listed, *candidate);
+    return text_concat(arena, "choose from: ", strings_join(arena, &listed, ", "));
+}

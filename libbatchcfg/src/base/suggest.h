@@ -1,0 +1,11 @@
+/* The nearest valid name to a mistyped one. */
+#pragma once
+
+#include "base/list.h"
+
+/* The candidate that `name` is plausibly a typo of, ignoring case, or NULL. */
+const char *nearest_name(const char *name, const string_list *candidates);
+
+/* "did you mean ...?" if one is near, else a few of the candidates, the closest first.
+ * NULL if there are none. */
+const char *suggestion(struct arena *arena, const char *name, const string_list *candidates);
