@@ -1,0 +1,40 @@
+/* Reads a directive or a submit argument as its scheduler would. */
+#pragma once
+
+#include "scheduler/scheduler.h"
+
+enum option_fault {
+    OPTION_FINE,
+    OPTION_UNKNOWN,
+    OPTION_AMBIGUOUS,
+    OPTION_NO_VALUE,
+    OPTION_UNWANTED_VALUE,
+    OPTION_NO_RESOURCE, /* a keyed option's value does not start with name= */
+    OPTION_STRAY_WORD,
+    OPTION_OPEN_QUOTE,
+};
+
+struct option {
+    const char *typed; /* as it is spelt */
+    const char *key;   /* the same for every spelling; NULL if it is not an option of the table */
+    const char *value; /* or NULL; references stand in it as {{name}}, $NAME and $SHELL */
+    enum option_fault fault;
+};
+
+typedef LIST(struct option) option_list;
+
+option_list options_parse(struct arena *arena, const struct scheduler *scheduler, const char *text);
+
+/* Whether one of a scheduler's lists, which may be NULL, holds this word. */
+bool option_is_in(const char *list, const char *word);
+
+/* Whether a value is only known once a case fills it. */
+bool option_has_reference(const char *value);
+
+/* Whether a later use replaces an earlier one. */
+bool option_is_single(const struct scheduler *scheduler, const struct option *option);
+
+string_list option_spellings(struct arena *arena, const struct scheduler *scheduler);
+
+/* A key as people write it: "-l select". */
+const char *option_label(struct arena *arena, const char *key);

@@ -1,0 +1,82 @@
+#include "scheduler/scheduler.h"
+
+#include "base/shell.h"
+
+static bool is_prefix_of(const struct scheduler *scheduler, const char *prefix)
+{
+    const char *wanted = scheduler->prefix;
+    for (; *prefix; prefix++)
+        if (!is_space(*prefix) && (is_letter(*prefix) ? *prefix | ' ' : *prefix) != *wanted++)
+            return false;
+    return !*wanted;
+}
+
+const struct scheduler *scheduler_by_prefix(const char *prefix)
+{
+    for (const struct scheduler *const *scheduler = schedulers; *scheduler; scheduler++)
+        if (is_prefix_of(*scheduler, prefix))
+            return *scheduler;
+    return NULL;
+}
+
+const struct scheduler *scheduler_by_type(const char *type)
+{
+    for (const struct scheduler *const *scheduler = schedulers; *scheduler; scheduler++)
+        if (strstr(type, (*scheduler)->type_word))
+            return *scheduler;
+    return NULL;
+}
+
+/* The quote that is open at the end of a directive, or NUL. */
+static char open_quote(const char *directive, bool backslash_in_single_quotes)
+{
+    char quote = '\0';
+    for (; *directive; directive++)
+        if (*directive == '\\' && directive[1] && (quote != '\'' || backslash_in_single_quotes))
+            directive++;
+        else if (*directive == quote)
+            quote = '\0';
+        else if (!quote && is_one_of(*directive, "'\""))
+            quote = *directive;
+    return quote;
+}
+
+static void write_for_slurm(struct buffer *directive, const char *text)
+{
+    const char *wrap =
+        !open_quote(buffer_text(directive), true) && strpbrk(text, " \t#'\"\\") ? "\"" : "";
+    buffer_add(directive, wrap);
+    buffer_escape(directive, text, *wrap ? "\"\\" : "'\"\\");
+    buffer_add(directive, wrap);
+}
+
+static void write_for_shell(struct buffer *directive, const char *text)
+{
+    char quote = open_quote(buffer_text(directive), false);
+    const char *quoted = shell_quote(directive->arena, text);
+    if (quote)
+        buffer_format(directive, "%c%s%c", quote, quoted, quote);
+    else
+        buffer_add(directive, quoted);
+}
+
+bool scheduler_write_text(const struct scheduler *scheduler, struct buffer *directive,
+                          const char *text)
+{
+    enum directive_quoting quoting = scheduler ? scheduler->quoting : QUOTING_NONE;
+    if (shell_is_plain(text)) {
+        buffer_add(directive, text);
+    } else if (strpbrk(text, "\r\n")) {
+        return false;
+    } else if (quoting == QUOTING_SLURM) {
+        write_for_slurm(directive, text);
+    } else if (quoting == QUOTING_SHELL) {
+        write_for_shell(directive, text);
+    } else {
+        bool quoted = open_quote(buffer_text(directive), false);
+        if (strpbrk(text, quoted ? "#'\"\\$`" : "#'\"\\$` \t;&|<>()"))
+            return false;
+        buffer_add(directive, text);
+    }
+    return true;
+}

@@ -1,0 +1,70 @@
+/* What is true of each scheduler, whatever the site. */
+#pragma once
+
+#include "base/list.h"
+#include "base/text.h"
+
+enum directive_quoting {
+    QUOTING_NONE,  /* not documented: text that would need quotes is refused */
+    QUOTING_SLURM, /* quotes may start mid-word, and a backslash works inside both kinds */
+    QUOTING_SHELL,
+};
+
+/* Lists of options are words between spaces. Commas join the spellings of one option, and the first
+ * is its name. A key is a name or, for a keyed option, a name, a colon and a resource: -l:select.
+ */
+struct scheduler {
+    const char *name;
+    const char *prefix;    /* of its directives, in lower case and without spaces */
+    const char *type_word; /* what batch types for it have in their names */
+    const char *command;
+    enum directive_quoting quoting;
+
+    const char *valued;   /* options that need a value */
+    const char *optional; /* options that take one only after = */
+    const char *plain;    /* options that take none */
+    const char *keyed;    /* valued options whose value is name=value,name=value */
+    const char *repeatable;
+    bool long_with_one_dash; /* -nnodes is one option, and not -n with a value */
+    bool abbreviates;        /* a unique prefix names a long option */
+    bool keys_need_values;
+
+    const char *counts;           /* keys whose value is a number */
+    const char *size_keys;        /* keys that ask for nodes or tasks */
+    const char *gpu_keys;         /* keys that ask for GPUs */
+    const char *const *conflicts; /* in each list, the first key excludes the others */
+
+    const char *time_key;
+    const char *time_pattern;   /* the times that it accepts */
+    const char *time_format;    /* a walltime_format that works, or NULL */
+    const char *two_field_time; /* how it reads 01:30, unless as hours and minutes */
+    bool reads_days;            /* D-HH:MM:SS */
+
+    const char *depend_key;
+    const char *depend_pattern; /* the values that it accepts, with 11 and 22 as the ids */
+    const char *depend_example;
+    const char *depend_separator; /* NULL if an option takes one id only */
+    const char *mail_user_key;
+    const char *mail_type_key;
+    const char *mail_pattern; /* the types that it accepts */
+
+    const char *reply; /* what the submit command prints, */
+    const char *id; /* and the id in it; a pattern may take just the number that it starts with */
+    bool reply_names_site;
+    bool fills_braces; /* it has {{name}} templates of its own */
+};
+
+extern const struct scheduler scheduler_slurm;
+extern const struct scheduler scheduler_lsf;
+
+/* Every scheduler that has a table. Ends with NULL. */
+extern const struct scheduler *const schedulers[];
+
+/* These return NULL for a scheduler that has no table. */
+const struct scheduler *scheduler_by_prefix(const char *prefix);
+const struct scheduler *scheduler_by_type(const char *type);
+
+/* Appends a user's text to a directive, so that the scheduler (which may be NULL) reads it as
+ * text. False if it cannot be made to. */
+bool scheduler_write_text(const struct scheduler *scheduler, struct buffer *directive,
+                          const char *text);

@@ -1,0 +1,98 @@
+/* xi:include as CIME has it: the content of a local file is appended to the root. */
+#include "base/files.h"
+#include "base/limits.h"
+#include "xml/tree.h"
+
+#define XINCLUDE "http://www.w3.org/2001/XInclude"
+
+struct inclusion {
+    struct arena *arena;
+    struct findings *findings;
+    const char *model_folder;
+    string_list chain; /* the files being read, outermost first */
+    size_t files;
+    size_t bytes;
+};
+
+static void resolve_includes(struct inclusion *inclusion, struct xml_document *document);
+
+static const char *locate(struct inclusion *inclusion, const struct xml_node *include)
+{
+    const char *href = xml_attribute(include, "href");
+    if (!href || strstr(href, "://"))
+        refuse(inclusion->findings, &include->place, "include", NULL,
+               "an include needs an href that names a local file");
+    const char *beside = path_folder(inclusion->arena, include->place.source->path);
+    const char *path = path_join(inclusion->arena, text_or(inclusion->model_folder, beside), href);
+    if (text_starts(href, BUILTIN))
+        path = href;
+    else if (!file_exists(path))
+        path = path_join(inclusion->arena, beside, href);
+    if (!file_exists(path))
+        refuse(inclusion->findings, &include->place, "include", NULL,
+               "there is no file %s to include", path);
+    return path;
+}
+
+static struct xml_document *read_included(struct inclusion *inclusion,
+                                          const struct xml_node *include)
+{
+    const char *path = locate(inclusion, include);
+    FOR_EACH (const char *, outer, inclusion->chain)
+        if (files_are_same(*outer, path))
+            refuse(inclusion->findings, &include->place, "include", NULL,
+                   "the includes form a cycle: %s -> %s",
+                   strings_join(inclusion->arena, &inclusion->chain, " -> "), path);
+    struct source *source = path_read(inclusion->arena, inclusion->findings, path);
+    inclusion->bytes += source->size;
+    if (inclusion->chain.count > MAX_INCLUDE_DEPTH || ++inclusion->files > MAX_INCLUDES ||
+        inclusion->bytes > MAX_FILE_SIZE)
+        refuse(inclusion->findings, &include->place, "limit", NULL,
+               "the includes are past the limit of %d files, %d deep and %d MiB in all",
+               MAX_INCLUDES, MAX_INCLUDE_DEPTH, MAX_FILE_SIZE >> 20);
+    struct xml_document *document = xml_parse(inclusion->arena, inclusion->findings, source);
+    resolve_includes(inclusion, document);
+    return document;
+}
+
+/* Returns the new end of the root's children. */
+static struct xml_node **append(struct arena *arena, struct xml_document *document,
+                                struct xml_node **tail, const struct xml_document *included)
+{
+    bool bare = xml_is(included->root, "batch_system") || xml_is(included->root, "machine");
+    for (*tail = bare ? included->root : included->root->children; *tail; tail = &(*tail)->next)
+        (*tail)->parent = document->root;
+    FOR_EACH (const struct source *, source, included->sources)
+        LIST_PUSH(arena, document->sources, *source);
+    FOR_EACH (struct xml_pragma, pragma, included->pragmas)
+        LIST_PUSH(arena, document->pragmas, *pragma);
+    return tail;
+}
+
+static void resolve_includes(struct inclusion *inclusion, struct xml_document *document)
+{
+    LIST(const struct xml_node *) includes = {0};
+    struct xml_node **tail = &document->root->children;
+    while (*tail)
+        if (xml_is(*tail, "include") && text_equal((*tail)->uri, XINCLUDE)) {
+            LIST_PUSH(inclusion->arena, includes, *tail);
+            *tail = (*tail)->next;
+        } else {
+            tail = &(*tail)->next;
+        }
+    LIST_PUSH(inclusion->arena, inclusion->chain, document->root->place.source->path);
+    FOR_EACH (const struct xml_node *, include, includes)
+        tail = append(inclusion->arena, document, tail, read_included(inclusion, *include));
+    inclusion->chain.count--;
+}
+
+struct xml_document *xml_load(struct arena *arena, struct findings *findings,
+                              const batchcfg_file *file, const char *model_folder)
+{
+    struct source *source = file_read(arena, findings, file);
+    struct inclusion inclusion = {
+        .arena = arena, .findings = findings, .model_folder = model_folder, .bytes = source->size};
+    struct xml_document *document = xml_parse(arena, findings, source);
+    resolve_includes(&inclusion, document);
+    return document;
+}

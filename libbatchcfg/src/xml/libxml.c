@@ -1,0 +1,31 @@
+#include "xml/libxml.h"
+
+#include <libxml/xmlschemastypes.h>
+#include <pthread.h>
+
+static void start(void)
+{
+    xmlInitParser();
+    xmlSchemaInitTypes();
+}
+
+void libxml_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+}
+
+xmlParserCtxt *libxml_sax_parser(const xmlSAXHandler *handler, void *user)
+{
+    libxml_start();
+#if LIBXML_VERSION >= 21100
+    return xmlNewSAXParserCtxt(handler, user);
+#else
+    xmlParserCtxt *parser = xmlNewParserCtxt();
+    if (parser) {
+        *parser->sax = *handler;
+        parser->userData = user;
+    }
+    return parser;
+#endif
+}

@@ -1,0 +1,257 @@
+/* Builds the tree from libxml2's SAX events, which costs far less than its own tree. */
+#include "base/guard.h"
+#include "base/limits.h"
+#include "xml/libxml.h"
+#include "xml/spans.h"
+
+#include <iconv.h>
+
+/* Half of config_machines.xml, and of no use to us. */
+#define IGNORED_ELEMENT "module_system"
+
+struct open_element {
+    struct xml_node *node;
+    struct xml_node **tail; /* where its next child goes */
+    struct buffer text;
+};
+
+struct builder {
+    struct arena *arena;
+    struct findings *findings;
+    const struct source *source;
+    xmlParserCtxt *parser;
+    batchcfg_status status;
+    struct xml_document *document;
+    struct outline outline;
+    size_t tags_seen;
+    size_t pragmas_seen;
+    struct open_element open[MAX_XML_DEPTH + 1]; /* open[0] stands for the document */
+    size_t depth;
+    size_t ignored_depth;
+};
+
+/* The arguments of a callback, for its guarded body. */
+struct event {
+    struct builder *builder;
+    const char *text;
+    size_t count;
+    const char *uri;
+    const xmlChar **attributes;
+    libxml_error error;
+};
+
+static void dispatch(guarded_fn *body, struct event *event)
+{
+    struct builder *builder = event->builder;
+    if (builder->status == BATCHCFG_OK)
+        builder->status = guard_run(body, event);
+    /* Stopping from an error handler frees input that the parser is still reading. */
+    if (builder->status != BATCHCFG_OK && !event->error)
+        xmlStopParser(builder->parser);
+}
+
+static struct xml_attribute read_attribute(struct arena *arena, const xmlChar **fields)
+{
+    enum { NAME, PREFIX, URI, VALUE, VALUE_END };
+    const char *value =
+        text_slice(arena, (const char *)fields[VALUE], (size_t)(fields[VALUE_END] - fields[VALUE]));
+    if (strchr(value, '&')) /* libxml2 leaves this one reference for the tree builder */
+        value = text_replace(arena, value, "&#38;", "&");
+    return (struct xml_attribute){text_copy(arena, (const char *)fields[NAME]),
+                                  text_copy(arena, (const char *)fields[URI]), value};
+}
+
+static void attach_pragmas(struct builder *builder, const struct xml_node *node)
+{
+    for (; builder->pragmas_seen < builder->outline.pragmas.count; builder->pragmas_seen++) {
+        struct outline_pragma *found = &builder->outline.pragmas.items[builder->pragmas_seen];
+        if (found->next_tag == builder->tags_seen)
+            found->pragma.element = node;
+        else if (found->next_tag > builder->tags_seen && found->next_tag != NO_TAG)
+            return;
+    }
+}
+
+static void open_element(void *context)
+{
+    enum { FIELDS_PER_ATTRIBUTE = 5 };
+    const struct event *event = context;
+    struct builder *builder = event->builder;
+    if (builder->tags_seen >= builder->outline.tags.count)
+        refuse(builder->findings, &(struct place){.source = builder->source}, "encoding",
+               "save it as UTF-8", "the file's encoding is not supported");
+    struct xml_node *node = NEW(builder->arena, struct xml_node);
+    node->place = builder->outline.tags.items[builder->tags_seen];
+    if (builder->depth == MAX_XML_DEPTH)
+        refuse(builder->findings, &node->place, "limit", NULL,
+               "elements nest deeper than the limit of %d", MAX_XML_DEPTH);
+    node->name = text_copy(builder->arena, event->text);
+    node->uri = text_copy(builder->arena, event->uri);
+    node->attributes.count = event->count;
+    node->attributes.items =
+        event->count ? NEW_ARRAY(builder->arena, struct xml_attribute, event->count) : NULL;
+    for (size_t i = 0; i < event->count; i++)
+        node->attributes.items[i] =
+            read_attribute(builder->arena, event->attributes + i * FIELDS_PER_ATTRIBUTE);
+    attach_pragmas(builder, node);
+
+    struct open_element *parent = &builder->open[builder->depth++];
+    node->parent = parent->node;
+    *parent->tail = node;
+    parent->tail = &node->next;
+    builder->open[builder->depth] =
+        (struct open_element){node, &node->children, {.arena = builder->arena}};
+}
+
+static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    struct builder *builder = user;
+    if (builder->ignored_depth > 0 ||
+        (builder->depth > 0 && text_equal((const char *)name, IGNORED_ELEMENT)))
+        builder->ignored_depth++;
+    else
+        dispatch(open_element, &(struct event){.builder = builder,
+                                               .text = (const char *)name,
+                                               .count = (size_t)attribute_count,
+                                               .uri = (const char *)uri,
+                                               .attributes = attributes});
+    builder->tags_seen++;
+}
+
+static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    struct builder *builder = user;
+    if (builder->ignored_depth > 0) {
+        builder->ignored_depth--;
+    } else if (builder->status == BATCHCFG_OK) {
+        struct open_element *element = &builder->open[builder->depth--];
+        const char *text = buffer_text(&element->text);
+        element->node->text = element->node->children && text_is_blank(text) ? "" : text;
+    }
+}
+
+static void add_text(void *context)
+{
+    const struct event *event = context;
+    buffer_append(&event->builder->open[event->builder->depth].text, event->text, event->count);
+}
+
+static void on_text(void *user, const xmlChar *text, int length)
+{
+    struct builder *builder = user;
+    if (builder->ignored_depth > 0 || builder->depth == 0)
+        return;
+    int spaces = 0;
+    while (builder->open[builder->depth].node->children && spaces < length &&
+           is_space((char)text[spaces]))
+        spaces++;
+    if (spaces < length)
+        dispatch(add_text, &(struct event){.builder = builder,
+                                           .text = (const char *)text,
+                                           .count = (size_t)length});
+}
+
+static struct place error_place(const struct source *source, libxml_error error)
+{
+    struct place place = place_start(source);
+    for (const char *end; (int)place.line < error->line &&
+                          (end = strchr(source->text + place.offset, '\n')) && end[1];)
+        place = place_at(place, (size_t)(end + 1 - source->text));
+    size_t width = strcspn(source->text + place.offset, "\r\n");
+    size_t column = error->int2 > 0 ? (size_t)error->int2 - 1 : 0;
+    return place_at(place, place.offset + (column < width ? column : width));
+}
+
+static void report_error(void *context)
+{
+    const struct event *event = context;
+    struct builder *builder = event->builder;
+    if (event->error->code == XML_ERR_NO_MEMORY || !event->error->message)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    struct place place = error_place(builder->source, event->error);
+    refuse(builder->findings, &place, "malformed-xml", NULL, "%s",
+           text_squeeze(builder->arena, event->error->message));
+}
+
+/* Only the first error is reported: the rest follow from it. */
+static void on_error(void *user, libxml_error error)
+{
+    if (error->level >= XML_ERR_ERROR)
+        dispatch(report_error, &(struct event){.builder = user, .error = error});
+}
+
+/* Places are found in text where "<" is one byte, so UTF-16 needs a copy. libxml2 still decodes
+ * the original, and reports any fault in it. */
+static void widen_for_places(struct arena *arena, struct source *source)
+{
+    xmlCharEncoding found =
+        xmlDetectCharEncoding((const unsigned char *)source->text, (int)source->size);
+    if (found != XML_CHAR_ENCODING_UTF16LE && found != XML_CHAR_ENCODING_UTF16BE)
+        return;
+    size_t room = source->size * 2;
+    char *copy = arena_alloc(arena, room + 1);
+    char *out = copy;
+    char *in = (char *)source->text;
+    iconv_t converter =
+        iconv_open("UTF-8", found == XML_CHAR_ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter == -1)
+        return;
+    iconv(converter, &in, &source->size, &out, &room);
+    iconv_close(converter);
+    source->text = copy;
+    source->size = (size_t)(out - copy);
+    source->transcoded = true;
+}
+
+static void run_parser(struct builder *builder, const char *bytes, size_t size)
+{
+    static const xmlSAXHandler handler = {
+        .initialized = XML_SAX2_MAGIC,
+        .startElementNs = on_start,
+        .endElementNs = on_end,
+        .characters = on_text,
+        .ignorableWhitespace = on_text,
+        .cdataBlock = on_text,
+        .serror = on_error,
+    };
+    builder->parser = libxml_sax_parser(&handler, builder);
+    if (!builder->parser)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    xmlFreeDoc(xmlCtxtReadMemory(builder->parser, bytes, (int)size, NULL, NULL, XML_PARSE_NONET));
+    xmlFreeParserCtxt(builder->parser);
+    if (builder->status != BATCHCFG_OK)
+        guard_raise(builder->status);
+    if (!builder->document->root || builder->depth > 0)
+        refuse(builder->findings, &(struct place){.source = builder->source}, "encoding", NULL,
+               "the file's bytes are not in the encoding that it declares");
+}
+
+struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
+                               struct source *source)
+{
+    const struct source original = *source;
+    widen_for_places(arena, source);
+    struct place start = place_start(source);
+    if (source->size == start.offset)
+        refuse(findings, &start, "malformed-xml", NULL, "the file is empty");
+
+    struct arena *scratch = arena_child(arena);
+    struct xml_document *document = NEW(arena, struct xml_document);
+    struct builder builder = {
+        .arena = arena, .findings = findings, .source = source, .document = document};
+    builder.open[0].tail = &document->root;
+    builder.outline = outline_scan(scratch, findings, source);
+    run_parser(&builder, original.text, original.size);
+
+    LIST_PUSH(arena, document->sources, source);
+    FOR_EACH (struct outline_pragma, found, builder.outline.pragmas) {
+        found->pragma.text = text_copy(arena, found->pragma.text);
+        LIST_PUSH(arena, document->pragmas, found->pragma);
+    }
+    arena_reset(scratch);
+    return document;
+}

@@ -1,0 +1,147 @@
+/* Replays our tree to libxml2's streaming validator, so that a file is parsed once and each fault
+ * belongs to an element whose place we know. */
+#include "xml/schema.h"
+
+#include "base/files.h"
+#include "base/guard.h"
+#include "base/limits.h"
+#include "xml/faults.h"
+#include "xml/libxml.h"
+
+#include <libxml/xmlschemas.h>
+
+struct xml_schema {
+    struct arena *arena;
+    struct source *source;
+    xmlSchema *compiled;
+    const struct xml_node *tree; /* parsed when the first fault needs its names */
+};
+
+struct validation {
+    struct xml_schema *schema;
+    struct findings *findings;
+    xmlSchemaValidCtxt *context;
+    xmlSchemaSAXPlugStruct *plug;
+    xmlSAXHandler *events;
+    void *events_user;
+    const struct xml_node *current;
+    libxml_error error;
+    size_t faults;
+    batchcfg_status status;
+};
+
+static void release_schema(void *schema)
+{
+    xmlSchemaFree(schema);
+}
+
+/* The schemas are ours and are tested, so only a lack of memory can fail their compilation. */
+static void ignore_error(void *user, libxml_error error)
+{
+    (void)user, (void)error;
+}
+
+struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings, const char *name)
+{
+    struct xml_schema *schema = NEW(arena, struct xml_schema);
+    schema->arena = arena;
+    schema->source = path_read(arena, findings, path_join(arena, BUILTIN "schemas", name));
+    libxml_start();
+    xmlSchemaParserCtxt *parser =
+        xmlSchemaNewMemParserCtxt(schema->source->text, (int)schema->source->size);
+    if (parser) {
+        xmlSchemaSetParserStructuredErrors(parser, ignore_error, NULL);
+        schema->compiled = xmlSchemaParse(parser);
+        xmlSchemaFreeParserCtxt(parser);
+    }
+    if (!schema->compiled)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    arena_defer(arena, release_schema, schema->compiled);
+    return schema;
+}
+
+static enum schema_fault classify(int code)
+{
+    switch (code) {
+    case XML_SCHEMAV_CVC_COMPLEX_TYPE_3_2_1:
+    case XML_SCHEMAV_CVC_COMPLEX_TYPE_3_2_2:
+    case XML_SCHEMAV_CVC_TYPE_3_1_1:
+        return FAULT_ATTRIBUTE_NAME;
+    case XML_SCHEMAV_CVC_DATATYPE_VALID_1_2_1:
+    case XML_SCHEMAV_CVC_PATTERN_VALID:
+    case XML_SCHEMAV_CVC_ENUMERATION_VALID:
+        return FAULT_ATTRIBUTE_VALUE;
+    case XML_SCHEMAV_ELEMENT_CONTENT:
+        return FAULT_ELEMENT;
+    case XML_SCHEMAV_CVC_ELT_1:
+        return FAULT_ROOT;
+    default:
+        return FAULT_OTHER;
+    }
+}
+
+static void report(void *context)
+{
+    struct validation *validation = context;
+    struct xml_schema *schema = validation->schema;
+    if (validation->error->code == XML_ERR_NO_MEMORY || !validation->error->message)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    if (!schema->tree)
+        schema->tree = xml_parse(schema->arena, validation->findings, schema->source)->root;
+    schema_fault_report(validation->findings, schema->tree, validation->current,
+                        classify(validation->error->code), validation->error->message);
+}
+
+static void on_error(void *user, libxml_error error)
+{
+    struct validation *validation = user;
+    validation->error = error;
+    if (error->level >= XML_ERR_ERROR && validation->status == BATCHCFG_OK &&
+        validation->faults++ < MAX_SCHEMA_ERRORS)
+        validation->status = guard_run(report, validation);
+}
+
+static void replay(struct validation *validation, const struct xml_node *node)
+{
+    enum { FIELDS = 5 }; /* name, prefix, URI, and the two ends of the value */
+    const char *attributes[MAX_ATTRIBUTES * FIELDS];
+    size_t count = 0;
+    for (; count < node->attributes.count && count < MAX_ATTRIBUTES; count++) {
+        const struct xml_attribute *attribute = &node->attributes.items[count];
+        const char *fields[FIELDS] = {attribute->name, NULL, attribute->uri, attribute->value,
+                                      attribute->value + strlen(attribute->value)};
+        memcpy(attributes + count * FIELDS, fields, sizeof fields);
+    }
+    const xmlChar *name = (const xmlChar *)node->name;
+    const xmlChar *uri = (const xmlChar *)node->uri;
+    validation->current = node;
+    validation->events->startElementNs(validation->events_user, name, NULL, uri, 0, NULL,
+                                       (int)count, 0, (const xmlChar **)attributes);
+    if (*node->text)
+        validation->events->characters(validation->events_user, (const xmlChar *)node->text,
+                                       (int)strlen(node->text));
+    FOR_EACH_CHILD (child, node)
+        if (validation->faults < MAX_SCHEMA_ERRORS)
+            replay(validation, child);
+    validation->current = node;
+    validation->events->endElementNs(validation->events_user, name, NULL, uri);
+}
+
+bool xml_validate(struct xml_schema *schema, const struct xml_node *root, struct findings *findings)
+{
+    struct validation validation = {.schema = schema, .findings = findings, .current = root};
+    validation.context = xmlSchemaNewValidCtxt(schema->compiled);
+    if (!validation.context)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    xmlSchemaSetValidStructuredErrors(validation.context, on_error, &validation);
+    validation.plug =
+        xmlSchemaSAXPlug(validation.context, &validation.events, &validation.events_user);
+    if (validation.plug) {
+        replay(&validation, root);
+        xmlSchemaSAXUnplug(validation.plug);
+    }
+    xmlSchemaFreeValidCtxt(validation.context);
+    if (!validation.plug || validation.status != BATCHCFG_OK)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    return validation.faults == 0;
+}

@@ -1,0 +1,14 @@
+/* Validation against the embedded schemas. */
+#pragma once
+
+#include "xml/tree.h"
+
+struct xml_schema;
+
+/* `name` is a file in schemas/. The result lives as long as the arena. */
+struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings,
+                                   const char *name);
+
+/* Adds an error for each fault under `root`, and says whether there was none. */
+bool xml_validate(struct xml_schema *schema, const struct xml_node *root,
+                  struct findings *findings);

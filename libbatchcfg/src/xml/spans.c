@@ -1,0 +1,148 @@
+#include "xml/spans.h"
+
+#include "base/limits.h"
+
+#define PRAGMA "batchcfg:"
+
+static const char *past(const char *text, const char *terminator)
+{
+    const char *found = strstr(text, terminator);
+    return found ? found + strlen(terminator) : text + strlen(text);
+}
+
+/* The end of a comment, CDATA section or processing instruction at `at`, or NULL if it is a tag. */
+static const char *past_aside(const char *at)
+{
+    if (at[1] == '?')
+        return past(at + 2, "?>");
+    if (at[1] != '!')
+        return NULL;
+    return text_starts(at, "<!--") ? past(at + 4, "-->") : past(at, "]]>");
+}
+
+static const char *past_tag(const char *at, size_t *attributes)
+{
+    for (*attributes = 0; *at && *at != '>'; at++)
+        if (*at == '"' || *at == '\'') {
+            const char *close = strchr(at + 1, *at);
+            if (!close)
+                return at + strlen(at);
+            ++*attributes;
+            at = close;
+        }
+    return *at ? at + 1 : at;
+}
+
+struct scan {
+    struct arena *arena;
+    struct findings *findings;
+    struct outline outline;
+    struct place place;
+    size_t items;
+    size_t settled_pragmas;
+};
+
+static void note_comment(struct scan *scan, const char *start, const char *end)
+{
+    const char *text = start + strlen("<!--");
+    text += strspn(text, WHITESPACE);
+    const char *text_end = end - strlen("-->");
+    if (!text_starts(text, PRAGMA) || text + strlen(PRAGMA) > text_end)
+        return;
+    text += strlen(PRAGMA);
+    struct xml_pragma pragma = {.text = text_slice(scan->arena, text, (size_t)(text_end - text)),
+                                .place = scan->place};
+    LIST_PUSH(scan->arena, scan->outline.pragmas, (struct outline_pragma){pragma, NO_TAG});
+    scan->items++;
+}
+
+static const char *note_tag(struct scan *scan, const char *at)
+{
+    size_t attributes;
+    const char *end = past_tag(at, &attributes);
+    bool opens = at[1] != '/';
+    for (; scan->settled_pragmas < scan->outline.pragmas.count; scan->settled_pragmas++)
+        scan->outline.pragmas.items[scan->settled_pragmas].next_tag =
+            opens ? scan->outline.tags.count : NO_TAG;
+    if (opens)
+        LIST_PUSH(scan->arena, scan->outline.tags, scan->place);
+    scan->items += opens + attributes;
+    /* A missing quote makes the rest of the file look like attributes: let libxml2 name that. */
+    if (attributes > MAX_ATTRIBUTES && !memchr(at + 1, '<', (size_t)(end - at - 1)))
+        refuse(scan->findings, &scan->place, "limit", NULL,
+               "the element has more than the limit of %d attributes", MAX_ATTRIBUTES);
+    return end;
+}
+
+struct outline outline_scan(struct arena *arena, struct findings *findings,
+                            const struct source *source)
+{
+    struct scan scan = {.arena = arena, .findings = findings, .place = place_start(source)};
+    for (const char *at = source->text; (at = strchr(at, '<'));) {
+        if (at[1] != '/')
+            scan.place = place_at(scan.place, (size_t)(at - source->text));
+        if (at[1] == '!' && text_starts(at, "<!DOCTYPE"))
+            refuse(findings, &scan.place, "doctype", "remove it, and write out any entities",
+                   "a DOCTYPE is not allowed");
+        const char *end = past_aside(at);
+        if (end && text_starts(at, "<!--"))
+            note_comment(&scan, at, end);
+        at = end ? end : note_tag(&scan, at);
+        if (scan.items > MAX_XML_ITEMS)
+            refuse(findings, &scan.place, "limit", NULL,
+                   "the file has more than the limit of %d elements and attributes", MAX_XML_ITEMS);
+    }
+    return scan.outline;
+}
+
+/* The name of an attribute in the start tag, or NULL. */
+static const char *find_attribute(const struct xml_node *node, const char *name)
+{
+    const char *at = node->place.source->text + node->place.offset;
+    at += strcspn(at, WHITESPACE "/>");
+    while (*(at += strspn(at, WHITESPACE)) && *at != '/' && *at != '>') {
+        if (text_starts(at, name) && is_one_of(at[strlen(name)], WHITESPACE "="))
+            return at;
+        at += strcspn(at, "\"'");
+        if (*at)
+            at = past(at + 1, *at == '"' ? "\"" : "'");
+    }
+    return NULL;
+}
+
+struct place xml_attribute_place(const struct xml_node *node, const char *name)
+{
+    const char *at = find_attribute(node, name);
+    return at ? place_at(node->place, (size_t)(at - node->place.source->text)) : node->place;
+}
+
+struct span xml_value_span(const struct xml_node *node, const char *name)
+{
+    const char *text = node->place.source->text;
+    const char *at = find_attribute(node, name);
+    const char *open = at ? strpbrk(at, "\"'") : NULL;
+    const char *close = open ? strchr(open + 1, *open) : NULL;
+    return close ? (struct span){(size_t)(open + 1 - text), (size_t)(close - text)}
+                 : (struct span){0};
+}
+
+struct span xml_content_span(const struct xml_node *node)
+{
+    const char *text = node->place.source->text;
+    size_t attributes;
+    const char *start = past_tag(text + node->place.offset, &attributes);
+    const char *end = start;
+    if (start[-2] != '/')
+        while (*(end += strcspn(end, "<")) && past_aside(end))
+            end = past_aside(end);
+    return (struct span){(size_t)(start - text), (size_t)(end - text)};
+}
+
+struct span xml_element_span(const struct xml_node *node)
+{
+    const char *text = node->place.source->text;
+    struct span content = xml_content_span(node);
+    bool empty_tag = text[content.start - 2] == '/';
+    return (struct span){node->place.offset,
+                         empty_tag ? content.end : (size_t)(past(text + content.end, ">") - text)};
+}

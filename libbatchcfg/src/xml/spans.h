@@ -1,0 +1,36 @@
+/* Where things lie in a file's text.
+ *
+ * libxml2 knows only the line on which a start tag ends. Carets and in-place fixes need offsets, so
+ * the text is scanned for its markup. This finds things; it never decides what they mean. */
+#pragma once
+
+#include "xml/tree.h"
+
+struct span {
+    size_t start;
+    size_t end;
+};
+
+struct outline {
+    LIST(struct place) tags; /* each start tag, in order */
+    LIST(struct outline_pragma {
+        struct xml_pragma pragma;
+        size_t next_tag;
+    }) pragmas;
+};
+
+#define NO_TAG SIZE_MAX
+
+/* Copes with malformed text, and refuses a DOCTYPE or more markup than the limits allow. */
+struct outline outline_scan(struct arena *arena, struct findings *findings,
+                            const struct source *source);
+
+/* The place of an attribute's name or, without that attribute, of the element. */
+struct place xml_attribute_place(const struct xml_node *node, const char *name);
+
+/* The text between an attribute's quotes. */
+struct span xml_value_span(const struct xml_node *node, const char *name);
+
+/* For an element without child elements: what lies between its tags, and the whole of it. */
+struct span xml_content_span(const struct xml_node *node);
+struct span xml_element_span(const struct xml_node *node);

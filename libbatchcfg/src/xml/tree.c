@@ -1,0 +1,39 @@
+#include "xml/tree.h"
+
+bool xml_is(const struct xml_node *node, const char *name)
+{
+    return node && text_equal(node->name, name);
+}
+
+const struct xml_node *xml_child(const struct xml_node *node, const char *name)
+{
+    FOR_EACH_CHILD (child, node)
+        if (xml_is(child, name))
+            return child;
+    return NULL;
+}
+
+const char *xml_attribute(const struct xml_node *node, const char *name)
+{
+    for (size_t i = 0; node && i < node->attributes.count; i++)
+        if (text_equal(node->attributes.items[i].name, name))
+            return node->attributes.items[i].value;
+    return NULL;
+}
+
+const char *xml_text(const struct xml_node *node)
+{
+    return node ? node->text : NULL;
+}
+
+const struct place *xml_place(const struct xml_node *node)
+{
+    return node ? &node->place : NULL;
+}
+
+bool xml_is_within(const struct xml_node *node, const struct xml_node *ancestor)
+{
+    while (node && node != ancestor)
+        node = node->parent;
+    return node != NULL;
+}

@@ -1,0 +1,60 @@
+/* XML as a small tree in an arena, with the place of every element. */
+#pragma once
+
+#include "base/findings.h"
+
+struct xml_attribute {
+    const char *name;
+    const char *uri; /* or NULL */
+    const char *value;
+};
+
+struct xml_node {
+    const char *name;
+    const char *uri;  /* or NULL */
+    const char *text; /* untrimmed; "" if there is none, or only space between children */
+    struct {
+        struct xml_attribute *items;
+        size_t count;
+    } attributes;
+    struct xml_node *parent;
+    struct xml_node *children;
+    struct xml_node *next;
+    struct place place; /* of the start tag's "<" */
+};
+
+/* A comment that starts with "batchcfg:". */
+struct xml_pragma {
+    const char *text; /* what follows the colon */
+    struct place place;
+    const struct xml_node *element; /* the sibling after it, or NULL */
+};
+
+struct xml_document {
+    struct xml_node *root;
+    LIST(const struct source *) sources; /* its own file, and then those that it includes */
+    LIST(struct xml_pragma) pragmas;
+};
+
+#define FOR_EACH_CHILD(child, node)                                                                \
+    for (const struct xml_node *child = (node) ? (node)->children : NULL; child;                   \
+         child = child->next)
+
+/* Parses one file. It refuses one that is malformed, has a DOCTYPE or is over a limit. */
+struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
+                               struct source *source);
+
+/* Reads and parses a file, and appends what its xi:include elements name to the root. They are
+ * looked for in `model_folder` (which may be NULL), and then beside the file that names them. */
+struct xml_document *xml_load(struct arena *arena, struct findings *findings,
+                              const batchcfg_file *file, const char *model_folder);
+
+/* These accept NULL for the node, and return NULL for what is absent. */
+bool xml_is(const struct xml_node *node, const char *name);
+const struct xml_node *xml_child(const struct xml_node *node, const char *name);
+const char *xml_attribute(const struct xml_node *node, const char *name);
+const char *xml_text(const struct xml_node *node);
+const struct place *xml_place(const struct xml_node *node);
+
+/* Whether `node` is `ancestor`, or lies inside it. */
+bool xml_is_within(const struct xml_node *node, const struct xml_node *ancestor);
