@@ -1,0 +1,230 @@
+/* Which files make a site, and in what order. Later files outrank earlier ones. */
+#include "base/files.h"
+#include "base/guard.h"
+#include "site/reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define CATALOGUE BUILTIN "machines"
+#define BATCH_FILE "config_batch.xml"
+#define MACHINES_FILE "config_machines.xml"
+#define WORKFLOW_FILE "config_workflow.xml"
+
+struct loader {
+    struct site_reader reader;
+    const struct site_request *request;
+    const char *model_folder; /* or NULL */
+    const char *user_folder;  /* ~/.cime, or NULL */
+    bool document_used;
+    const char *machine_folder; /* the one being read */
+    bool skip_batch_file;
+};
+
+static bool is_machines_root(const struct xml_node *root)
+{
+    return xml_is(root, "config_machines") || xml_is(root, "machine");
+}
+
+static void read_given_document(struct loader *loader)
+{
+    loader->document_used = true;
+    loader->reader.strict_order = true;
+    read_batch_file(&loader->reader, loader->request->document);
+    loader->reader.strict_order = false;
+}
+
+/* The root element says what kind of file it is. */
+static void read_file(struct loader *loader, const batchcfg_file *file)
+{
+    struct site_reader *reader = &loader->reader;
+    struct xml_document *document =
+        xml_load(reader->arena, reader->findings, file, loader->model_folder);
+    if (is_machines_root(document->root))
+        read_machines_file(reader, document->root);
+    else if (xml_is(document->root, "config_workflow"))
+        read_workflow_file(reader, document->root);
+    else if (xml_is(document->root, "compsets"))
+        read_compsets_file(reader, document->root);
+    else
+        read_batch_file(reader, document);
+}
+
+/* Says whether the file is there. */
+static bool read_if_present(struct loader *loader, const char *folder, const char *name)
+{
+    const char *path = path_join(loader->reader.arena, folder, name);
+    const struct xml_document *given = loader->request->document;
+    if (!file_exists(path))
+        return false;
+    if (given && files_are_same(path, given->root->place.source->path))
+        read_given_document(loader);
+    else
+        read_file(loader, &(batchcfg_file){.path = path});
+    return true;
+}
+
+static void read_machine_files(void *context)
+{
+    struct loader *loader = context;
+    struct site_reader *reader = &loader->reader;
+    read_if_present(loader, loader->machine_folder, MACHINES_FILE);
+    const char *batch_file = path_join(reader->arena, loader->machine_folder, BATCH_FILE);
+    if (!loader->skip_batch_file)
+        read_if_present(loader, loader->machine_folder, BATCH_FILE);
+    else if (file_exists(batch_file))
+        reader_machine(reader, reader->folder)->unread = batch_file;
+}
+
+/* A fault in one machine's folder is kept for whoever asks for that machine. */
+static void read_machine_folder(struct loader *loader, const char *parent, const char *name)
+{
+    struct site_reader *reader = &loader->reader;
+    struct findings *findings = reader->findings;
+    struct findings faults = {.arena = reader->arena};
+    loader->machine_folder = path_join(reader->arena, parent, name);
+    reader->folder = name;
+    reader->findings = &faults;
+    if (!guard_try(read_machine_files, loader))
+        reader_machine(reader, name)->faults = faults;
+    reader->findings = findings;
+    reader->folder = NULL;
+}
+
+static void read_machine_folders(struct loader *loader, const char *parent, bool skip_batch_file)
+{
+    const char *only = loader->request->only_folder;
+    string_list names = folder_subfolders(loader->reader.arena, parent);
+    loader->skip_batch_file = skip_batch_file;
+    FOR_EACH (const char *, name, names)
+        if (!only || text_equal(*name, only))
+            read_machine_folder(loader, parent, *name);
+}
+
+static void read_catalogue(struct loader *loader)
+{
+    const struct site_request *request = loader->request;
+    read_if_present(loader, CATALOGUE, WORKFLOW_FILE);
+    if (!request->no_builtin_blocks)
+        read_if_present(loader, CATALOGUE, BATCH_FILE);
+    if (!request->options.no_builtin_machines) {
+        read_machine_folders(loader, CATALOGUE, false);
+        loader->reader.site->default_machine = "pm-gpu";
+    }
+}
+
+static void read_model(struct loader *loader, const char *folder)
+{
+    struct site_reader *reader = &loader->reader;
+    if (!folder_exists(folder))
+        refuse_io(reader->findings, "read the machines folder", folder,
+                  file_exists(folder) ? ENOTDIR : ENOENT);
+    loader->model_folder = folder;
+    map_put(reader->arena, &reader->site->paths, "MACHDIR", path_absolute(reader->arena, folder));
+    if (!read_if_present(loader, folder, WORKFLOW_FILE))
+        read_if_present(loader, CATALOGUE, WORKFLOW_FILE);
+    read_if_present(loader, folder, MACHINES_FILE);
+    if (!read_if_present(loader, folder, BATCH_FILE) && !loader->request->no_builtin_blocks)
+        read_if_present(loader, CATALOGUE, BATCH_FILE);
+    bool hidden = loader->user_folder &&
+                  file_exists(path_join(reader->arena, loader->user_folder, BATCH_FILE));
+    read_machine_folders(loader, folder, hidden);
+}
+
+static void require_model_files(const struct loader *loader)
+{
+    const struct batchcfg_site *site = loader->reader.site;
+    bool found = site->machines.keys.count > 0;
+    FOR_EACH (const struct xml_document *, file, site->batch_files)
+        found |= !(*file)->root->place.source->builtin;
+    if (!found && !loader->request->document)
+        refuse_io(loader->reader.findings, "read",
+                  path_join(loader->reader.arena, loader->model_folder, BATCH_FILE), ENOENT);
+}
+
+const char *site_machines_folder(struct arena *arena, struct findings *findings,
+                                 const char *srcroot)
+{
+    static const char *const places[] = {"cime_config/machines", "ccs_config/machines"};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (file_exists(path_join(arena, path_join(arena, srcroot, places[i]), BATCH_FILE)))
+            return path_join(arena, srcroot, places[i]);
+    add_error(findings, NULL, "io", "for a folder of machine files, use --machines-dir",
+              "%s is not an E3SM or CESM checkout: there is no " BATCH_FILE " in %s or %s", srcroot,
+              places[0], places[1]);
+    guard_raise(BATCHCFG_IO);
+}
+
+static void read_checkout(struct loader *loader, const char *srcroot)
+{
+    struct site_reader *reader = &loader->reader;
+    read_model(loader, site_machines_folder(reader->arena, reader->findings, srcroot));
+    if (text_ends(loader->model_folder, "ccs_config/machines")) /* CESM has one driver */
+        entry_put(reader->arena, &reader->site->values, "COMP_INTERFACE",
+                  (struct entry){.text = "nuopc"});
+    read_checkout_compsets(reader, srcroot);
+    const char *root = path_absolute(reader->arena, srcroot);
+    map_put(reader->arena, &reader->site->paths, "SRCROOT", root);
+    map_put(reader->arena, &reader->site->paths, "CIMEROOT",
+            path_join(reader->arena, root, "cime"));
+}
+
+static void read_user_files(struct loader *loader)
+{
+    read_if_present(loader, loader->user_folder, MACHINES_FILE);
+    read_machine_folders(loader, loader->user_folder, true);
+    read_if_present(loader, loader->user_folder, BATCH_FILE);
+    read_if_present(loader, loader->user_folder, WORKFLOW_FILE);
+}
+
+/* If the user's files are about one machine, there is no need to name it. */
+static void read_extra_files(struct loader *loader)
+{
+    const batchcfg_site_options *options = &loader->request->options;
+    struct batchcfg_site *site = loader->reader.site;
+    size_t first = site->blocks.count;
+    for (size_t i = 0; i < options->file_count; i++)
+        read_file(loader, &options->files[i]);
+    struct map named = {0};
+    for (size_t i = first; i < site->blocks.count; i++)
+        if (site->blocks.items[i]->machine)
+            map_add(loader->reader.arena, &named, site->blocks.items[i]->machine);
+    if (named.keys.count == 1 && !site->is_case)
+        site->default_machine = named.keys.items[0];
+}
+
+static void read_base(struct loader *loader)
+{
+    const batchcfg_site_options *options = &loader->request->options;
+    if (options->caseroot) {
+        read_case_directory(&loader->reader, options->caseroot);
+    } else if (options->srcroot) {
+        read_checkout(loader, options->srcroot);
+    } else if (options->machines_dir) {
+        read_model(loader, options->machines_dir);
+        require_model_files(loader);
+    } else {
+        read_catalogue(loader);
+    }
+}
+
+void site_load(struct arena *arena, struct findings *findings, const struct site_request *request,
+               struct batchcfg_site *site)
+{
+    struct loader loader = {.reader = {.arena = arena, .findings = findings, .site = site},
+                            .request = request};
+    const char *home = request->options.no_user_config ? NULL : getenv("HOME");
+    if (home) {
+        loader.user_folder = path_join(arena, home, ".cime");
+        read_user_settings(&loader.reader, home);
+    }
+    read_base(&loader);
+    if (home && !site->is_case) /* a case has its own copies */
+        read_user_files(&loader);
+    if (request->extra_machines)
+        read_file(&loader, &(batchcfg_file){.path = request->extra_machines});
+    read_extra_files(&loader);
+    if (request->document && !loader.document_used)
+        read_given_document(&loader);
+    read_if_present(&loader, CATALOGUE, "config_compsets.xml");
+}

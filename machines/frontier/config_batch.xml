@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- batchcfg: variables USE_GPUS TASKS_PER_GPU GPUS_PER_TASK GPUS_PER_NODE -->
+<batch_system MACH="frontier" type="slurm">
+  <directives>
+    <directive>--exclusive</directive>
+    <directive>--ntasks={{ total_tasks }}</directive>
+    <directive>--cpus-per-task={{ thread_count }}</directive>
+  </directives>
+  <!-- sbatch reads GPUs per task against the task count, and refuses more tasks than GPUs. -->
+  <directives USE_GPUS="TRUE" TASKS_PER_GPU="1">
+    <directive>--gpus-per-task={{ gpus_per_task }}</directive>
+  </directives>
+  <directives USE_GPUS="TRUE" TASKS_PER_GPU="!1$">
+    <directive>--gpus-per-node={{ gpus_per_node }}</directive>
+  </directives>
+  <!-- srun inherits this one, and refuses it beside tasks per GPU. -->
+  <directives TASKS_PER_GPU="1">
+    <directive>--ntasks-per-node={{ tasks_per_node }}</directive>
+  </directives>
+  <!-- OLCF lets larger jobs run longer. -->
+  <queues>
+    <queue default="true" strict="true" nodemax="91" walltimemax="02:00:00">batch</queue>
+    <queue strict="true" nodemin="92" nodemax="183" walltimemax="06:00:00">batch</queue>
+    <queue strict="true" nodemin="184" nodemax="9408" walltimemax="12:00:00">batch</queue>
+  </queues>
+</batch_system>

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- batchcfg: variables USE_GPUS TASKS_PER_GPU GPUS_PER_TASK GPUS_PER_NODE -->
+<batch_system MACH="generic-slurm" type="slurm">
+  <directives>
+    <directive>--ntasks={{ total_tasks }}</directive>
+    <directive>--cpus-per-task={{ thread_count }}</directive>
+  </directives>
+  <!-- sbatch reads GPUs per task against the task count, and refuses more tasks than GPUs. -->
+  <directives USE_GPUS="TRUE" TASKS_PER_GPU="1">
+    <directive>--gpus-per-task={{ gpus_per_task }}</directive>
+  </directives>
+  <directives USE_GPUS="TRUE" TASKS_PER_GPU="!1$">
+    <directive>--gpus-per-node={{ gpus_per_node }}</directive>
+  </directives>
+  <!-- srun inherits this one, and refuses it beside tasks per GPU. -->
+  <directives TASKS_PER_GPU="1">
+    <directive>--ntasks-per-node={{ tasks_per_node }}</directive>
+  </directives>
+  <!-- With no name, the cluster chooses. A queue that the user names is taken as it is. -->
+  <queues>
+    <queue default="true" walltimedef="01:00:00"/>
+  </queues>
+</batch_system>

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<machine MACH="pm-gpu" format="1" xmlns:xi="http://www.w3.org/2001/XInclude">
+  <DESC>Perlmutter's GPU nodes, at NERSC: one AMD EPYC 7763 and four NVIDIA A100</DESC>
+  <NODENAME_REGEX>$ENV{NERSC_HOST}:perlmutter</NODENAME_REGEX>
+  <BATCH_SYSTEM>nersc_slurm</BATCH_SYSTEM>
+  <COMPILERS>gnugpu,gnu,nvidiagpu,nvidia,intelgpu,intel</COMPILERS>
+  <MPILIBS>mpich</MPILIBS>
+  <CORES_PER_NODE>64</CORES_PER_NODE>
+  <THREADS_PER_CORE>2</THREADS_PER_CORE>
+  <GPUS_PER_NODE>4</GPUS_PER_NODE>
+  <NICS_PER_NODE>4</NICS_PER_NODE>
+  <default name="LAUNCHER">srun</default>
+
+  <!-- The same choice as in config_batch.xml, for a step in an interactive allocation. -->
+  <default name="GPU_BIND">none</default>
+  <default name="GPU_BIND" COMPSET=".*MMF.*">map_gpu:0,1,2,3</default>
+  <warning USE_GPUS="TRUE" COMPSET=".*MMF.*" GPUS_PER_TASK="!1">
+    map_gpu binds each task of an MMF case to one GPU, although it is given $GPUS_PER_TASK
+  </warning>
+
+  <environment_variables USE_GPUS="TRUE">
+    <env name="MPICH_GPU_SUPPORT_ENABLED">1</env>
+  </environment_variables>
+
+  <!-- UPC++ hangs in upcxx::init if GASNet posts too many receive buffers on one NIC. The most that
+       worked on 4 nodes were 437 at 128 processes a NIC, 928 at 64 and 3780 at 16; on 384 nodes at
+       128, 400 hung and 300 worked. The budget of 300 x 128 a NIC is our own reading of those
+       measurements, and not GASNet's. -->
+  <default name="RECEIVE_BUFFERS_PER_NIC">38400</default>
+  <default name="GASNET_OFI_NUM_RECEIVE_BUFFS">min(3780, $RECEIVE_BUFFERS_PER_NIC // {{ tasks_per_nic }})</default>
+  <error RUNTIME="upcxx" when="$GASNET_OFI_NUM_RECEIVE_BUFFS &lt; 2">
+    GASNet needs at least 2 receive buffers, and GASNET_OFI_NUM_RECEIVE_BUFFS is $GASNET_OFI_NUM_RECEIVE_BUFFS
+  </error>
+  <environment_variables RUNTIME="upcxx">
+    <env name="GASNET_OFI_RECEIVE_BUFF_SIZE">recv</env>
+    <env name="GASNET_OFI_NUM_RECEIVE_BUFFS">$GASNET_OFI_NUM_RECEIVE_BUFFS</env>
+  </environment_variables>
+
+  <xi:include href="../rules/gpus.xml"/>
+  <xi:include href="../rules/srun.xml"/>
+</machine>

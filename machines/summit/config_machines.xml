@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<machine MACH="summit" format="1" xmlns:xi="http://www.w3.org/2001/XInclude">
+  <DESC>Summit, at OLCF until 2024: two POWER9 and six NVIDIA V100</DESC>
+  <NODENAME_REGEX>.*summit</NODENAME_REGEX>
+  <BATCH_SYSTEM>lsf</BATCH_SYSTEM>
+  <COMPILERS>gnu,gnugpu,ibm,ibmgpu,pgi,pgigpu</COMPILERS>
+  <MPILIBS>spectrum-mpi</MPILIBS>
+  <PROJECT_REQUIRED>TRUE</PROJECT_REQUIRED>
+  <!-- THREADS_PER_CORE is the SMT level that the job asks for: 1, 2 or 4. -->
+  <CORES_PER_NODE>42</CORES_PER_NODE>
+  <THREADS_PER_CORE>1</THREADS_PER_CORE>
+  <GPUS_PER_NODE>6</GPUS_PER_NODE>
+  <NICS_PER_NODE>2</NICS_PER_NODE>
+  <default name="LAUNCHER">jsrun</default>
+
+  <xi:include href="../rules/gpus.xml"/>
+  <xi:include href="../rules/jsrun.xml"/>
+</machine>
