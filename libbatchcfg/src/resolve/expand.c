@@ -1,0 +1,311 @@
+#include "resolve/expand.h"
+
+#include "base/expression.h"
+#include "base/shell.h"
+#include "resolve/derived.h"
+#include "resolve/snippet.h"
+#include "resolve/traps.h"
+
+#include <stdlib.h>
+
+/* One text being filled: the expansion's own, or the value of a variable inside it. */
+struct frame {
+    struct expansion *expansion;
+    const struct xml_node *node;
+    const char *name;        /* of the variable, or NULL */
+    enum piece_kind literal; /* what its plain text counts as */
+    bool required;           /* each reference must have a value */
+    bool in_snippet;
+};
+
+static void fill(const struct frame *frame, const char *text);
+
+void expansion_add(struct expansion *expansion, enum piece_kind kind, const char *text,
+                   const char *name)
+{
+    struct job *job = expansion->job;
+    size_t size = strlen(text);
+    expansion->size += size;
+    job->bytes_expanded += size + sizeof(struct piece);
+    if (expansion->size > MAX_TEXT_SIZE || job->bytes_expanded > MAX_EXPANDED_SIZE)
+        refuse(job->findings, xml_place(expansion->node), "limit", NULL,
+               "substitution gives more than the limit of %d MiB for one text, or %d MiB for a job",
+               MAX_TEXT_SIZE >> 20, MAX_EXPANDED_SIZE >> 20);
+    LIST_PUSH(job->arena, expansion->pieces, (struct piece){kind, text, name});
+}
+
+static void keep(const struct frame *frame, const struct token *token)
+{
+    bool is_rest = !token->start[token->length];
+    expansion_add(frame->expansion, frame->literal,
+                  is_rest ? token->start : token_text(frame->expansion->job->arena, token),
+                  frame->name);
+}
+
+static void leave_for_shell(const struct frame *frame, const char *name)
+{
+    expansion_add(frame->expansion, PIECE_LATER,
+                  text_format(frame->expansion->job->arena, "${%s}", name), name);
+}
+
+static bool is_for_launch(const struct expansion *expansion)
+{
+    return expansion->context == IN_LAUNCH || expansion->context == IN_ENVIRONMENT;
+}
+
+/* Replaces the pieces from `first` on by their value, if they are all arithmetic. */
+static void evaluate_from(const struct frame *frame, size_t first)
+{
+    struct expansion *expansion = frame->expansion;
+    struct job *job = expansion->job;
+    piece_list made = {expansion->pieces.items + first, expansion->pieces.count - first, 0};
+    const char *text = pieces_as_text(job->arena, &made);
+    struct expression_result result = expression_evaluate(job->arena, text, NULL, NULL);
+    if (result.end == EXPRESSION_FAILED)
+        refuse(job->findings, xml_place(frame->node), "expression", NULL,
+               "cannot evaluate '%.200s': %s", text, result.text);
+    if (result.end == EXPRESSION_OK) {
+        expansion->pieces.count = first;
+        expansion_add(expansion, PIECE_TEXT, result.text, frame->name);
+    }
+}
+
+static void fill_formula(const struct frame *frame, const char *text)
+{
+    size_t first = frame->expansion->pieces.count;
+    fill(frame, text);
+    if (expression_is_likely(text))
+        evaluate_from(frame, first);
+}
+
+bool value_is_plain(struct value value)
+{
+    return !value.text || value.kind == VALUE_FINAL || !strpbrk(value.text, "${ (");
+}
+
+void expand_value(struct expansion *expansion, const char *name, struct value value)
+{
+    struct frame frame = {
+        .expansion = expansion,
+        .node = value.node ? value.node : expansion->node,
+        .name = name,
+        .literal =
+            value.kind == VALUE_FINAL || value.kind == VALUE_STORED ? PIECE_TEXT : PIECE_CODE,
+        .required = value.kind == VALUE_RULE,
+    };
+    if (value_is_plain(value)) {
+        expansion_add(expansion, frame.literal, value.text, name);
+        return;
+    }
+    variable_enter(expansion->job, name, frame.node);
+    fill_formula(&frame, value.text);
+    variable_leave(expansion->job);
+}
+
+/* Says whether the variable is set. */
+static bool add_variable(const struct frame *frame, const char *name)
+{
+    struct expansion *expansion = frame->expansion;
+    struct value value = variable_find(expansion->job, name);
+    if (!value.text)
+        return false;
+    size_t size = expansion->size;
+    if (value_is_logical(name, value)) /* as Python prints it */
+        expansion_add(expansion, PIECE_TEXT,
+                      variable_logical(expansion->job, name) ? "True" : "False", name);
+    else
+        expand_value(expansion, name, value);
+    if (expansion->size == size && !frame->name && !expansion->empty)
+        expansion->empty = name;
+    return true;
+}
+
+static void fill_variable(const struct frame *frame, const struct token *token)
+{
+    struct expansion *expansion = frame->expansion;
+    struct job *job = expansion->job;
+    const char *name = token_body(job->arena, token);
+    bool hidden =
+        expansion->context == IN_DIRECTIVE && !frame->name && !directive_sees_variable(name);
+    if (!hidden && add_variable(frame, name))
+        return;
+    if (hidden)
+        trap_warn(job->findings, xml_place(frame->node), trap_directive_variable(job->arena, name));
+    else if (frame->required ||
+             (is_for_launch(expansion) && known_variable(name) && !text_ends(name, "ROOT")))
+        refuse_missing(job, xml_place(frame->node), name, frame->name ? frame->name : "this line");
+    else if (!expansion->unset)
+        expansion->unset = name;
+    if (expansion->context == IN_ENVIRONMENT && frame->literal == PIECE_CODE)
+        leave_for_shell(frame, name);
+    else
+        keep(frame, token);
+}
+
+static void warn_of_unknown_placeholder(const struct frame *frame, const char *name)
+{
+    struct job *job = frame->expansion->job;
+    const char *variable = text_upper(job->arena, name);
+    const char *near =
+        is_cime_placeholder(job->arena, name) ? NULL : nearest_placeholder(job->arena, name);
+    if (frame->required || (known_variable(variable) && !is_cime_variable(job->arena, variable)))
+        refuse_missing(job, xml_place(frame->node), variable,
+                       text_format(job->arena, "{{ %s }}", name));
+    add_warning(job->findings, xml_place(frame->node), "unknown-placeholder",
+                near ? text_format(job->arena, "did you mean {{ %s }}?", near)
+                     : how_to_set(job->arena, variable),
+                "{{ %s }} has no value, and is left empty", name);
+}
+
+static void fill_placeholder(const struct frame *frame, const struct token *token)
+{
+    struct expansion *expansion = frame->expansion;
+    struct job *job = expansion->job;
+    const char *name = token_body(job->arena, token);
+    const char *fallback = frame->name ? NULL : xml_attribute(frame->node, "default");
+    if (fallback && expansion->context == IN_DIRECTIVE) {
+        trap_warn(job->findings, xml_place(frame->node),
+                  trap_default_attribute(job->arena, name, fallback));
+        expansion_add(expansion, PIECE_CODE, fallback, NULL);
+        return;
+    }
+    const struct expansion_hooks *hooks = expansion->hooks;
+    const char *lower = text_lower(job->arena, name);
+    if (hooks && hooks->placeholder && !frame->name &&
+        hooks->placeholder(hooks->context, expansion, lower))
+        return;
+    const char *derived = placeholder_value(job, placeholder_named(lower), xml_place(frame->node));
+    if (derived)
+        expansion_add(expansion, PIECE_TEXT, derived, text_equal(lower, "job_id") ? "CASE" : name);
+    else if (add_variable(frame, text_upper(job->arena, name)))
+        return;
+    else if (fallback)
+        expansion_add(expansion, PIECE_CODE, fallback, NULL);
+    else
+        warn_of_unknown_placeholder(frame, name);
+}
+
+static void fill_environment(const struct frame *frame, const struct token *token)
+{
+    struct expansion *expansion = frame->expansion;
+    struct job *job = expansion->job;
+    const char *name = token_body(job->arena, token);
+    const struct expansion_hooks *hooks = expansion->hooks;
+    if (hooks && hooks->environment && hooks->environment(hooks->context, expansion, name))
+        return;
+    const char *value = expansion->context == IN_ENVIRONMENT ? NULL : getenv(name);
+    if (value)
+        expansion_add(expansion, PIECE_TEXT, value, name);
+    else if (is_for_launch(expansion))
+        leave_for_shell(frame, name);
+    else
+        refuse(job->findings, xml_place(frame->node), "missing-variable",
+               text_format(job->arena, "export %s", name), "$ENV{%s} is not set in the environment",
+               name);
+}
+
+static void fill_snippet(const struct frame *frame, const struct token *token)
+{
+    struct expansion *outer = frame->expansion;
+    struct job *job = outer->job;
+    const char *typed = token_body(job->arena, token);
+    bool later = outer->context == IN_ENVIRONMENT && !strstr(typed, "xmlquery");
+    struct expansion body = {
+        .job = job, .context = outer->context, .node = frame->node, .hooks = outer->hooks};
+    if (!later && outer->context == IN_ENVIRONMENT)
+        body.context = IN_LAUNCH;
+    fill(&(struct frame){.expansion = &body, .node = frame->node, .in_snippet = true}, typed);
+    const char *command = pieces_as_shell(&body);
+    if (later) {
+        expansion_add(outer, PIECE_LATER,
+                      text_format(job->arena, "$(%s%s)", *command == '(' ? " " : "", command),
+                      frame->name);
+        return;
+    }
+    string_list environment = {0};
+    if (outer->hooks && outer->hooks->snippet_environment)
+        environment = outer->hooks->snippet_environment(outer->hooks->context, command);
+    expansion_add(outer, frame->literal, snippet_run(job, frame->node, command, environment),
+                  frame->name);
+}
+
+static bool stays_as_typed(const struct frame *frame, enum token_kind kind)
+{
+    enum context context = frame->expansion->context;
+    if (frame->in_snippet)
+        return kind != TOKEN_PLACEHOLDER && kind != TOKEN_ENVIRONMENT;
+    if (kind == TOKEN_PLACEHOLDER)
+        return frame->name ? frame->literal == PIECE_TEXT : context == IN_ARGUMENT;
+    return kind == TOKEN_TEXT || (context == IN_SCRIPT && !frame->name);
+}
+
+static void fill(const struct frame *frame, const char *text)
+{
+    for (struct token token; template_next(&text, &token);) {
+        if (stays_as_typed(frame, token.kind))
+            keep(frame, &token);
+        else if (token.kind == TOKEN_PLACEHOLDER)
+            fill_placeholder(frame, &token);
+        else if (token.kind == TOKEN_VARIABLE)
+            fill_variable(frame, &token);
+        else if (token.kind == TOKEN_ENVIRONMENT)
+            fill_environment(frame, &token);
+        else
+            fill_snippet(frame, &token);
+    }
+}
+
+static struct frame top_frame(struct expansion *expansion)
+{
+    return (struct frame){
+        .expansion = expansion, .node = expansion->node, .required = expansion->context == IN_RULE};
+}
+
+void expand(struct expansion *expansion, const char *text)
+{
+    struct frame frame = top_frame(expansion);
+    fill(&frame, text);
+}
+
+void expand_formula(struct expansion *expansion, const char *text)
+{
+    struct frame frame = top_frame(expansion);
+    fill_formula(&frame, text);
+}
+
+const char *expand_to_text(struct job *job, enum context context, const struct xml_node *node,
+                           const char *text)
+{
+    struct expansion expansion = {.job = job, .context = context, .node = node};
+    expand(&expansion, text);
+    return pieces_as_text(job->arena, &expansion.pieces);
+}
+
+const char *pieces_as_text(struct arena *arena, const piece_list *pieces)
+{
+    struct buffer text = {.arena = arena};
+    FOR_EACH (struct piece, piece, *pieces)
+        buffer_add(&text, piece->text);
+    return buffer_text(&text);
+}
+
+void refuse_piece(const struct expansion *expansion, const struct piece *piece, const char *where)
+{
+    refuse(expansion->job->findings, xml_place(expansion->node), "unsafe-text",
+           "use letters, digits and . _ - + only",
+           "%s is '%.200s', which cannot be kept as text in %s", text_or(piece->name, "a value"),
+           piece->text, where);
+}
+
+const char *pieces_as_shell(const struct expansion *expansion)
+{
+    struct shell_writer writer = {.out = {.arena = expansion->job->arena}};
+    FOR_EACH (struct piece, piece, expansion->pieces)
+        if (piece->kind == PIECE_CODE)
+            buffer_add(&writer.out, piece->text);
+        else if (piece->kind == PIECE_LATER)
+            shell_write_expansion(&writer, piece->text);
+        else if (!shell_write_text(&writer, piece->text))
+            refuse_piece(expansion, piece, "this part of a shell command");
+    return buffer_text(&writer.out);
+}

@@ -1,0 +1,257 @@
+#include "resolve/traps.h"
+
+#include "base/suggest.h"
+#include "base/template.h"
+#include "resolve/derived.h"
+#include "scheduler/options.h"
+
+static const struct trap no_trap;
+
+void trap_warn(struct findings *findings, const struct place *at, struct trap trap)
+{
+    if (trap.rule)
+        finding_add(findings, BATCHCFG_WARNING, at, trap.rule, trap.help, trap.message);
+}
+
+static struct trap respell(struct arena *arena, const char *name, const char *message,
+                           const char *mend)
+{
+    return (struct trap){"boolean-spelling", message,
+                         mend ? text_format(arena, "write %s=\"%s\"", name, mend) : NULL, mend};
+}
+
+static struct trap trap_gpu_enabled(struct arena *arena, const struct selector *selector)
+{
+    bool truth;
+    const char *typed = selector->pattern->text;
+    if (!logical_parse(typed, &truth) || text_equal(typed, truth ? "true" : "false"))
+        return no_trap;
+    return respell(arena, selector->name,
+                   text_format(arena, "%s is true or false, in lower case, so \"%s\" %s matches",
+                               selector->name, selector->text,
+                               selector->negated ? "always" : "never"),
+                   truth != selector->negated ? "true" : "false");
+}
+
+struct trap trap_logical_selector(struct arena *arena, const struct selector *selector,
+                                  bool logical)
+{
+    if (text_equal(selector->variable, "GPU_ENABLED"))
+        return trap_gpu_enabled(arena, selector);
+    const char *typed = selector->pattern->text;
+    if (!logical || option_is_in(selector->negated ? "True False T F" : "TRUE FALSE", typed))
+        return no_trap;
+    bool truth = false;
+    bool clear = logical_parse(typed, &truth);
+    if (selector->negated && !clear)
+        return no_trap;
+    const char *message =
+        selector->negated
+            ? text_format(arena,
+                          "under \"!\" CIME reads %s as True or False, so \"%s\" always matches",
+                          selector->variable, selector->text)
+            : text_format(
+                  arena,
+                  "%s is a logical, which matches only TRUE or FALSE, so \"%s\" never matches",
+                  selector->variable, typed);
+    const char *mend = truth != selector->negated ? "TRUE" : "FALSE";
+    return respell(arena, selector->name, message, clear ? mend : NULL);
+}
+
+struct trap trap_anchoring(struct findings *findings, const struct selector *selector,
+                           const char *value)
+{
+    const char *typed = selector->pattern->text;
+    const struct place *at = &selector->node->place;
+    /* Whoever writes !.*MMF means "does not hold". */
+    if (selector->whole == selector->pattern || selector->whole->error ||
+        (selector->negated && text_starts(typed, ".*")) ||
+        !pattern_matches(selector->pattern, value, findings, at) ||
+        pattern_matches(selector->whole, value, findings, at))
+        return no_trap;
+    struct arena *arena = findings->arena;
+    if (selector->pattern->mode == PATTERN_PREFIX)
+        return (struct trap){
+            .rule = "unanchored-pattern",
+            .message = text_format(
+                arena,
+                "%s=\"%s\" rules out '%s' too, because a pattern after \"!\" has no end anchor",
+                selector->name, selector->text, value),
+            .help = text_format(arena, "write \"!(%s)$\" or, if that is meant, \"!(%s).*\"", typed,
+                                typed),
+        };
+    return (struct trap){
+        .rule = "unanchored-pattern",
+        .message = text_format(
+            arena, "%s=\"%s\" matches '%s' too, because only its last branch is anchored",
+            selector->name, selector->text, value),
+        .help = text_format(arena, "write \"(%s)\"", typed),
+    };
+}
+
+struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue, const char *name)
+{
+    const char *typed = xml_attribute(queue, name);
+    bool truth;
+    if (!typed || option_is_in("true false 0", typed) ||
+        !logical_parse(text_trim(arena, typed), &truth))
+        return no_trap;
+    return respell(arena, name,
+                   text_format(arena, "%s=\"%s\" has no effect: CIME knows only the literal true",
+                               name, typed),
+                   truth ? "true" : "false");
+}
+
+bool directive_sees_variable(const char *name)
+{
+    return option_is_in("BATCH_SYSTEM PROJECT_REQUIRED CIMEROOT SRCROOT USER", name);
+}
+
+struct trap trap_directive_variable(struct arena *arena, const char *name)
+{
+    bool of_case = is_cime_variable(arena, name);
+    return (struct trap){
+        .rule = "unfilled-variable",
+        .message = text_format(
+            arena, "$%s goes to the scheduler as typed: CIME does not fill it in a directive",
+            name),
+        .help = of_case ? text_format(arena, "write {{ %s }}", text_lower(arena, name))
+                        : text_format(arena, "for the environment's value, write $ENV{%s}", name),
+    };
+}
+
+bool is_cime_placeholder(struct arena *arena, const char *name)
+{
+    return placeholder_named(text_lower(arena, name)) < CIME_PLACEHOLDER_COUNT ||
+           is_cime_variable(arena, text_upper(arena, name));
+}
+
+const char *nearest_placeholder(struct arena *arena, const char *name)
+{
+    string_list names = {0};
+    for (size_t i = 0; i < PLACEHOLDER_COUNT; i++)
+        LIST_PUSH(arena, names, placeholder_names[i]);
+    for (size_t i = 0; i < known_variable_count; i++)
+        LIST_PUSH(arena, names, known_variables[i].name);
+    const char *near = nearest_name(name, &names);
+    return near && !text_equal(text_lower(arena, near), text_lower(arena, name))
+               ? text_lower(arena, near)
+               : NULL;
+}
+
+struct trap trap_default_attribute(struct arena *arena, const char *name, const char *fallback)
+{
+    if (!is_cime_placeholder(arena, name))
+        return no_trap;
+    return (struct trap){
+        .rule = "default-hides-value",
+        .message = text_format(
+            arena, "{{ %s }} is always '%s': with a default attribute, CIME never asks the case",
+            name, fallback),
+        .help = "remove the attribute",
+    };
+}
+
+/* Reads braces, a name and braces, with any spacing. Returns the name, or NULL. */
+static const char *read_loose_placeholder(struct arena *arena, const char *at, size_t *length,
+                                          bool *doubled)
+{
+    size_t opening = strspn(at, "{");
+    const char *name = at + opening + strspn(at + opening, WHITESPACE);
+    size_t name_length = text_word_length(name);
+    const char *end = name + name_length + strspn(name + name_length, WHITESPACE);
+    size_t closing = strspn(end, "}");
+    *length = (size_t)(end + closing - at);
+    *doubled = opening == 2 && closing == 2;
+    return name_length > 0 ? text_slice(arena, name, name_length) : NULL;
+}
+
+/* `at` is at a brace that is not part of a well-formed reference. */
+static struct trap trap_at_brace(struct arena *arena, const struct scheduler *scheduler,
+                                 const char *at, size_t *length)
+{
+    bool doubled;
+    const char *name = read_loose_placeholder(arena, at, length, &doubled);
+    bool fillable = name && is_cime_placeholder(arena, name);
+    bool schedulers_own = text_starts(at, "{{") && (!scheduler || scheduler->fills_braces);
+    if (!fillable && (schedulers_own || !text_starts(at, "{{")))
+        return no_trap;
+    const char *right = name ? text_format(arena, "{{ %s }}", name) : NULL;
+    return (struct trap){
+        .rule = "malformed-placeholder",
+        .message = text_format(arena, "'%s' goes to the scheduler as typed",
+                               text_trim(arena, text_slice(arena, at, *length))),
+        .help = fillable
+                    ? text_format(arena, "write %s, with exactly one space on each side", right)
+                    : "a placeholder is {{ name }}, with exactly one space on each side",
+        .mend = fillable && doubled ? right : NULL,
+    };
+}
+
+struct trap trap_braces(struct arena *arena, const struct scheduler *scheduler, const char *text,
+                        const char **start, size_t *length)
+{
+    for (struct token token; template_next(&text, &token);)
+        for (*start = token.start; token.kind == TOKEN_TEXT && *start < text; ++*start) {
+            if (**start != '{' || (*start > token.start && (*start)[-1] == '{'))
+                continue;
+            struct trap trap = trap_at_brace(arena, scheduler, *start, length);
+            if (trap.rule)
+                return trap;
+        }
+    return no_trap;
+}
+
+struct trap trap_argument(struct arena *arena, const struct argument *argument)
+{
+    const char *text = argument->text;
+    if (template_has(text, TOKEN_PLACEHOLDER))
+        return (struct trap){
+            .rule = "unfilled-variable",
+            .message =
+                "a {{ placeholder }} is not filled in a submit argument, and goes out as typed",
+            .help = "use a case variable, as $NAME, or move the option to a directive"};
+    const char *last = text + strlen(text);
+    while (last > text && is_word(last[-1]))
+        last--;
+    bool may_be_name = last > text && is_one_of(last[-1], " =:") && *last >= 'A' && *last <= 'Z';
+    /* -q DEBUG and -A TEST are ordinary values. */
+    if (!may_be_name || option_is_in("DEBUG TEST GRID MODEL OS USER CASE", last) ||
+        !is_cime_variable(arena, last))
+        return no_trap;
+    return (struct trap){
+        .rule = "unfilled-variable",
+        .message = text_format(arena, "%s has no $, so it goes to the scheduler as typed", last),
+        .help = text_format(arena, "write $%s", last),
+    };
+}
+
+struct trap trap_walltime_format(struct arena *arena, const char *format)
+{
+    if (strstr(format, "%H") || !strchr(format, '%'))
+        return no_trap;
+    return (struct trap){
+        .rule = "walltime-format",
+        .message =
+            text_format(arena, "walltime_format \"%s\" drops the hours: 24:00:00 becomes '%s'",
+                        format, text_or(duration_format(arena, format, 24L * 3600), "")),
+        .help = "%M is the minutes field of HH:MM:SS, and not the whole time in minutes",
+    };
+}
+
+struct trap trap_time(struct arena *arena, const struct scheduler *scheduler,
+                      const struct duration *time)
+{
+    const char *message = NULL;
+    if (time->form == DURATION_SECONDS && time->seconds > 0)
+        message = text_format(arena, "CIME reads the time '%s' as seconds, which is %s", time->text,
+                              duration_text(arena, time->seconds));
+    else if (time->form == DURATION_HOURS_MINUTES && time->seconds > 0 && scheduler &&
+             scheduler->two_field_time)
+        message = text_format(
+            arena, "CIME reads the time '%s' as hours and minutes, but %s reads it as %s",
+            time->text, scheduler->name, scheduler->two_field_time);
+    return message
+               ? (struct trap){.rule = "ambiguous-time", .message = message, .help = DURATION_HELP}
+               : no_trap;
+}

@@ -1,0 +1,54 @@
+/* Ways in which CIME reads a file against its author's intent. Resolve warns of those that a case
+ * meets, and lint of all that it can see; both get the words from here. */
+#pragma once
+
+#include "site/batch.h"
+
+struct trap {
+    const char *rule; /* NULL if there is no trap */
+    const char *message;
+    const char *help;
+    const char *mend; /* the one right replacement for the text at fault, or NULL */
+};
+
+void trap_warn(struct findings *findings, const struct place *at, struct trap trap);
+
+/* A selector on a logical variable or on gpu_enabled, which is spelt so that it cannot work. */
+struct trap trap_logical_selector(struct arena *arena, const struct selector *selector,
+                                  bool logical);
+
+/* A selector that treats `value` in a way that only its missing anchor explains. */
+struct trap trap_anchoring(struct findings *findings, const struct selector *selector,
+                           const char *value);
+
+/* default="1" or strict="True" on a queue. */
+struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue, const char *name);
+
+/* Whether $NAME is filled in a directive. */
+bool directive_sees_variable(const char *name);
+struct trap trap_directive_variable(struct arena *arena, const char *name);
+
+/* A default attribute that hides a value which the case has. */
+struct trap trap_default_attribute(struct arena *arena, const char *name, const char *fallback);
+
+/* Braces in `text` that were meant as a placeholder. `*start` and `*length` then say which. */
+struct trap trap_braces(struct arena *arena, const struct scheduler *scheduler, const char *text,
+                        const char **start, size_t *length);
+
+/* A variable's name without its $, or a placeholder, in a submit argument. */
+struct trap trap_argument(struct arena *arena, const struct argument *argument);
+
+#define MALFORMED_ARGUMENT_HELP                                                                    \
+    "give each option an <argument> of its own, with no space around a lone word"
+#define MALFORMED_ARGUMENT "an argument with a space must be exactly two words, or CIME crashes"
+
+/* A walltime_format that leaves out the hours. */
+struct trap trap_walltime_format(struct arena *arena, const char *format);
+
+/* A time whose fields the scheduler, or the author, would read in another way than CIME. */
+struct trap trap_time(struct arena *arena, const struct scheduler *scheduler,
+                      const struct duration *time);
+
+/* Whether CIME can fill {{ name }}. */
+bool is_cime_placeholder(struct arena *arena, const char *name);
+const char *nearest_placeholder(struct arena *arena, const char *name);
