@@ -1,0 +1,80 @@
+#include "run/chain.h"
+
+#include "resolve/variables.h"
+
+static string_list checked_names(struct job *first, const char *const *names)
+{
+    string_list jobs = job_names(first);
+    string_list list = strings_from(first->arena, names);
+    FOR_EACH (const char *, name, list)
+        if (!strings_contain(&jobs, *name))
+            refuse_unknown_job(first, *name);
+    return list;
+}
+
+/* A prerequisite asks about the case, so any of its jobs can answer. */
+static bool prereq_holds(struct job *first, const struct job_spec *spec)
+{
+    const struct entry *prereq = job_field(spec, first->machine->name, "prereq");
+    if (!prereq || text_is_blank(prereq->text))
+        return true;
+    const char *choice =
+        text_format(first->arena, "decide it yourself, with --include-job %s or --skip-job %s",
+                    spec->name, spec->name);
+    bool foreign;
+    bool holds = expression_holds(first, prereq->text, prereq->node, &foreign);
+    if (foreign)
+        refuse(first->findings, xml_place(prereq->node), "prereq", choice,
+               "the prerequisite of %s is Python that batchcfg cannot evaluate", spec->name);
+    if (!holds && spec == first->spec)
+        refuse(first->findings, xml_place(prereq->node), "prereq",
+               text_format(first->arena,
+                           "change the case with --set, or submit it anyway with --include-job %s",
+                           spec->name),
+               "%s is not submitted, because its prerequisite is false: %s", spec->name,
+               prereq->text);
+    if (!holds)
+        add_note(first->findings, NULL, "prereq", NULL,
+                 "%s is left out, because its prerequisite is false: %s", spec->name, prereq->text);
+    return holds;
+}
+
+chain chain_select(struct job *first, const batchcfg_submit_options *options)
+{
+    string_list included = checked_names(first, options->include_jobs);
+    string_list skipped = checked_names(first, options->skip_jobs);
+    size_t start = 0;
+    while (first->workflow.items[start] != first->spec)
+        start++;
+    bool alone = options->only_job || text_equal(first->batch.type, "cobalt");
+    chain links = {0};
+    for (size_t i = start; i < (alone ? start + 1 : first->workflow.count); i++) {
+        const struct job_spec *spec = first->workflow.items[i];
+        bool unasked =
+            options->dry_run || options->only_job || strings_contain(&included, spec->name);
+        if (!strings_contain(&skipped, spec->name) && (unasked || prereq_holds(first, spec)))
+            LIST_PUSH(first->arena, links,
+                      (struct link){.job = i == start ? first : job_sibling(first, spec->name),
+                                    .position = i});
+    }
+    if (links.count == 0)
+        refuse(first->findings, NULL, "prereq", NULL, "no job is left to submit");
+    return links;
+}
+
+/* As in CIME, "and" and "or" are alike: a job waits for each named one that was submitted. */
+string_list chain_dependencies(const chain *links, const struct link *link, const char *prereq)
+{
+    struct job *job = link->job;
+    const struct entry *dependency = job_field(job->spec, job->machine->name, "dependency");
+    string_list names =
+        strings_split(job->arena, dependency ? dependency->text : "", WHITESPACE "()", false);
+    string_list ids = {0};
+    if (prereq)
+        LIST_PUSH(job->arena, ids, prereq);
+    FOR_EACH (const char *, name, names)
+        for (const struct link *earlier = links->items; earlier < link; earlier++)
+            if (text_equal(earlier->job->spec->name, *name))
+                strings_add_new(job->arena, &ids, earlier->id);
+    return ids;
+}

@@ -1,0 +1,200 @@
+#include "run/environment.h"
+
+#include "base/shell.h"
+#include "resolve/select.h"
+
+struct assignment {
+    const char *name;            /* NULL for a file to source */
+    const char *text;            /* "" unsets it */
+    const struct xml_node *node; /* or NULL */
+    struct assignment *earlier;  /* of the same name */
+    size_t position;
+    piece_list pieces;
+    bool filled;
+    bool superseded;
+    bool referenced; /* a later value holds ${name}, so it must be exported even if superseded */
+};
+
+struct environment {
+    struct job *job;
+    struct expansion_hooks hooks;
+    LIST(struct assignment *) assignments;
+    struct map latest;                /* name -> assignment */
+    const struct assignment *current; /* the one being filled, which sees only those before it */
+};
+
+static void assign(struct environment *environment, const char *name, const char *text,
+                   const struct xml_node *node)
+{
+    struct arena *arena = environment->job->arena;
+    struct assignment *assignment = NEW(arena, struct assignment);
+    *assignment = (struct assignment){
+        .name = name, .text = text, .node = node, .position = environment->assignments.count};
+    if (name) {
+        assignment->earlier = map_get(&environment->latest, name);
+        if (assignment->earlier)
+            assignment->earlier->superseded = true;
+        map_put(arena, &environment->latest, name, assignment);
+    }
+    LIST_PUSH(arena, environment->assignments, assignment);
+}
+
+static struct assignment *visible(const struct environment *environment, const char *name)
+{
+    struct assignment *assignment = map_get(&environment->latest, name);
+    while (assignment && environment->current &&
+           assignment->position >= environment->current->position)
+        assignment = assignment->earlier;
+    return assignment && *assignment->text ? assignment : NULL;
+}
+
+static const piece_list *fill(struct environment *environment, struct assignment *assignment,
+                              enum context context)
+{
+    if (assignment->filled)
+        return &assignment->pieces;
+    struct job *job = environment->job;
+    const struct assignment *outer = environment->current;
+    struct expansion expansion = {
+        .job = job, .context = context, .node = assignment->node, .hooks = &environment->hooks};
+    environment->current = assignment;
+    variable_enter(job, text_format(job->arena, "<env> number %zu", assignment->position),
+                   assignment->node);
+    expand_formula(&expansion, assignment->text);
+    variable_leave(job);
+    environment->current = outer;
+    assignment->pieces = expansion.pieces;
+    assignment->filled = true;
+    return &assignment->pieces;
+}
+
+static bool is_deferred(const piece_list *pieces)
+{
+    FOR_EACH (struct piece, piece, *pieces)
+        if (piece->kind == PIECE_LATER)
+            return true;
+    return false;
+}
+
+/* PATH=a:$ENV{PATH} takes in the setting that it replaces. Any other deferred value is referred to.
+ */
+static bool add_reference(void *context, struct expansion *expansion, const char *name)
+{
+    struct environment *environment = context;
+    struct assignment *assignment = visible(environment, name);
+    if (!assignment)
+        return false;
+    const piece_list *pieces = fill(environment, assignment, expansion->context);
+    bool replaced_here = environment->current && environment->current->earlier == assignment;
+    if (expansion->context == IN_ENVIRONMENT && is_deferred(pieces) &&
+        (!replaced_here || assignment->referenced)) {
+        assignment->referenced = true;
+        return false;
+    }
+    FOR_EACH (struct piece, piece, *pieces)
+        expansion_add(expansion, piece->kind, piece->text, piece->name);
+    return true;
+}
+
+static string_list values_for_snippet(void *context, const char *command)
+{
+    struct environment *environment = context;
+    struct arena *arena = environment->job->arena;
+    string_list entries = {0};
+    for (const char *at = command; (at = strchr(at, '$'));) {
+        at += at[1] == '{' ? 2 : 1;
+        struct assignment *assignment =
+            visible(environment, text_slice(arena, at, text_word_length(at)));
+        const piece_list *pieces = assignment ? fill(environment, assignment, IN_LAUNCH) : NULL;
+        if (pieces && !is_deferred(pieces))
+            strings_add_new(
+                arena, &entries,
+                text_format(arena, "%s=%s", assignment->name, pieces_as_text(arena, pieces)));
+    }
+    return entries;
+}
+
+static void add_setting(struct environment *environment, const struct xml_node *node)
+{
+    const char *name = xml_attribute(node, "name");
+    if (text_equal(xml_attribute(node, "source"), "sh"))
+        assign(environment, NULL, text_trim(environment->job->arena, node->text), node);
+    else if (name && text_is_name(name))
+        assign(environment, name, node->text, node);
+    else if (!xml_attribute(node, "source"))
+        refuse(environment->job->findings, &node->place, "bad-value", NULL,
+               "'%s' is not a name that a shell variable can have", text_or(name, ""));
+}
+
+struct environment *environment_open(struct job *job)
+{
+    struct environment *environment = NEW(job->arena, struct environment);
+    environment->job = job;
+    environment->hooks = (struct expansion_hooks){.context = environment,
+                                                  .environment = add_reference,
+                                                  .snippet_environment = values_for_snippet};
+    assign(environment, "OMP_NUM_THREADS", integer_text(job->arena, job->own.threads), NULL);
+    FOR_EACH (const struct environment_group, group, job->machine->environment)
+        if (rule_applies_explained(job, &group->rule, "launch"))
+            FOR_EACH (struct rule, setting, group->settings)
+                if (rule_applies(job, setting))
+                    add_setting(environment, setting->node);
+    return environment;
+}
+
+const struct expansion_hooks *environment_hooks(struct environment *environment)
+{
+    return &environment->hooks;
+}
+
+/* One word, in which only the deferred pieces are expanded. */
+static const char *as_word(struct arena *arena, const piece_list *pieces)
+{
+    if (!is_deferred(pieces))
+        return shell_quote(arena, pieces_as_text(arena, pieces));
+    struct buffer word = {.arena = arena};
+    FOR_EACH (struct piece, piece, *pieces)
+        buffer_escape(&word, piece->text, piece->kind == PIECE_LATER ? "" : "\"\\$`");
+    return text_format(arena, "\"%s\"", buffer_text(&word));
+}
+
+static void write_export(struct buffer *exports, const struct assignment *assignment)
+{
+    if (!assignment->name)
+        buffer_format(exports, ". %s\n", as_word(exports->arena, &assignment->pieces));
+    else if (*assignment->text)
+        buffer_format(exports, "export %s=%s\n", assignment->name,
+                      as_word(exports->arena, &assignment->pieces));
+    else
+        buffer_format(exports, "unset %s\n", assignment->name);
+}
+
+static const batchcfg_setting *as_setting(struct arena *arena, const struct assignment *assignment)
+{
+    batchcfg_setting *setting = NEW(arena, batchcfg_setting);
+    setting->name = text_copy(arena, assignment->name);
+    setting->value =
+        *assignment->text ? text_copy(arena, pieces_as_text(arena, &assignment->pieces)) : NULL;
+    setting->deferred = is_deferred(&assignment->pieces);
+    return setting;
+}
+
+void environment_publish(struct environment *environment, batchcfg_launcher *launcher)
+{
+    struct arena *arena = environment->job->arena;
+    FOR_EACH (struct assignment *, assignment, environment->assignments)
+        if (!(*assignment)->superseded)
+            fill(environment, *assignment, IN_ENVIRONMENT);
+
+    struct buffer exports = {.arena = arena};
+    LIST(const batchcfg_setting *) settings = {0};
+    FOR_EACH (struct assignment *, assignment, environment->assignments) {
+        if (!(*assignment)->superseded || (*assignment)->referenced)
+            write_export(&exports, *assignment);
+        if (!(*assignment)->superseded && (*assignment)->name)
+            LIST_PUSH(arena, settings, as_setting(arena, *assignment));
+    }
+    launcher->exports = buffer_text(&exports);
+    launcher->environment = settings.items;
+    launcher->environment_count = settings.count;
+}

@@ -1,0 +1,16 @@
+/* A machine's <environment_variables>, for one job. */
+#pragma once
+
+#include "resolve/expand.h"
+
+struct environment;
+
+/* Selects the settings that apply. None is filled yet. */
+struct environment *environment_open(struct job *job);
+
+/* For expanding a launch line: they give it the values that it asks for. */
+const struct expansion_hooks *environment_hooks(struct environment *environment);
+
+/* Fills `exports` and `environment`. Call it after the command is made, since a snippet that the
+ * command did not need is left for the job's shell. */
+void environment_publish(struct environment *environment, batchcfg_launcher *launcher);
