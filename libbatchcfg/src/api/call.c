@@ -1,0 +1,73 @@
+#include "api/call.h"
+
+#include "base/guard.h"
+
+struct run {
+    void (*body)(struct call *call);
+    struct call call;
+    size_t result_size;
+    batchcfg_diagnostics *diagnostics;
+};
+
+static void run_body(void *context)
+{
+    struct run *run = context;
+    run->call.findings = NEW(run->call.arena, struct findings);
+    run->call.findings->arena = run->call.arena;
+    run->call.result = arena_handle(run->call.arena, run->result_size);
+    run->body(&run->call);
+}
+
+static void hand_over_findings(void *context)
+{
+    const struct run *run = context;
+    findings_copy(&run->diagnostics->findings, run->call.findings);
+}
+
+void *call_run(void (*body)(struct call *call), const void *arguments, size_t result_size,
+               batchcfg_diagnostics *diagnostics, batchcfg_status *status)
+{
+    struct run run = {
+        body, {.arena = arena_new(), .arguments = arguments}, result_size, diagnostics};
+    *status = run.call.arena ? guard_run(run_body, &run) : BATCHCFG_NO_MEMORY;
+    if (diagnostics && run.call.findings && guard_run(hand_over_findings, &run) != BATCHCFG_OK)
+        *status = BATCHCFG_NO_MEMORY;
+    if (result_size > 0 && (*status == BATCHCFG_OK || run.call.keep_on_failure))
+        return run.call.result;
+    arena_free(run.call.arena);
+    return NULL;
+}
+
+bool options_read(void *into, size_t size, const void *given)
+{
+    memset(into, 0, size);
+    if (!given)
+        return true;
+    size_t given_size = *(const size_t *)given;
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i] != 0)
+            return false;
+    memcpy(into, given, given_size < size ? given_size : size);
+    return given_size >= sizeof given_size;
+}
+
+struct creation {
+    struct arena *arena;
+    size_t size;
+    void *handle;
+};
+
+static void create(void *context)
+{
+    struct creation *creation = context;
+    creation->handle = arena_handle(creation->arena, creation->size);
+}
+
+void *handle_new(size_t size, struct arena **arena)
+{
+    struct creation creation = {.arena = arena_new(), .size = size};
+    if (creation.arena && guard_run(create, &creation) != BATCHCFG_OK)
+        arena_free(creation.arena);
+    *arena = creation.arena;
+    return creation.handle;
+}

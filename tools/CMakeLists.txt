@@ -1,0 +1,9 @@
+# The command alone needs these, so that a program which links the library loads neither.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.9)
+pkg_check_modules(LIBXSLT REQUIRED IMPORTED_TARGET libxslt>=1.1.32)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(batchcfg_cli ${sources})
+set_target_properties(batchcfg_cli PROPERTIES OUTPUT_NAME batchcfg)
+# Static, so that the binary works alone.
+target_link_libraries(batchcfg_cli PRIVATE batchcfg_static PkgConfig::JANSSON PkgConfig::LIBXSLT)

@@ -1,0 +1,75 @@
+/* What the subcommands share. */
+#include "cli.h"
+
+#include "json.h"
+#include "output.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum exit_status trouble(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("batchcfg: error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return EXIT_TROUBLE;
+}
+
+void *need(void *memory)
+{
+    if (!memory)
+        exit(trouble("out of memory"));
+    return memory;
+}
+
+static enum exit_status exit_status_of(const struct invocation *invocation, batchcfg_status status)
+{
+    if (status == BATCHCFG_OK || status == BATCHCFG_INVALID)
+        return status == BATCHCFG_OK ? EXIT_DONE : EXIT_FINDINGS;
+    if (status == BATCHCFG_NO_MEMORY || batchcfg_diagnostics_count(invocation->diagnostics) == 0)
+        trouble("%s", batchcfg_status_text(status));
+    return EXIT_TROUBLE;
+}
+
+enum exit_status conclude(const struct invocation *invocation, batchcfg_status status)
+{
+    for (size_t i = 0; i < batchcfg_diagnostics_count(invocation->diagnostics); i++)
+        print_diagnostic(stderr, batchcfg_diagnostics_get(invocation->diagnostics, i));
+    return exit_status_of(invocation, status);
+}
+
+enum exit_status conclude_with_findings(const struct invocation *invocation, batchcfg_status status)
+{
+    if (status != BATCHCFG_OK && status != BATCHCFG_INVALID)
+        return conclude(invocation, status);
+    if (invocation->format == FORMAT_JSON)
+        json_print(invocation, json_object());
+    for (size_t i = 0; i < batchcfg_diagnostics_count(invocation->diagnostics); i++)
+        if (invocation->format == FORMAT_GITHUB)
+            print_annotation(batchcfg_diagnostics_get(invocation->diagnostics, i));
+        else if (invocation->format == FORMAT_TEXT)
+            print_diagnostic(stdout, batchcfg_diagnostics_get(invocation->diagnostics, i));
+    return exit_status_of(invocation, status);
+}
+
+batchcfg_file *files_of(const struct words *words)
+{
+    batchcfg_file *files = need(calloc(words->count + 1, sizeof *files));
+    for (size_t i = 0; i < words->count; i++)
+        files[i].path = words->items[i];
+    return files;
+}
+
+batchcfg_status load_site(const struct invocation *invocation, batchcfg_site **site)
+{
+    batchcfg_site_options options = invocation->site;
+    batchcfg_file *files = files_of(&invocation->configs);
+    options.files = files;
+    options.file_count = invocation->configs.count;
+    batchcfg_status status = batchcfg_site_load(&options, invocation->diagnostics, site);
+    free(files);
+    return status;
+}

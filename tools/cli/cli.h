@@ -1,0 +1,92 @@
+/* The batchcfg command. It uses the library's public API, and nothing else of it. */
+#pragma once
+
+#include <batchcfg/batchcfg.h>
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FINDINGS = 1, /* errors, warnings from lint, differences, or a case without an answer */
+    EXIT_TROUBLE = 2,  /* it could not run */
+};
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB, FORMAT_MARKDOWN };
+
+/* The groups of flags that a command can take. */
+enum flag_group {
+    FOR_TREE = 1 << 0,    /* --srcroot and --machines-dir */
+    FOR_SOURCE = 1 << 1,  /* the rest of SOURCE */
+    FOR_MACHINE = 1 << 2, /* --machine */
+    FOR_CASE = 1 << 3,    /* the rest of CASE */
+    FOR_TEMPLATE = 1 << 4,
+    FOR_OUTPUT = 1 << 5,
+    FOR_SUBMIT = 1 << 6,
+    FOR_LINT = 1 << 7,
+    FOR_ALL = 1 << 8,
+    FOR_A_JOB = FOR_TREE | FOR_SOURCE | FOR_MACHINE | FOR_CASE,
+};
+
+/* Words of the command line. `items` ends with NULL. */
+struct words {
+    const char **items;
+    size_t count;
+};
+
+/* The command line, read. */
+struct invocation {
+    const struct command *command;
+    enum format format;
+    struct words operands;
+    struct words configs;
+    struct words mail_types;
+    struct words batch_args;
+    struct words include_jobs;
+    struct words skip_jobs;
+    struct words disable;
+    struct words variables;
+    const char *machine;
+    const char *output;
+    batchcfg_file template_file;
+    batchcfg_site_options site;
+    batchcfg_job_options job;
+    batchcfg_submit_options submit;
+    batchcfg_lint_options lint;
+    batchcfg_case *values;
+    batchcfg_diagnostics *diagnostics;
+    bool help;
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *examples;
+    unsigned flags;
+    size_t min_operands;
+    size_t max_operands;
+    const char *extra_format; /* beside text and json, or NULL */
+    enum exit_status (*run)(struct invocation *invocation);
+};
+
+extern const struct command validate_command, lint_command, resolve_command, explain_command,
+    launch_command, script_command, submit_command, list_command, diff_command, report_command;
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
+/* Prints "batchcfg: error: ..." and returns EXIT_TROUBLE. */
+enum exit_status trouble(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Exits if `memory` is NULL. */
+void *need(void *memory);
+
+/* Prints the diagnostics to stderr, and returns the exit status that goes with the library's. */
+enum exit_status conclude(const struct invocation *invocation, batchcfg_status status);
+
+/* The same, where the diagnostics are the result, and go to stdout in the format asked for. */
+enum exit_status conclude_with_findings(const struct invocation *invocation,
+                                        batchcfg_status status);
+
+/* Loads the site that SOURCE names. */
+batchcfg_status load_site(const struct invocation *invocation, batchcfg_site **site);
+
+/* The words as files on disk. The caller frees the array. */
+batchcfg_file *files_of(const struct words *words);

@@ -1,0 +1,283 @@
+#include "flags.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_TIMEOUT = 24 * 3600 };
+
+enum action {
+    SWITCH,   /* sets the bool at `field` */
+    STORE,    /* sets the string at `field` */
+    COLLECT,  /* adds to the words at `field` */
+    VARIABLE, /* sets `variable` in the case */
+    SPECIAL,  /* calls `read` */
+};
+
+struct flag {
+    const char *name;
+    const char
+        *value; /* what the help calls it; NULL if it takes none; in [] if it may be left out */
+    enum flag_group group;
+    const char *help;
+    enum action action;
+    size_t field;
+    const char *variable;
+    bool (*read)(struct invocation *invocation, const char *value);
+    char letter;
+};
+
+static bool set_variable(struct invocation *invocation, const char *name, const char *value)
+{
+    batchcfg_status status = batchcfg_case_set(invocation->values, name, value);
+    if (status == BATCHCFG_NO_MEMORY)
+        need(NULL);
+    if (status != BATCHCFG_OK)
+        trouble("'%s' is not a variable's name: use letters, digits and underscores", name);
+    return status == BATCHCFG_OK;
+}
+
+static bool read_set(struct invocation *invocation, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        trouble("--set takes NAME=VALUE, and not '%s'", text);
+        return false;
+    }
+    char *name = need(strndup(text, (size_t)(equals - text)));
+    bool done = set_variable(invocation, name, equals + 1);
+    free(name);
+    return done;
+}
+
+static bool read_machine(struct invocation *invocation, const char *name)
+{
+    invocation->machine = name;
+    return set_variable(invocation, "MACH", name);
+}
+
+static bool read_format(struct invocation *invocation, const char *name)
+{
+    static const char *const names[] = {"text", "json", "github", "markdown"};
+    const char *extra = invocation->command->extra_format;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0 &&
+            (i <= FORMAT_JSON || (extra && strcmp(name, extra) == 0))) {
+            invocation->format = (enum format)i;
+            return true;
+        }
+    trouble("%s has no format '%s': choose from text, json%s%s", invocation->command->name, name,
+            extra ? ", " : "", extra ? extra : "");
+    return false;
+}
+
+static bool read_timeout(struct invocation *invocation, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 0.001 && seconds <= LONGEST_TIMEOUT)) {
+        trouble("--shell-timeout takes seconds, from 0.001 to %d, and not '%s'", LONGEST_TIMEOUT,
+                text);
+        return false;
+    }
+    invocation->job.shell_timeout_ms = (unsigned)(seconds * 1000);
+    return true;
+}
+
+static bool read_only_job(struct invocation *invocation, const char *name)
+{
+    invocation->submit.only_job = true;
+    if (name)
+        invocation->job.job = name;
+    return true;
+}
+
+static bool read_write_baseline(struct invocation *invocation, const char *path)
+{
+    invocation->lint.baseline = path;
+    invocation->lint.write_baseline = true;
+    return true;
+}
+
+#define AT(kind, member) .action = (kind), .field = offsetof(struct invocation, member)
+#define SETS(name) .action = VARIABLE, .variable = (name)
+#define CALLS(function) .action = SPECIAL, .read = (function)
+
+static const struct flag flags[] = {
+    {"srcroot", "DIR", FOR_TREE, "an E3SM or CESM checkout", AT(STORE, site.srcroot)},
+    {"machines-dir", "DIR", FOR_TREE, "a folder of machine files", AT(STORE, site.machines_dir)},
+    {"caseroot", "DIR", FOR_SOURCE, "a CIME case directory", AT(STORE, site.caseroot)},
+    {"config", "FILE", FOR_SOURCE, "one more file to append; repeatable", AT(COLLECT, configs)},
+    {"no-user-config", NULL, FOR_SOURCE, "do not read ~/.cime", AT(SWITCH, site.no_user_config)},
+
+    {"machine", "NAME", FOR_MACHINE, "the machine", CALLS(read_machine)},
+    {"compset", "NAME", FOR_CASE, "an alias or a long name", SETS("COMPSET")},
+    {"compiler", "NAME", FOR_CASE, "default: the machine's first", SETS("COMPILER")},
+    {"mpilib", "NAME", FOR_CASE, "default: the machine's first", SETS("MPILIB")},
+    {"ntasks", "N", FOR_CASE, "tasks, or nodes if negative; default: one node", SETS("NTASKS")},
+    {"nthreads", "N|all", FOR_CASE, "threads a task; all shares out the node", SETS("NTHRDS")},
+    {"tasks-per-node", "N", FOR_CASE, "outranks the machine's packing",
+     SETS("REQUESTED_TASKS_PER_NODE")},
+    {"queue", "NAME", FOR_CASE, "for the primary job", SETS("USER_REQUESTED_QUEUE")},
+    {"walltime", "HH:MM:SS", FOR_CASE, "for the primary job", SETS("USER_REQUESTED_WALLTIME")},
+    {"project", "NAME", FOR_CASE, "the account", SETS("PROJECT")},
+    {"case", "NAME", FOR_CASE, "default: case", SETS("CASE")},
+    {"exe", "PATH", FOR_CASE, "the program to launch", SETS("EXE")},
+    {"job", "NAME", FOR_CASE, "default: case.run", AT(STORE, job.job)},
+    {"workflow", "ID", FOR_CASE, "default: default", AT(STORE, job.workflow)},
+    {"set", "NAME=VALUE", FOR_CASE, "any variable; repeatable", CALLS(read_set)},
+    {"allow-shell", NULL, FOR_CASE, "run the files' $SHELL{} snippets",
+     AT(SWITCH, job.allow_shell)},
+    {"shell-timeout", "SECONDS", FOR_CASE, "for each snippet; default: 10", CALLS(read_timeout)},
+    {"strict", NULL, FOR_CASE, "make warnings fatal", AT(SWITCH, job.strict)},
+
+    {"template", "FILE", FOR_TEMPLATE, "in place of the workflow's", AT(STORE, template_file.path)},
+    {"output", "FILE", FOR_OUTPUT, "write there, in one step", AT(STORE, output), .letter = 'o'},
+
+    {"dry-run", NULL, FOR_SUBMIT, "only print the commands", AT(SWITCH, submit.dry_run)},
+    {"only-job", "[NAME]", FOR_SUBMIT, "that job alone", CALLS(read_only_job)},
+    {"include-job", "NAME", FOR_SUBMIT, "whatever its prerequisite; repeatable",
+     AT(COLLECT, include_jobs)},
+    {"skip-job", "NAME", FOR_SUBMIT, "leave it out; repeatable", AT(COLLECT, skip_jobs)},
+    {"prereq", "ID", FOR_SUBMIT, "a queued job to wait for", AT(STORE, submit.prereq)},
+    {"allow-fail", NULL, FOR_SUBMIT, "start jobs even if earlier ones fail",
+     AT(SWITCH, submit.allow_fail)},
+    {"mail-user", "ADDRESS", FOR_SUBMIT, "where mail goes", AT(STORE, submit.mail_user)},
+    {"mail-type", "TYPES", FOR_SUBMIT, "never, all, begin, end or fail; repeatable",
+     AT(COLLECT, mail_types), .letter = 'M'},
+    {"batch-args", "WORDS", FOR_SUBMIT, "more for the submit command; repeatable",
+     AT(COLLECT, batch_args), .letter = 'a'},
+    {"rewrite-scripts", NULL, FOR_SUBMIT, "replace scripts that exist",
+     AT(SWITCH, submit.rewrite_scripts)},
+
+    {"fix", NULL, FOR_LINT, "make the edits that have one right answer", AT(SWITCH, lint.fix)},
+    {"notes", NULL, FOR_LINT, "show notes too", AT(SWITCH, lint.notes)},
+    {"disable", "RULE", FOR_LINT, "turn rules off; repeatable", AT(COLLECT, disable)},
+    {"variable", "NAME", FOR_LINT, "a model's own variable; repeatable", AT(COLLECT, variables)},
+    {"baseline", "FILE", FOR_LINT, "accept the findings listed there", AT(STORE, lint.baseline)},
+    {"write-baseline", "FILE", FOR_LINT, "list the present findings there",
+     CALLS(read_write_baseline)},
+
+    {"format", "FORMAT", FOR_ALL, "text or json", CALLS(read_format)},
+    {"help", NULL, FOR_ALL, "show this", AT(SWITCH, help), .letter = 'h'},
+};
+
+static void *field_of(struct invocation *invocation, const struct flag *flag)
+{
+    return (char *)invocation + flag->field;
+}
+
+static void collect(struct words *words, const char *word)
+{
+    words->items = need(realloc(words->items, (words->count + 2) * sizeof *words->items));
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+static bool apply(struct invocation *invocation, const struct flag *flag, const char *value)
+{
+    if (flag->action == SWITCH)
+        *(bool *)field_of(invocation, flag) = true;
+    else if (flag->action == STORE)
+        *(const char **)field_of(invocation, flag) = value;
+    else if (flag->action == COLLECT)
+        collect(field_of(invocation, flag), value);
+    else
+        return flag->action == VARIABLE ? set_variable(invocation, flag->variable, value)
+                                        : flag->read(invocation, value);
+    return true;
+}
+
+/* Sets `*value` to what is attached, as in --name=value, -avalue and -a=value, or to NULL.
+ * Abbreviations are not taken: a new flag could make one ambiguous, and break a script. */
+static const struct flag *find_flag(unsigned groups, const char *word, const char **value)
+{
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    *value = word[length] ? word + length + (word[length] == '=') : NULL;
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        bool named = is_long ? strlen(flag->name) == length - 2 &&
+                                   strncmp(flag->name, word + 2, length - 2) == 0
+                             : flag->letter == word[1];
+        if (named && (flag->group & groups))
+            return flag;
+    }
+    return NULL;
+}
+
+static bool refuse_flag(const struct command *command, const char *word)
+{
+    const struct flag *near = NULL;
+    size_t best = 2;
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        const char *typed = word + strspn(word, "-");
+        size_t shared = 0;
+        while (typed[shared] && typed[shared] == flag->name[shared])
+            shared++;
+        /* Among flags that start alike, prefer the one with the same letters. */
+        size_t score = shared < 2 ? 0 : shared + strspn(typed, flag->name);
+        if ((flag->group & command->flags) && score > best) {
+            near = flag;
+            best = score;
+        }
+    }
+    trouble("%s has no option '%s'", command->name, word);
+    if (near)
+        fprintf(stderr, "help: did you mean --%s?\n", near->name);
+    return false;
+}
+
+/* Reads the flag at `*at`, and moves past it and its value. */
+static bool read_flag(struct invocation *invocation, char ***at, char **end)
+{
+    const char *word = *(*at)++;
+    const char *value;
+    const struct flag *flag = find_flag(invocation->command->flags | FOR_ALL, word, &value);
+    if (!flag)
+        return refuse_flag(invocation->command, word);
+    bool optional = flag->value && *flag->value == '[';
+    if (flag->value && !value && *at < end && !(optional && ***at == '-'))
+        value = *(*at)++;
+    if (flag->value ? !value && !optional : value != NULL) {
+        trouble(value ? "--%s takes no value" : "--%s needs a value", flag->name);
+        return false;
+    }
+    return apply(invocation, flag, value);
+}
+
+bool read_flags(struct invocation *invocation, int count, char **words)
+{
+    bool only_operands = false;
+    for (char **at = words; at < words + count;)
+        if (only_operands || **at != '-' || !(*at)[1])
+            collect(&invocation->operands, *at++);
+        else if ((only_operands = strcmp(*at, "--") == 0))
+            at++;
+        else if (!read_flag(invocation, &at, words + count))
+            return false;
+    const batchcfg_site_options *site = &invocation->site;
+    if (!!site->srcroot + !!site->machines_dir + !!site->caseroot <= 1)
+        return true;
+    trouble("give only one of --srcroot, --machines-dir and --caseroot");
+    return false;
+}
+
+void free_flags(struct invocation *invocation)
+{
+    free(invocation->operands.items);
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+        if (flag->action == COLLECT)
+            free(((struct words *)field_of(invocation, flag))->items);
+}
+
+void print_flags(unsigned groups)
+{
+    enum { HELP_COLUMN = 30 };
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        if (!(flag->group & (groups | FOR_ALL)))
+            continue;
+        int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
+        width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
+        printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", flag->help);
+    }
+}

@@ -1,0 +1,71 @@
+#include "json.h"
+
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+json_t *json_text(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    if (value || !text)
+        return value;
+    char *ascii = need(strdup(text));
+    for (char *at = ascii; *at; at++)
+        if ((unsigned char)*at >= 0x80)
+            *at = '?';
+    value = json_string(ascii);
+    free(ascii);
+    return need(value);
+}
+
+json_t *json_texts(const char *const *texts, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_push(array, json_text(texts[i]));
+    return array;
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) != 0)
+        need(NULL);
+}
+
+void json_push(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0)
+        need(NULL);
+}
+
+void json_put_text(json_t *object, const char *key, const char *text)
+{
+    json_put(object, key, json_text(text));
+}
+
+static json_t *json_diagnostic(const batchcfg_diagnostic *diagnostic)
+{
+    json_t *object = json_object();
+    json_put_text(object, "severity", severity_name(diagnostic->severity));
+    json_put_text(object, "rule", diagnostic->rule);
+    json_put_text(object, "message", diagnostic->message);
+    json_put_text(object, "help", diagnostic->help);
+    json_put_text(object, "file", diagnostic->file);
+    json_put(object, "line", json_integer(diagnostic->line));
+    json_put(object, "column", json_integer(diagnostic->column));
+    json_put_text(object, "machine", diagnostic->machine);
+    return object;
+}
+
+void json_print(const struct invocation *invocation, json_t *result)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < batchcfg_diagnostics_count(invocation->diagnostics); i++)
+        json_push(list, json_diagnostic(batchcfg_diagnostics_get(invocation->diagnostics, i)));
+    json_put(result, "diagnostics", list);
+    char *text = need(json_dumps(result, JSON_INDENT(2)));
+    puts(text);
+    free(text);
+    json_decref(result);
+}

@@ -1,0 +1,98 @@
+/* batchcfg list */
+#include "json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const subjects[] = {
+    [BATCHCFG_MACHINES] = "machines", [BATCHCFG_QUEUES] = "queues",
+    [BATCHCFG_COMPSETS] = "compsets", [BATCHCFG_VARIABLES] = "variables",
+    [BATCHCFG_RULES] = "rules",
+};
+
+static json_t *json_table(const batchcfg_table *table, const char *subject)
+{
+    json_t *rows = json_array();
+    for (size_t row = 0; row < table->row_count; row++) {
+        json_t *object = json_object();
+        for (size_t column = 0; column < table->column_count; column++)
+            json_put_text(object, table->columns[column],
+                          table->cells[row * table->column_count + column]);
+        json_push(rows, object);
+    }
+    json_t *result = json_object();
+    json_put(result, subject, rows);
+    return result;
+}
+
+/* 0 for a column that is empty throughout, which is left out. */
+static int column_width(const batchcfg_table *table, size_t column)
+{
+    size_t width = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        size_t length = strlen(table->cells[row * table->column_count + column]);
+        width = length > width ? length : width;
+    }
+    size_t heading = strlen(table->columns[column]);
+    return (int)(width > 0 && heading > width ? heading : width);
+}
+
+static void print_row(const char *const *cells, const int *widths, size_t count)
+{
+    int owed = 0; /* padding is printed only before more text */
+    for (size_t column = 0; column < count; column++) {
+        if (widths[column] > 0 && *cells[column])
+            owed -= printf("%*s%s", owed, "", cells[column]);
+        owed += widths[column] > 0 ? widths[column] + 2 : 0;
+    }
+    putchar('\n');
+}
+
+static void print_table(const batchcfg_table *table)
+{
+    int *widths = need(calloc(table->column_count, sizeof *widths));
+    for (size_t column = 0; column < table->column_count; column++)
+        widths[column] = column_width(table, column);
+    if (table->row_count > 0)
+        print_row(table->columns, widths, table->column_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        print_row(table->cells + row * table->column_count, widths, table->column_count);
+    free(widths);
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    const char *name = invocation->operands.items[0];
+    size_t subject = 0;
+    while (subject < COUNT_OF(subjects) && strcmp(name, subjects[subject]) != 0)
+        subject++;
+    if (subject == COUNT_OF(subjects))
+        return trouble("cannot list '%s': choose from %s", name, invocation->command->operands);
+    batchcfg_site *site = NULL;
+    batchcfg_table *table = NULL;
+    batchcfg_status status =
+        subject < BATCHCFG_VARIABLES ? load_site(invocation, &site) : BATCHCFG_OK;
+    if (status == BATCHCFG_OK)
+        status = batchcfg_list(site, (batchcfg_subject)subject, invocation->machine,
+                               invocation->diagnostics, &table);
+    enum exit_status exit_status = conclude(invocation, status);
+    if (table && invocation->format == FORMAT_JSON)
+        json_print(invocation, json_table(table, name));
+    else if (table)
+        print_table(table);
+    batchcfg_table_free(table);
+    batchcfg_site_free(site);
+    return exit_status;
+}
+
+const struct command list_command = {
+    .name = "list",
+    .operands = "machines|queues|compsets|variables|rules ",
+    .summary = "list machines, queues, compsets, variables or lint rules",
+    .examples =
+        "  batchcfg list machines\n  batchcfg list queues --srcroot ~/E3SM --machine aurora\n",
+    .flags = FOR_TREE | FOR_SOURCE | FOR_MACHINE,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

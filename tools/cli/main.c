@@ -1,0 +1,117 @@
+#include "cli.h"
+#include "flags.h"
+
+#include <errno.h>
+#include <libxml/xmlerror.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command *const commands[] = {
+    &resolve_command, &explain_command,  &launch_command, &script_command,
+    &submit_command,  &validate_command, &list_command,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Usage: batchcfg COMMAND [OPTIONS]\n\n"
+          "Validate CIME's config_batch.xml, and resolve it into scheduler "
+          "directives.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExamples:\n"
+          "  batchcfg resolve --compset F2000SCREAMv1 --compiler gnugpu\n"
+          "  batchcfg explain --srcroot ~/E3SM --machine pm-gpu --compset F2010-MMF1\n"
+          "  batchcfg lint cime_config/machines/config_batch.xml\n\n"
+          "`batchcfg COMMAND --help` lists a command's options, and `batchcfg --version` the "
+          "version.\n"
+          "Exit status: 0 done; 1 findings, differences or no answer; 2 could not run.\n",
+          stream);
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: batchcfg %s %s[OPTIONS]\n  %s\n\nOptions:\n", command->name, command->operands,
+           command->summary);
+    print_flags(command->flags);
+    if (command->extra_format)
+        printf("\nThere is also --format %s.\n", command->extra_format);
+    if (command->flags & FOR_SOURCE)
+        puts("\nWithout --srcroot, --machines-dir or --caseroot, the built-in catalogue is used.");
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static enum exit_status dispatch(struct invocation *invocation)
+{
+    const struct command *command = invocation->command;
+    size_t count = invocation->operands.count;
+    if (invocation->help) {
+        print_help(command);
+        return EXIT_DONE;
+    }
+    if (count > command->max_operands)
+        return trouble("%s does not expect '%s'; see `batchcfg %s --help`", command->name,
+                       invocation->operands.items[command->max_operands], command->name);
+    if (count < command->min_operands)
+        return trouble("usage: batchcfg %s %s[OPTIONS]", command->name, command->operands);
+    return command->run(invocation);
+}
+
+static enum exit_status run(const struct command *command, int count, char **words)
+{
+    struct invocation invocation = {
+        .command = command,
+        .site = BATCHCFG_SITE_OPTIONS_INIT,
+        .job = BATCHCFG_JOB_OPTIONS_INIT,
+        .submit = BATCHCFG_SUBMIT_OPTIONS_INIT,
+        .lint = BATCHCFG_LINT_OPTIONS_INIT,
+        .values = need(batchcfg_case_new()),
+        .diagnostics = need(batchcfg_diagnostics_new()),
+    };
+    enum exit_status status =
+        read_flags(&invocation, count, words) ? dispatch(&invocation) : EXIT_TROUBLE;
+    free_flags(&invocation);
+    batchcfg_case_free(invocation.values);
+    batchcfg_diagnostics_free(invocation.diagnostics);
+    return status;
+}
+
+static enum exit_status run_words(int count, char **words)
+{
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_TROUBLE;
+    }
+    bool help = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 ||
+                strcmp(words[0], "-h") == 0;
+    const char *name = help && count > 1 ? words[1] : words[0];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return help ? run(commands[i], 1, (char *[]){"--help"})
+                        : run(commands[i], count - 1, words + 1);
+    if (help)
+        print_overview(stdout);
+    else if (strcmp(name, "--version") == 0)
+        printf("batchcfg %s\n", batchcfg_version());
+    else
+        return trouble("there is no command '%s'; see `batchcfg --help`", name);
+    return EXIT_DONE;
+}
+
+/* Old versions of libxml2 print a bad byte themselves, as well as failing the parse. */
+static void say_nothing(void *context, const char *format, ...)
+{
+    (void)context, (void)format;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe or a size limit is then an error that we report */
+    signal(SIGXFSZ, SIG_IGN);
+    xmlSetGenericErrorFunc(NULL, say_nothing);
+    enum exit_status status = run_words(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = trouble("cannot write the output: %s", strerror(errno));
+    return (int)status;
+}

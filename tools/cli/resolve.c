@@ -1,0 +1,142 @@
+/* batchcfg resolve, and batchcfg explain, which shows the same plan with its reasons. */
+#include "json.h"
+
+#include <string.h>
+
+static void put_place(json_t *object, const char *file, unsigned line)
+{
+    json_put_text(object, "file", file);
+    json_put(object, "line", json_integer(line));
+}
+
+static json_t *json_steps(const batchcfg_plan *plan)
+{
+    json_t *steps = json_array();
+    for (size_t i = 0; i < plan->step_count; i++) {
+        json_t *step = json_object();
+        json_put_text(step, "topic", plan->steps[i]->topic);
+        json_put_text(step, "verdict", plan->steps[i]->verdict);
+        json_put_text(step, "text", plan->steps[i]->text);
+        put_place(step, plan->steps[i]->file, plan->steps[i]->line);
+        json_push(steps, step);
+    }
+    return steps;
+}
+
+static json_t *json_directives(const batchcfg_plan *plan)
+{
+    json_t *directives = json_array();
+    for (size_t i = 0; i < plan->directive_count; i++) {
+        json_t *directive = json_object();
+        json_put_text(directive, "text", plan->directives[i]->text);
+        put_place(directive, plan->directives[i]->file, plan->directives[i]->line);
+        json_push(directives, directive);
+    }
+    return directives;
+}
+
+static json_t *json_plan(const batchcfg_plan *plan)
+{
+    json_t *object = json_object();
+    json_put_text(object, "machine", plan->machine);
+    json_put_text(object, "batch_system", plan->batch_system);
+    json_put_text(object, "job", plan->job);
+    json_put_text(object, "compiler", plan->compiler);
+    json_put_text(object, "mpilib", plan->mpilib);
+    json_put_text(object, "compset", plan->compset);
+    json_put_text(object, "queue", plan->queue);
+    json_put_text(object, "walltime", plan->walltime);
+    json_put(object, "num_nodes", json_integer(plan->num_nodes));
+    json_put(object, "total_tasks", json_integer(plan->total_tasks));
+    json_put(object, "tasks_per_node", json_integer(plan->tasks_per_node));
+    json_put(object, "thread_count", json_integer(plan->thread_count));
+    json_put(object, "directives", json_directives(plan));
+    json_put(object, "submit_args", json_texts(plan->submit_args, plan->submit_arg_count));
+    if (plan->step_count > 0)
+        json_put(object, "steps", json_steps(plan));
+    return object;
+}
+
+static void print_topic(const batchcfg_plan *plan, const char *topic)
+{
+    bool first = true;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const batchcfg_step *step = plan->steps[i];
+        if (strcmp(step->topic, topic) != 0)
+            continue;
+        if (first)
+            printf("%s\n", topic);
+        first = false;
+        printf("  %-8s %s", step->verdict, step->text);
+        if (step->file)
+            printf("  (%s:%u)", step->file, step->line);
+        putchar('\n');
+    }
+}
+
+static void print_explanation(const batchcfg_plan *plan)
+{
+    static const char *const topics[] = {"case",       "layout", "queue", "walltime",
+                                         "directives", "submit", "launch"};
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        print_topic(plan, topics[i]);
+    if (plan->directive_count > 0)
+        puts("result");
+    for (size_t i = 0; i < plan->directive_count; i++)
+        printf("  %-40s  (%s:%u)\n", plan->directives[i]->text, plan->directives[i]->file,
+               plan->directives[i]->line);
+}
+
+static void print_plan(const struct invocation *invocation, const batchcfg_plan *plan)
+{
+    if (invocation->format == FORMAT_JSON)
+        json_print(invocation, json_plan(plan));
+    else if (invocation->job.explain)
+        print_explanation(plan);
+    else
+        for (size_t i = 0; i < plan->directive_count; i++)
+            puts(plan->directives[i]->text);
+}
+
+static enum exit_status run_resolve(struct invocation *invocation)
+{
+    batchcfg_site *site;
+    batchcfg_plan *plan = NULL;
+    batchcfg_status status = load_site(invocation, &site);
+    if (status == BATCHCFG_OK)
+        status = batchcfg_resolve(site, invocation->values, &invocation->job,
+                                  invocation->diagnostics, &plan);
+    enum exit_status exit_status = conclude(invocation, status);
+    if (plan)
+        print_plan(invocation, plan);
+    batchcfg_plan_free(plan);
+    batchcfg_site_free(site);
+    return exit_status;
+}
+
+static enum exit_status run_explain(struct invocation *invocation)
+{
+    invocation->job.explain = true;
+    return run_resolve(invocation);
+}
+
+const struct command resolve_command = {
+    .name = "resolve",
+    .operands = "",
+    .summary = "print a job's directives, in order",
+    .examples =
+        "  batchcfg resolve --compset F2000SCREAMv1 --compiler gnugpu\n"
+        "  batchcfg resolve --srcroot ~/E3SM --machine chrysalis --ntasks 3456 --allow-shell\n"
+        "  batchcfg resolve --caseroot ~/cases/run1 --ntasks 4096 --format json\n",
+    .flags = FOR_A_JOB,
+    .run = run_resolve,
+};
+
+const struct command explain_command = {
+    .name = "explain",
+    .operands = "",
+    .summary = "say why a job gets its directives, queue, walltime and launch line",
+    .examples = "  batchcfg explain --machine pm-gpu --compset F2010-MMF1 --queue debug\n",
+    .flags = FOR_A_JOB,
+    .run = run_explain,
+};

@@ -1,0 +1,94 @@
+/* batchcfg submit */
+#include "json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* NULL if there are no words. The caller frees it. */
+static char *joined(const struct words *words, const char *separator)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < words->count; i++)
+        size += strlen(words->items[i]) + strlen(separator) + 1;
+    char *text = size ? need(malloc(size)) : NULL;
+    char *end = text;
+    for (size_t i = 0; text && i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
+    return text;
+}
+
+static json_t *json_submission(const batchcfg_submission *submission, bool dry_run)
+{
+    json_t *jobs = json_array();
+    for (size_t i = 0; i < submission->job_count; i++) {
+        json_t *job = json_object();
+        json_put_text(job, "job", submission->jobs[i]->job);
+        json_put_text(job, "id", submission->jobs[i]->id);
+        json_put_text(job, "command", submission->jobs[i]->command);
+        json_put_text(job, "script", submission->jobs[i]->script);
+        json_push(jobs, job);
+    }
+    json_t *object = json_object();
+    json_put(object, "dry_run", json_boolean(dry_run));
+    json_put(object, "jobs", jobs);
+    return object;
+}
+
+static void print_submission(const struct invocation *invocation,
+                             const batchcfg_submission *submission)
+{
+    if (invocation->format == FORMAT_JSON) {
+        json_print(invocation, json_submission(submission, invocation->submit.dry_run));
+        return;
+    }
+    for (size_t i = 0; i < submission->job_count; i++) {
+        const batchcfg_submitted_job *job = submission->jobs[i];
+        if (invocation->submit.dry_run)
+            printf("# %s, with the id %s\n%s\n", job->job, job->id, job->command);
+        else
+            printf("%s %s\n", job->job, job->id);
+    }
+}
+
+static batchcfg_status submit(const struct invocation *invocation, const batchcfg_site *site,
+                              batchcfg_submission **submission)
+{
+    char *mail_types = joined(&invocation->mail_types, ",");
+    char *batch_args = joined(&invocation->batch_args, " ");
+    batchcfg_submit_options options = invocation->submit;
+    options.mail_types = mail_types;
+    options.batch_args = batch_args;
+    options.include_jobs = invocation->include_jobs.items;
+    options.skip_jobs = invocation->skip_jobs.items;
+    options.template_file = invocation->template_file.path ? &invocation->template_file : NULL;
+    batchcfg_status status = batchcfg_submit(site, invocation->values, &invocation->job, &options,
+                                             invocation->diagnostics, submission);
+    free(mail_types);
+    free(batch_args);
+    return status;
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    batchcfg_site *site;
+    batchcfg_submission *submission = NULL;
+    batchcfg_status status = load_site(invocation, &site);
+    if (status == BATCHCFG_OK)
+        status = submit(invocation, site, &submission);
+    enum exit_status exit_status = conclude(invocation, status);
+    if (submission && submission->job_count > 0) /* after a failure too: those jobs are queued */
+        print_submission(invocation, submission);
+    batchcfg_submission_free(submission);
+    batchcfg_site_free(site);
+    return exit_status;
+}
+
+const struct command submit_command = {
+    .name = "submit",
+    .operands = "",
+    .summary = "write the missing scripts, and queue the workflow's jobs",
+    .examples = "  batchcfg submit --compset F2000SCREAMv1 --project m1234 --exe ./e3sm.exe\n"
+                "  batchcfg submit --caseroot ~/cases/run1 --dry-run -a=\"--gpu-bind=none\"\n",
+    .flags = FOR_A_JOB | FOR_TEMPLATE | FOR_SUBMIT,
+    .run = run,
+};
