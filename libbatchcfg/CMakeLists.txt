@@ -4,12 +4,13 @@ file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/schemas/*.xsd)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${data})
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/src/base/arena.c)
+set(dependencies PkgConfig::LIBXML2 PkgConfig::PCRE2 Threads::Threads m)
 
 # What code that sees the library's insides needs: the library itself, and the unit tests.
 add_library(batchcfg_internals INTERFACE)
 target_include_directories(batchcfg_internals INTERFACE include src)
 target_compile_definitions(batchcfg_internals INTERFACE BATCHCFG_VERSION="${PROJECT_VERSION}")
-target_link_libraries(batchcfg_internals INTERFACE PkgConfig::LIBXML2 PkgConfig::PCRE2 Threads::Threads m)
+target_link_libraries(batchcfg_internals INTERFACE ${dependencies})
 
 # The arena stands apart, so that tests can link the rest with the exact one (see arena.c).
 add_library(batchcfg_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
@@ -22,12 +23,14 @@ endif()
 foreach(part batchcfg_objects batchcfg_arena batchcfg_exact_arena)
   target_link_libraries(${part} PRIVATE batchcfg_internals)
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_compile_options(${part} PRIVATE -fno-lto) # objcopy, below, cannot edit LTO objects
 endforeach()
 set(objects $<TARGET_OBJECTS:batchcfg_objects> $<TARGET_OBJECTS:batchcfg_arena>)
 
 add_library(batchcfg SHARED ${objects})
 set_target_properties(batchcfg PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_link_libraries(batchcfg PRIVATE PkgConfig::LIBXML2 PkgConfig::PCRE2 Threads::Threads m)
+target_link_libraries(batchcfg PRIVATE ${dependencies})
+target_link_options(batchcfg PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
 
 # One object with only batchcfg_* left global, so that our inner names cannot clash with a host's.
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/batchcfg.o)
@@ -39,10 +42,12 @@ add_custom_command(
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(batchcfg_static STATIC ${merged})
 set_target_properties(batchcfg_static PROPERTIES OUTPUT_NAME batchcfg LINKER_LANGUAGE C)
-target_link_libraries(batchcfg_static INTERFACE PkgConfig::LIBXML2 PkgConfig::PCRE2 Threads::Threads m)
+target_link_libraries(batchcfg_static INTERFACE "$<BUILD_INTERFACE:${dependencies}>")
 
 foreach(library batchcfg batchcfg_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   add_library(batchcfg::${library} ALIAS ${library})
 endforeach()
+
+include(cmake/Install.cmake)

@@ -7,3 +7,12 @@ add_executable(batchcfg_cli ${sources})
 set_target_properties(batchcfg_cli PROPERTIES OUTPUT_NAME batchcfg)
 # Static, so that the binary works alone.
 target_link_libraries(batchcfg_cli PRIVATE batchcfg_static PkgConfig::JANSSON PkgConfig::LIBXSLT)
+
+# The static library's table of embedded files is local to it, so the command can have its own.
+file(GLOB stylesheets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/schemas/*.xsl)
+if(stylesheets)
+  embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${stylesheets})
+  target_sources(batchcfg_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+endif()
+
+install(TARGETS batchcfg_cli)
