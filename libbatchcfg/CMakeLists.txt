@@ -4,7 +4,15 @@ file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/schemas/*.xsd)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${data})
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/src/base/arena.c)
-set(dependencies PkgConfig::LIBXML2 PkgConfig::PCRE2 Threads::Threads m)
+
+# Some builds of libxml2 come with GNU libiconv, whose header then hides the C library's.
+if("iconv" IN_LIST LIBXML2_STATIC_LIBRARIES)
+  find_library(BATCHCFG_LIBICONV iconv HINTS ${LIBXML2_STATIC_LIBRARY_DIRS})
+endif()
+if(NOT BATCHCFG_LIBICONV)
+  set(BATCHCFG_LIBICONV "")
+endif()
+set(dependencies PkgConfig::LIBXML2 ${BATCHCFG_LIBICONV} PkgConfig::PCRE2 Threads::Threads m)
 
 # What code that sees the library's insides needs: the library itself, and the unit tests.
 add_library(batchcfg_internals INTERFACE)
@@ -42,7 +50,8 @@ add_custom_command(
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(batchcfg_static STATIC ${merged})
 set_target_properties(batchcfg_static PROPERTIES OUTPUT_NAME batchcfg LINKER_LANGUAGE C)
-target_link_libraries(batchcfg_static INTERFACE "$<BUILD_INTERFACE:${dependencies}>")
+# Once it is installed, batchcfg-config.cmake finds the rest.
+target_link_libraries(batchcfg_static INTERFACE "$<BUILD_INTERFACE:${dependencies}>" ${BATCHCFG_LIBICONV})
 
 foreach(library batchcfg batchcfg_static)
   target_include_directories(${library} INTERFACE
