@@ -3,7 +3,7 @@
 #include "base/scalar.h"
 #include "base/text.h"
 
-#include <limits.h>
+#include <stdlib.h>
 
 enum { LONGEST_NAME = 64, MOST_LISTED = 10 };
 
@@ -32,15 +32,17 @@ static long distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
-static const char *closest(const char *name, const string_list *candidates, long *edits)
+/* The first of the closest candidates that are at most `most_edits` away, or NULL. */
+static const char *closest(const char *name, const string_list *candidates, long most_edits)
 {
     const char *best = NULL;
-    *edits = LONG_MAX;
+    long length = (long)strnlen(name, LONGEST_NAME);
     FOR_EACH (const char *, candidate, *candidates) {
-        long cost = distance(name, *candidate);
-        if (cost < *edits) {
-            *edits = cost;
+        long at_least = labs((long)strnlen(*candidate, LONGEST_NAME) - length);
+        long edits = at_least > most_edits ? at_least : distance(name, *candidate);
+        if (edits <= most_edits) {
             best = *candidate;
+            most_edits = edits - 1;
         }
     }
     return best;
@@ -48,9 +50,7 @@ static const char *closest(const char *name, const string_list *candidates, long
 
 const char *nearest_name(const char *name, const string_list *candidates)
 {
-    long edits;
-    const char *best = closest(name, candidates, &edits);
-    return edits <= greatest(1, (long)strnlen(name, LONGEST_NAME) / 3) ? best : NULL;
+    return closest(name, candidates, greatest(1, (long)strnlen(name, LONGEST_NAME) / 3));
 }
 
 const char *suggestion(struct arena *arena, const char *name, const string_list *candidates)
@@ -58,8 +58,7 @@ const char *suggestion(struct arena *arena, const char *name, const string_list 
     const char *near = nearest_name(name, candidates);
     if (near)
         return text_format(arena, "did you mean '%s'?", near);
-    long edits;
-    const char *best = closest(name, candidates, &edits);
+    const char *best = closest(name, candidates, LONGEST_NAME);
     if (!best)
         return NULL;
     if (candidates->count > MOST_LISTED)
