@@ -2,8 +2,10 @@
 #pragma once
 
 enum {
-    MAX_FILE_SIZE = 32 << 20, /* a file, with all that it includes */
-    MAX_XML_ITEMS = 1500000,  /* elements and attributes in a file */
+    MAX_FILE_SIZE = 32 << 20,    /* a file, with all that it includes */
+    MAX_XML_ELEMENTS = 750000,   /* likewise, and with its pragmas */
+    MAX_XML_ATTRIBUTES = 750000, /* likewise */
+    MAX_XML_NAMES = 10000, /* distinct ones in a file: libxml2's table of them stops growing */
     MAX_XML_DEPTH = 64,
     MAX_ATTRIBUTES = 64, /* libxml2 compares each attribute of a tag with every other */
     MAX_INCLUDE_DEPTH = 16,
@@ -15,11 +17,14 @@ enum {
     MAX_EXPANDED_SIZE = 16 << 20, /* all the texts of one job together */
     MAX_EXPRESSION_DEPTH = 64,
     MAX_PATTERN_SIZE = 4096,
-    MAX_PATTERN_STEPS = 100000,
-    MAX_COUNT = 1000000000,      /* tasks, nodes, seconds: the product of two still fits a long */
-    MAX_CLASSES = 256,           /* distinct values of one selector */
-    MAX_CASES = 100000,          /* distinct cases of one machine */
-    MAX_ANALYSIS_WORK = 2000000, /* a machine's distinct cases, times its lines */
+    MAX_PATTERN_MEMORY = 32 << 20, /* all the patterns of a site, once compiled */
+    MAX_PATTERN_STEPS = 100000,    /* one match */
+    COSTLY_PATTERN_STEPS = 2000,   /* a match that takes more is costly, */
+    MAX_COSTLY_MATCHES = 100,      /* and one call may make only so many */
+    MAX_COUNT = 1000000000,        /* tasks, nodes, seconds: the product of two still fits a long */
+    MAX_CLASSES = 256,             /* distinct values of one selector */
+    MAX_CASES = 100000,            /* distinct cases of one machine */
+    MAX_ANALYSIS_WORK = 2000000,   /* a machine's distinct cases, times its lines */
     DEFAULT_SHELL_TIMEOUT_MS = 10000,
 };
 

@@ -12,6 +12,7 @@ struct inclusion {
     string_list chain; /* the files being read, outermost first */
     size_t files;
     size_t bytes;
+    struct xml_tally tally;
 };
 
 static void resolve_includes(struct inclusion *inclusion, struct xml_document *document);
@@ -50,7 +51,8 @@ static struct xml_document *read_included(struct inclusion *inclusion,
         refuse(inclusion->findings, &include->place, "limit", NULL,
                "the includes are past the limit of %d files, %d deep and %d MiB in all",
                MAX_INCLUDES, MAX_INCLUDE_DEPTH, MAX_FILE_SIZE >> 20);
-    struct xml_document *document = xml_parse(inclusion->arena, inclusion->findings, source);
+    struct xml_document *document =
+        xml_parse_part(inclusion->arena, inclusion->findings, source, &inclusion->tally);
     resolve_includes(inclusion, document);
     return document;
 }
@@ -92,7 +94,7 @@ struct xml_document *xml_load(struct arena *arena, struct findings *findings,
     struct source *source = file_read(arena, findings, file);
     struct inclusion inclusion = {
         .arena = arena, .findings = findings, .model_folder = model_folder, .bytes = source->size};
-    struct xml_document *document = xml_parse(arena, findings, source);
+    struct xml_document *document = xml_parse_part(arena, findings, source, &inclusion.tally);
     resolve_includes(&inclusion, document);
     return document;
 }

@@ -1,10 +1,10 @@
 /* Builds the tree from libxml2's SAX events, which costs far less than its own tree. */
 #include "base/guard.h"
 #include "base/limits.h"
+#include "base/scalar.h"
+#include "xml/encoding.h"
 #include "xml/libxml.h"
 #include "xml/spans.h"
-
-#include <iconv.h>
 
 /* Half of config_machines.xml, and of no use to us. */
 #define IGNORED_ELEMENT "module_system"
@@ -20,9 +20,11 @@ struct builder {
     struct findings *findings;
     const struct source *source;
     xmlParserCtxt *parser;
+    size_t bytes_fed;
     batchcfg_status status;
     struct xml_document *document;
     struct outline outline;
+    struct place place; /* of the latest element */
     size_t tags_seen;
     size_t pragmas_seen;
     struct open_element open[MAX_XML_DEPTH + 1]; /* open[0] stands for the document */
@@ -40,14 +42,12 @@ struct event {
     libxml_error error;
 };
 
+/* After a failure nothing more is done, and `feed` ends the parse. */
 static void dispatch(guarded_fn *body, struct event *event)
 {
     struct builder *builder = event->builder;
     if (builder->status == BATCHCFG_OK)
         builder->status = guard_run(body, event);
-    /* Stopping from an error handler frees input that the parser is still reading. */
-    if (builder->status != BATCHCFG_OK && !event->error)
-        xmlStopParser(builder->parser);
 }
 
 static struct xml_attribute read_attribute(struct arena *arena, const xmlChar **fields)
@@ -81,7 +81,8 @@ static void open_element(void *context)
         refuse(builder->findings, &(struct place){.source = builder->source}, "encoding",
                "save it as UTF-8", "the file's encoding is not supported");
     struct xml_node *node = NEW(builder->arena, struct xml_node);
-    node->place = builder->outline.tags.items[builder->tags_seen];
+    builder->place = place_at(builder->place, builder->outline.tags.items[builder->tags_seen]);
+    node->place = builder->place;
     if (builder->depth == MAX_XML_DEPTH)
         refuse(builder->findings, &node->place, "limit", NULL,
                "elements nest deeper than the limit of %d", MAX_XML_DEPTH);
@@ -134,10 +135,16 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
     }
 }
 
+/* Most texts come in one piece, and need no room to grow. */
 static void add_text(void *context)
 {
     const struct event *event = context;
-    buffer_append(&event->builder->open[event->builder->depth].text, event->text, event->count);
+    struct buffer *text = &event->builder->open[event->builder->depth].text;
+    if (text->data)
+        buffer_append(text, event->text, event->count);
+    else
+        *text = (struct buffer){text->arena, text_slice(text->arena, event->text, event->count),
+                                event->count, event->count + 1};
 }
 
 static void on_text(void *user, const xmlChar *text, int length)
@@ -184,30 +191,28 @@ static void on_error(void *user, libxml_error error)
         dispatch(report_error, &(struct event){.builder = user, .error = error});
 }
 
-/* Places are found in text where "<" is one byte, so UTF-16 needs a copy. libxml2 still decodes
- * the original, and reports any fault in it. */
-static void widen_for_places(struct arena *arena, struct source *source)
+static void check_names(void *context)
 {
-    xmlCharEncoding found =
-        xmlDetectCharEncoding((const unsigned char *)source->text, (int)source->size);
-    if (found != XML_CHAR_ENCODING_UTF16LE && found != XML_CHAR_ENCODING_UTF16BE)
-        return;
-    size_t room = source->size * 2;
-    char *copy = arena_alloc(arena, room + 1);
-    char *out = copy;
-    char *in = (char *)source->text;
-    iconv_t converter =
-        iconv_open("UTF-8", found == XML_CHAR_ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
-    if ((intptr_t)converter == -1)
-        return;
-    iconv(converter, &in, &source->size, &out, &room);
-    iconv_close(converter);
-    source->text = copy;
-    source->size = (size_t)(out - copy);
-    source->transcoded = true;
+    const struct builder *builder = ((const struct event *)context)->builder;
+    if (xmlDictSize(builder->parser->dict) > MAX_XML_NAMES)
+        refuse(builder->findings, &builder->place, "limit", NULL,
+               "the file has more than the limit of %d distinct names", MAX_XML_NAMES);
 }
 
-static void run_parser(struct builder *builder, const char *bytes, size_t size)
+/* Left to itself, libxml2 reads on to the end after an error, which can take minutes, and it
+ * cannot safely be stopped from an error handler. So its input ends at the first failure. */
+static int feed(void *user, char *into, int room)
+{
+    struct builder *builder = user;
+    dispatch(check_names, &(struct event){.builder = builder});
+    size_t left = builder->status == BATCHCFG_OK ? builder->source->size - builder->bytes_fed : 0;
+    size_t size = (size_t)least((long)left, room);
+    memcpy(into, builder->source->text + builder->bytes_fed, size);
+    builder->bytes_fed += size;
+    return (int)size;
+}
+
+static void run_parser(struct builder *builder, enum encoding encoding)
 {
     static const xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
@@ -218,34 +223,49 @@ static void run_parser(struct builder *builder, const char *bytes, size_t size)
         .cdataBlock = on_text,
         .serror = on_error,
     };
+    int options = XML_PARSE_NONET | (encoding == ENCODING_UTF8 ? XML_PARSE_IGNORE_ENC : 0);
     builder->parser = libxml_sax_parser(&handler, builder);
     if (!builder->parser)
         guard_raise(BATCHCFG_NO_MEMORY);
-    xmlFreeDoc(xmlCtxtReadMemory(builder->parser, bytes, (int)size, NULL, NULL, XML_PARSE_NONET));
+    xmlFreeDoc(xmlCtxtReadIO(builder->parser, feed, NULL, builder, NULL, NULL, options));
     xmlFreeParserCtxt(builder->parser);
     if (builder->status != BATCHCFG_OK)
         guard_raise(builder->status);
-    if (!builder->document->root || builder->depth > 0)
-        refuse(builder->findings, &(struct place){.source = builder->source}, "encoding", NULL,
-               "the file's bytes are not in the encoding that it declares");
+    if (!builder->document->root || builder->depth > 0) /* it gave up, and could not say why */
+        guard_raise(BATCHCFG_NO_MEMORY);
 }
 
-struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
-                               struct source *source)
+/* The scan would stop at a NUL, and libxml2 would take one as a sign of another encoding. */
+static void require_text(struct findings *findings, const struct source *source)
 {
-    const struct source original = *source;
-    widen_for_places(arena, source);
     struct place start = place_start(source);
     if (source->size == start.offset)
         refuse(findings, &start, "malformed-xml", NULL, "the file is empty");
+    size_t length = strlen(source->text);
+    if (length < source->size) {
+        struct place place = place_at(start, length);
+        refuse(findings, &place, "malformed-xml", NULL, "the file holds a NUL byte");
+    }
+}
+
+struct xml_document *xml_parse_part(struct arena *arena, struct findings *findings,
+                                    struct source *source, struct xml_tally *tally)
+{
+    enum encoding encoding = source_decode(arena, findings, source);
+    require_text(findings, source);
 
     struct arena *scratch = arena_child(arena);
     struct xml_document *document = NEW(arena, struct xml_document);
     struct builder builder = {
-        .arena = arena, .findings = findings, .source = source, .document = document};
-    builder.open[0].tail = &document->root;
-    builder.outline = outline_scan(scratch, findings, source);
-    run_parser(&builder, original.text, original.size);
+        .arena = arena,
+        .findings = findings,
+        .source = source,
+        .document = document,
+        .outline = outline_scan(scratch, findings, source, tally),
+        .place = place_start(source),
+        .open[0].tail = &document->root,
+    };
+    run_parser(&builder, encoding);
 
     LIST_PUSH(arena, document->sources, source);
     FOR_EACH (struct outline_pragma, found, builder.outline.pragmas) {
@@ -254,4 +274,10 @@ struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
     }
     arena_reset(scratch);
     return document;
+}
+
+struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
+                               struct source *source)
+{
+    return xml_parse_part(arena, findings, source, &(struct xml_tally){0});
 }

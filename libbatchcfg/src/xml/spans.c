@@ -20,27 +20,33 @@ static const char *past_aside(const char *at)
     return text_starts(at, "<!--") ? past(at + 4, "-->") : past(at, "]]>");
 }
 
+/* A tag that holds a "<" is malformed, and is taken to end there. */
 static const char *past_tag(const char *at, size_t *attributes)
 {
-    for (*attributes = 0; *at && *at != '>'; at++)
-        if (*at == '"' || *at == '\'') {
-            const char *close = strchr(at + 1, *at);
-            if (!close)
-                return at + strlen(at);
-            ++*attributes;
-            at = close;
-        }
-    return *at ? at + 1 : at;
+    for (*attributes = 0;; ++*attributes) {
+        at += 1 + strcspn(at + 1, "\"'<>");
+        if (*at != '"' && *at != '\'')
+            return at + (*at == '>');
+        at += 1 + strcspn(at + 1, *at == '"' ? "\"<" : "'<");
+        if (*at == '<' || !*at)
+            return at;
+    }
 }
 
 struct scan {
     struct arena *arena;
     struct findings *findings;
     struct outline outline;
-    struct place place;
-    size_t items;
+    struct place place; /* lines are counted only when a place is needed */
+    struct xml_tally *tally;
     size_t settled_pragmas;
 };
+
+static const struct place *place_of(struct scan *scan, const char *at)
+{
+    scan->place = place_at(scan->place, (size_t)(at - scan->place.source->text));
+    return &scan->place;
+}
 
 static void note_comment(struct scan *scan, const char *start, const char *end)
 {
@@ -51,46 +57,58 @@ static void note_comment(struct scan *scan, const char *start, const char *end)
         return;
     text += strlen(PRAGMA);
     struct xml_pragma pragma = {.text = text_slice(scan->arena, text, (size_t)(text_end - text)),
-                                .place = scan->place};
+                                .place = *place_of(scan, start)};
     LIST_PUSH(scan->arena, scan->outline.pragmas, (struct outline_pragma){pragma, NO_TAG});
-    scan->items++;
+    scan->tally->elements++;
 }
 
-static const char *note_tag(struct scan *scan, const char *at)
+static void settle_pragmas(struct scan *scan, size_t next_tag)
+{
+    for (; scan->settled_pragmas < scan->outline.pragmas.count; scan->settled_pragmas++)
+        scan->outline.pragmas.items[scan->settled_pragmas].next_tag = next_tag;
+}
+
+static const char *note_start_tag(struct scan *scan, const char *at)
 {
     size_t attributes;
     const char *end = past_tag(at, &attributes);
-    bool opens = at[1] != '/';
-    for (; scan->settled_pragmas < scan->outline.pragmas.count; scan->settled_pragmas++)
-        scan->outline.pragmas.items[scan->settled_pragmas].next_tag =
-            opens ? scan->outline.tags.count : NO_TAG;
-    if (opens)
-        LIST_PUSH(scan->arena, scan->outline.tags, scan->place);
-    scan->items += opens + attributes;
-    /* A missing quote makes the rest of the file look like attributes: let libxml2 name that. */
-    if (attributes > MAX_ATTRIBUTES && !memchr(at + 1, '<', (size_t)(end - at - 1)))
-        refuse(scan->findings, &scan->place, "limit", NULL,
+    if (attributes > MAX_ATTRIBUTES)
+        refuse(scan->findings, place_of(scan, at), "limit", NULL,
                "the element has more than the limit of %d attributes", MAX_ATTRIBUTES);
+    settle_pragmas(scan, scan->outline.tags.count);
+    LIST_PUSH(scan->arena, scan->outline.tags, (uint32_t)(at - scan->place.source->text));
+    scan->tally->elements++;
+    scan->tally->attributes += attributes;
     return end;
 }
 
-struct outline outline_scan(struct arena *arena, struct findings *findings,
-                            const struct source *source)
+/* Returns where to look for the next "<". */
+static const char *note_markup(struct scan *scan, const char *at)
 {
-    struct scan scan = {.arena = arena, .findings = findings, .place = place_start(source)};
-    for (const char *at = source->text; (at = strchr(at, '<'));) {
-        if (at[1] != '/')
-            scan.place = place_at(scan.place, (size_t)(at - source->text));
-        if (at[1] == '!' && text_starts(at, "<!DOCTYPE"))
-            refuse(findings, &scan.place, "doctype", "remove it, and write out any entities",
-                   "a DOCTYPE is not allowed");
-        const char *end = past_aside(at);
-        if (end && text_starts(at, "<!--"))
-            note_comment(&scan, at, end);
-        at = end ? end : note_tag(&scan, at);
-        if (scan.items > MAX_XML_ITEMS)
-            refuse(findings, &scan.place, "limit", NULL,
-                   "the file has more than the limit of %d elements and attributes", MAX_XML_ITEMS);
+    if (at[1] == '/') {
+        settle_pragmas(scan, NO_TAG);
+        return at + 1;
+    }
+    if (at[1] == '!' && text_starts(at, "<!DOCTYPE"))
+        refuse(scan->findings, place_of(scan, at), "doctype",
+               "remove it, and write out any entities", "a DOCTYPE is not allowed");
+    const char *end = past_aside(at);
+    if (end && text_starts(at, "<!--"))
+        note_comment(scan, at, end);
+    return end ? end : note_start_tag(scan, at);
+}
+
+struct outline outline_scan(struct arena *arena, struct findings *findings,
+                            const struct source *source, struct xml_tally *tally)
+{
+    struct scan scan = {
+        .arena = arena, .findings = findings, .place = place_start(source), .tally = tally};
+    for (const char *at = source->text, *next; (at = strchr(at, '<')); at = next) {
+        next = note_markup(&scan, at);
+        if (tally->elements > MAX_XML_ELEMENTS || tally->attributes > MAX_XML_ATTRIBUTES)
+            refuse(findings, place_of(&scan, at), "limit", NULL,
+                   "the file and its includes are past the limit of %d elements and %d attributes",
+                   MAX_XML_ELEMENTS, MAX_XML_ATTRIBUTES);
     }
     return scan.outline;
 }

@@ -12,7 +12,7 @@ struct span {
 };
 
 struct outline {
-    LIST(struct place) tags; /* each start tag, in order */
+    LIST(uint32_t) tags; /* the offset of each start tag, in order */
     LIST(struct outline_pragma {
         struct xml_pragma pragma;
         size_t next_tag;
@@ -21,9 +21,10 @@ struct outline {
 
 #define NO_TAG SIZE_MAX
 
-/* Copes with malformed text, and refuses a DOCTYPE or more markup than the limits allow. */
+/* Copes with malformed text, and refuses a DOCTYPE or more markup than the limits allow.
+ * It adds what it finds to `tally`. */
 struct outline outline_scan(struct arena *arena, struct findings *findings,
-                            const struct source *source);
+                            const struct source *source, struct xml_tally *tally);
 
 /* The place of an attribute's name or, without that attribute, of the element. */
 struct place xml_attribute_place(const struct xml_node *node, const char *name);

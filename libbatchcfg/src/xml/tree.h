@@ -44,6 +44,15 @@ struct xml_document {
 struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
                                struct source *source);
 
+struct xml_tally {
+    size_t elements; /* and pragmas */
+    size_t attributes;
+};
+
+/* The same for one of several files that share the limits. It adds its own markup to `tally`. */
+struct xml_document *xml_parse_part(struct arena *arena, struct findings *findings,
+                                    struct source *source, struct xml_tally *tally);
+
 /* Reads and parses a file, and appends what its xi:include elements name to the root. They are
  * looked for in `model_folder` (which may be NULL), and then beside the file that names them. */
 struct xml_document *xml_load(struct arena *arena, struct findings *findings,
