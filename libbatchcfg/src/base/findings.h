@@ -30,6 +30,7 @@ struct place place_at(struct place from, size_t offset);
 struct findings {
     struct arena *arena;
     LIST(batchcfg_diagnostic *) list;
+    size_t costly_matches; /* made so far: see pattern.c */
 };
 
 /* In all of these `at` and `help` may be NULL. A repeat of a recent finding is not added again. */

@@ -6,6 +6,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#define SIMPLIFY "avoid a repeat inside a repeat"
+
 enum { HEAP_LIMIT_KIB = 16 << 10 };
 
 struct translation {
@@ -95,6 +97,16 @@ static void release_pattern(void *object)
     pcre2_match_context_free(pattern->limits);
 }
 
+static pcre2_match_context *limits_new(uint32_t steps)
+{
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    if (!limits)
+        guard_raise(BATCHCFG_NO_MEMORY);
+    pcre2_set_match_limit(limits, steps);
+    pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
+    return limits;
+}
+
 static void compile(struct arena *arena, struct pattern *pattern, const char *translated)
 {
     uint32_t options = PCRE2_UTF | PCRE2_UCP;
@@ -105,8 +117,7 @@ static void compile(struct arena *arena, struct pattern *pattern, const char *tr
     arena_defer(arena, release_pattern, pattern);
     pattern->code = pcre2_compile((PCRE2_SPTR)translated, PCRE2_ZERO_TERMINATED, options, &error,
                                   &offset, NULL);
-    pattern->limits = pcre2_match_context_create(NULL);
-    if (!pattern->limits || (!pattern->code && error == PCRE2_ERROR_HEAP_FAILED))
+    if (!pattern->code && error == PCRE2_ERROR_HEAP_FAILED)
         guard_raise(BATCHCFG_NO_MEMORY);
     if (!pattern->code) {
         PCRE2_UCHAR message[256]; /* twice PCRE2's longest */
@@ -114,8 +125,8 @@ static void compile(struct arena *arena, struct pattern *pattern, const char *tr
         pattern->error = text_copy(arena, (const char *)message);
         return;
     }
-    pcre2_set_match_limit(pattern->limits, MAX_PATTERN_STEPS);
-    pcre2_set_heap_limit(pattern->limits, HEAP_LIMIT_KIB);
+    pattern->limits = limits_new(COSTLY_PATTERN_STEPS);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_SIZE, &pattern->memory);
     pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &pattern->groups);
 }
 
@@ -150,21 +161,39 @@ void pattern_require(const struct pattern *pattern, struct findings *findings,
 }
 
 /* Returns what pcre2_match does, and where group 1 lies. */
-static int run(const struct pattern *pattern, const char *subject, struct findings *findings,
-               const struct place *at, PCRE2_SIZE group[2])
+static int match_within(const struct pattern *pattern, const char *subject,
+                        pcre2_match_context *limits, PCRE2_SIZE group[2])
 {
     pcre2_match_data *match = pcre2_match_data_create(2, NULL);
     if (!match)
-        guard_raise(BATCHCFG_NO_MEMORY);
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0, match,
-                             pattern->limits);
+        return PCRE2_ERROR_NOMEMORY;
+    int result =
+        pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0, match, limits);
     if (result == 0 || result > 1)
         memcpy(group, pcre2_get_ovector_pointer(match) + 2, 2 * sizeof *group);
     pcre2_match_data_free(match);
+    return result;
+}
+
+/* PCRE2 does not say how many steps a match took. To bound the work of many matches together, each
+ * gets a small allowance first, and only a few of them a second try with the full one. */
+static int run(const struct pattern *pattern, const char *subject, struct findings *findings,
+               const struct place *at, PCRE2_SIZE group[2])
+{
+    int result = match_within(pattern, subject, pattern->limits, group);
+    if (result == PCRE2_ERROR_MATCHLIMIT) {
+        if (++findings->costly_matches > MAX_COSTLY_MATCHES)
+            refuse(findings, at, "limit", SIMPLIFY,
+                   "more than the limit of %d matches need over %d steps each, as '%.100s' does",
+                   MAX_COSTLY_MATCHES, COSTLY_PATTERN_STEPS, pattern->text);
+        pcre2_match_context *limits = limits_new(MAX_PATTERN_STEPS);
+        result = match_within(pattern, subject, limits, group);
+        pcre2_match_context_free(limits);
+    }
     if (result == PCRE2_ERROR_NOMEMORY)
         guard_raise(BATCHCFG_NO_MEMORY);
     if (result < PCRE2_ERROR_NOMATCH && text_is_utf8(subject))
-        refuse(findings, at, "limit", "avoid a repeat inside a repeat",
+        refuse(findings, at, "limit", SIMPLIFY,
                "matching '%s' against '%.100s' needs more than the limit of %d steps",
                pattern->text, subject, MAX_PATTERN_STEPS);
     return result;

@@ -17,6 +17,7 @@ struct pattern {
     const char *dialect; /* a part that PCRE2 would read in another way than Python, or NULL */
     bool literal;        /* it has no special character */
     unsigned groups;
+    size_t memory; /* that its compiled code takes */
     void *code;
     void *limits;
 };
@@ -25,7 +26,8 @@ struct pattern {
 const struct pattern *pattern_compile(struct arena *arena, const char *text,
                                       enum pattern_mode mode);
 
-/* These refuse, blaming `at`, if the pattern is bad or needs too much work. */
+/* These refuse, blaming `at`, if the pattern is bad, or needs too much work alone or with the
+ * others that `findings` has seen. */
 bool pattern_matches(const struct pattern *pattern, const char *subject, struct findings *findings,
                      const struct place *at);
 
