@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# Packages and builds, for tools/run, tools/check and .ci/run, which source this file.
+# Only the tests write to stdout or read stdin: those belong to the program that runs next.
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each entry is a Debian package, and a sign that it is there: a program, header, NAME.pc or path.
+# So tools that come from modules, Spack or another distribution count too.
+build_packages=(
+    gcc:cc libc6-dev:stdio.h cmake:cmake make:make pkg-config:pkg-config
+    libxml2-dev:libxml-2.0.pc libxslt1-dev:libxslt.pc libpcre2-dev:libpcre2-8.pc
+    libjansson-dev:jansson.pc
+)
+
+say() {
+    echo "${0##*/}: $*" >&2
+}
+
+is_present() {
+    case $1 in
+    *.pc) pkg-config --exists "${1%.pc}" ;;
+    *.h) echo "#include <$1>" | cc -E - ;;
+    /*) [[ -e $1 ]] ;;
+    *) PATH=$PATH:/usr/sbin command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# Never asks for a password: on a login node that would only get the user reported.
+apt_install() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+    is_present apt-get || return 1
+    if ((EUID != 0)); then
+        [[ " $(id -Gn) " =~ \ (sudo|wheel|admin)\  ]] && sudo -n true 2>/dev/null || return 1
+        apt=(sudo -n "${apt[@]}")
+    fi
+    say "installing $*"
+    # One unreachable source fails the update, but need not stop the installation.
+    quietly "${apt[@]}" update || true
+    quietly "${apt[@]}" install --yes --no-install-recommends "$@"
+}
+
+# Installs those of the PACKAGE:SIGN entries that are missing, or else names them and fails.
+provide() {
+    local entry missing=()
+    for entry; do
+        is_present "${entry#*:}" || missing+=("${entry%%:*}")
+    done
+    if ((${#missing[@]} > 0)) && ! apt_install "${missing[@]}"; then
+        say "some packages are missing, and cannot be installed from here. On Debian or Ubuntu:"
+        echo "    sudo apt-get install --no-install-recommends ${missing[*]}" >&2
+        return 1
+    fi
+}
+
+is_configured() {
+    [[ -f $1/build.ninja || -f $1/Makefile ]]
+}
+
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+    local generator=()
+    if [[ ! -f $1/CMakeCache.txt ]] && is_present ninja; then
+        generator=(-G Ninja)
+    fi
+    quietly cmake -S "$root" -B "$1" ${generator[@]+"${generator[@]}"} "${@:2}"
+}
+
+# Login nodes are shared, so this takes at most 8 of their cores.
+job_count() {
+    local cores
+    cores=$(getconf _NPROCESSORS_ONLN)
+    echo $((cores < 8 ? cores : 8))
+}
+
+# build FOLDER [CMAKE BUILD OPTION...]
+build() {
+    quietly cmake --build "$1" --parallel "$(job_count)" "${@:2}"
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+    (cd "$1" && ctest --output-on-failure --parallel "$(job_count)" "${@:2}")
+}
+
+provide_build_packages() {
+    provide "${build_packages[@]}"
+}
