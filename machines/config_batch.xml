@@ -66,8 +66,7 @@
     <jobid_pattern>Job &lt;(\d+)&gt;</jobid_pattern>
     <depend_string>-w 'done(jobid)'</depend_string>
     <depend_allow_string>-w 'ended(jobid)'</depend_allow_string>
-    <!-- LSF wants done(1) && done(2). CIME's format has one separator, so where failure is allowed
-         it is allowed only of the first job that is waited for. -->
+    <!-- LSF wants done(1) && done(2). Where failure is allowed, batchcfg writes "ended" here too. -->
     <depend_separator>) &amp;&amp; done(</depend_separator>
     <walltime_format>%H:%M</walltime_format>
     <batch_mail_flag>-u</batch_mail_flag>

@@ -14,6 +14,8 @@
   <default name="NICS_PER_NODE" USE_GPUS="TRUE">4</default>
   <default name="USE_GPUS" gpu_enabled="true">TRUE</default>
   <default name="JOB_PRIORITY">regular</default>
+  <!-- CIME's max_tasks_per_node counts what a job costs, which can be less than what it uses. -->
+  <default name="CPUS_PER_CHUNK">{{ tasks_per_node }} * {{ thread_count }}</default>
 
   <!-- NCAR's wrapper binds tasks to cores and GPUs, from the job's select line. -->
   <mpirun>

@@ -22,6 +22,9 @@
   <error USE_GPUS="TRUE" when="$GPUS_PER_NODE == 0">
     USE_GPUS is on, but $MACH has no GPUs (GPUS_PER_NODE is 0)
   </error>
+  <error USE_GPUS="FALSE" when="$GPUS_PER_TASK > 0 or $TASKS_PER_GPU > 1">
+    GPUS_PER_TASK and TASKS_PER_GPU need USE_GPUS, which is off: add --set USE_GPUS=on
+  </error>
   <error USE_GPUS="TRUE" TASKS_PER_GPU="!1" GPUS_PER_TASK="!1">
     set GPUS_PER_TASK or TASKS_PER_GPU above 1, not both
   </error>
@@ -42,5 +45,9 @@
   </error>
   <error USE_GPUS="TRUE" when="$TOTAL_TASKS % $TASKS_PER_GPU != 0">
     uneven split: $TOTAL_TASKS tasks do not make groups of $TASKS_PER_GPU, one for each GPU
+  </error>
+  <error USE_GPUS="TRUE" when="$TASKS_PER_NODE % $TASKS_PER_GPU != 0">
+    uneven split: a node has CPUs for $TASKS_PER_NODE tasks of $THREAD_COUNT threads, which do not
+    make groups of $TASKS_PER_GPU. Change --nthreads or --tasks-per-node
   </error>
 </rules>

@@ -17,5 +17,8 @@
       <arg when="{{ num_nodes }} > 1 and $SETS % $SETS_PER_NODE == 0">--rs_per_host $SETS_PER_NODE</arg>
       <arg>--bind packed:{{ physical_cores_per_task }}</arg>
     </arguments>
+    <warning REQUESTED_TASKS_PER_NODE="!0" when="$SETS % $SETS_PER_NODE != 0">
+      jsrun cannot be held to $SETS_PER_NODE resource sets a node, which do not divide all $SETS
+    </warning>
   </mpirun>
 </rules>

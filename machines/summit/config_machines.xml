@@ -13,6 +13,10 @@
   <NICS_PER_NODE>2</NICS_PER_NODE>
   <default name="LAUNCHER">jsrun</default>
 
+  <error when="$TASKS_PER_NODE > $CORES_PER_NODE">
+    jsrun gives each task a whole core, and $TASKS_PER_NODE tasks are more than a node's $CORES_PER_NODE cores
+  </error>
+
   <xi:include href="../rules/gpus.xml"/>
   <xi:include href="../rules/jsrun.xml"/>
 </machine>

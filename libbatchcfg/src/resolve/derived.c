@@ -29,7 +29,7 @@ static long total_pes(struct job *job)
 {
     const struct layout *layout = whole(job);
     long pes = layout->tasks * layout->threads;
-    long cost = variable_integer(job, "COSTPES_PER_NODE", job->max_tasks);
+    long cost = variable_integer(job, "COSTPES_PER_NODE", job->usual_tasks);
     if (layout->threads == 1 || pes <= cost)
         return pes;
     double smt = job->max_cpus > cost ? (double)job->max_cpus / (double)cost : 1;
@@ -232,8 +232,13 @@ static const char *job_id(struct job *job)
 {
     const char *name = job->spec ? job->spec->name : "";
     const char *stem = strchr(name, '.') ? strrchr(name, '.') + 1 : name;
-    return text_concat(job->arena, text_concat(job->arena, stem, "."),
-                       text_replace(job->arena, variable_get(job, "CASE"), "%", ""));
+    const char *case_name = text_replace(job->arena, variable_get(job, "CASE"), "%", "");
+    if (strchr(case_name, '/'))
+        add_warning(job->findings, NULL, "bad-value", "give the folder with --set CASEROOT=DIR",
+                    "the case name '%s' holds a slash, so a job whose output file is named after "
+                    "it may fail to start",
+                    case_name);
+    return text_concat(job->arena, text_concat(job->arena, stem, "."), case_name);
 }
 
 static const char *if_positive(struct job *job, long value)

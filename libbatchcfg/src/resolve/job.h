@@ -51,6 +51,7 @@ struct job {
 
     long max_cpus;           /* MAX_TASKS_PER_NODE */
     long max_tasks;          /* MAX_MPITASKS_PER_NODE */
+    long usual_tasks;        /* the same, whatever packing the user asks for */
     const char *thread_hint; /* what leaves only one CPU of each core usable, or NULL */
     struct layout whole;     /* the case's */
     struct layout own;       /* the job's; its nodes are 0 until it is known */

@@ -223,7 +223,7 @@ void lay_out(struct job *job)
                                      .threads = 1,
                                      .per_node = divide_up(extent.tasks, extent.nodes),
                                      .nodes = extent.nodes};
-        job->max_cpus = job->max_tasks = job->whole.per_node;
+        job->max_cpus = job->max_tasks = job->usual_tasks = job->whole.per_node;
     } else {
         lay_out_case(job);
         if (job->request->options.explain)

@@ -36,15 +36,15 @@ bool find_node_limits(struct job *job, long requested_tasks)
 {
     long usable = usable_cpus(job);
     long cpus = variable_integer(job, "MAX_TASKS_PER_NODE", usable);
-    long tasks =
-        requested_tasks ? requested_tasks : variable_integer(job, "MAX_MPITASKS_PER_NODE", 0);
+    long tasks = variable_integer(job, "MAX_MPITASKS_PER_NODE", 0);
     if (usable)
         cpus = least(cpus, usable);
     if (!tasks)
         tasks = usable ? node_shape(job, "CORES_PER_NODE", NULL) : cpus;
     job->max_cpus = cpus;
-    job->max_tasks = tasks;
-    return tasks > 0;
+    job->max_tasks = requested_tasks ? requested_tasks : tasks;
+    job->usual_tasks = tasks ? tasks : requested_tasks;
+    return job->max_tasks > 0;
 }
 
 static const char *describe_node(struct job *job)
