@@ -16,8 +16,7 @@ enum action {
 
 struct flag {
     const char *name;
-    const char
-        *value; /* what the help calls it; NULL if it takes none; in [] if it may be left out */
+    const char *value; /* as the help calls it, in [] if it is optional; NULL for none */
     enum flag_group group;
     const char *help;
     enum action action;
@@ -205,22 +204,39 @@ static const struct flag *find_flag(unsigned groups, const char *word, const cha
     return NULL;
 }
 
-static bool refuse_flag(const struct command *command, const char *word)
+/* How many letters of the longer name lie outside the start and the end that the two share. */
+static size_t letters_apart(const char *a, size_t a_length, const char *b, size_t b_length)
 {
+    for (; a_length && b_length && *a == *b; a++, b++)
+        a_length--, b_length--;
+    while (a_length && b_length && a[a_length - 1] == b[b_length - 1])
+        a_length--, b_length--;
+    return a_length > b_length ? a_length : b_length;
+}
+
+/* The flag that `word` is a slip for, or the start of. NULL if there is none. */
+static const struct flag *nearest_flag(unsigned groups, const char *word)
+{
+    enum { SHORTEST_GUESS = 3, FARTHEST_SLIP = 2 };
+    const char *typed = word + strspn(word, "-");
+    size_t length = strcspn(typed, "=");
     const struct flag *near = NULL;
-    size_t best = 2;
+    size_t best = FARTHEST_SLIP + 1;
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        const char *typed = word + strspn(word, "-");
-        size_t shared = 0;
-        while (typed[shared] && typed[shared] == flag->name[shared])
-            shared++;
-        /* Among flags that start alike, prefer the one with the same letters. */
-        size_t score = shared < 2 ? 0 : shared + strspn(typed, flag->name);
-        if ((flag->group & command->flags) && score > best) {
+        size_t distance = strncmp(typed, flag->name, length) == 0
+                              ? 1
+                              : letters_apart(typed, length, flag->name, strlen(flag->name));
+        if ((flag->group & groups) && distance < best) {
             near = flag;
-            best = score;
+            best = distance;
         }
     }
+    return length >= SHORTEST_GUESS ? near : NULL;
+}
+
+static bool refuse_flag(const struct command *command, const char *word)
+{
+    const struct flag *near = nearest_flag(command->flags | FOR_ALL, word);
     trouble("%s has no option '%s'", command->name, word);
     if (near)
         fprintf(stderr, "help: did you mean --%s?\n", near->name);

@@ -34,25 +34,30 @@ void refuse_unknown_job(struct job *job, const char *name)
            "the workflow has no job '%s'", name);
 }
 
+static const struct job_spec *job_named(const job_list *jobs, const char *name)
+{
+    const struct job_spec *found = NULL;
+    FOR_EACH (const struct job_spec *, spec, *jobs)
+        if (text_equal((*spec)->name, name))
+            found = *spec;
+    return found;
+}
+
 static void choose_job(struct job *job)
 {
     const batchcfg_job_options *options = &job->request->options;
     if (text_equal(options->job, "case.test") && !variable_is_given(job, "TEST"))
         variable_settle(job, "TEST", "TRUE");
-    bool test = variable_logical(job, "TEST");
-    const char *primary = test ? "case.test" : "case.run";
-    const char *name = text_or(options->job, primary);
     job_list all =
         workflow_jobs(job->arena, job->findings, job->site, text_or(options->workflow, "default"));
-    FOR_EACH (const struct job_spec *, spec, all) {
-        if (text_equal((*spec)->name, test ? "case.run" : "case.test"))
-            continue;
-        LIST_PUSH(job->arena, job->workflow, *spec);
-        if (text_equal((*spec)->name, primary))
-            job->primary = *spec;
-        if (text_equal((*spec)->name, name))
-            job->spec = *spec;
-    }
+    bool test = variable_logical(job, "TEST") && job_named(&all, "case.test");
+    FOR_EACH (const struct job_spec *, spec, all)
+        if (!text_equal((*spec)->name, test ? "case.run" : "case.test"))
+            LIST_PUSH(job->arena, job->workflow, *spec);
+    const char *primary = test ? "case.test" : "case.run";
+    const char *name = text_or(options->job, primary);
+    job->primary = job_named(&job->workflow, primary);
+    job->spec = job_named(&job->workflow, name);
     if (!job->primary && job->workflow.count > 0)
         job->primary = job->workflow.items[0];
     if (!job->spec && !options->job)

@@ -25,8 +25,7 @@ static const char *machine_name(struct job *job)
     return name;
 }
 
-/* Settles COMPILER or MPILIB: the case's, which must be on the machine's list, or else the first.
- */
+/* Settles COMPILER or MPILIB: the case's, which the machine must list, or else the first. */
 static const char *choose_listed(struct job *job, const char *name, const char *list_name,
                                  const char *what)
 {

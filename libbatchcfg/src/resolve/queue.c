@@ -264,6 +264,9 @@ static void warn_of_traps(struct job *job, const struct wish *wish)
     if (!wish->time_node || !formatted || wish->time.form == DURATION_SECONDS)
         trap_warn(job->findings, xml_place(wish->time_node),
                   trap_time(job->arena, job->batch.scheduler, &wish->time));
+    if (job->walltime_as_requested && wish->time.seconds == 0)
+        add_warning(job->findings, NULL, "ambiguous-time", DURATION_HELP,
+                    "the walltime is zero, which a scheduler may read as no limit at all");
     FOR_EACH (const struct queue *, queue, job->batch.queues) {
         const struct xml_node *node = (*queue)->node;
         if (!(*queue)->is_default)

@@ -40,6 +40,27 @@ static const char *fill_setting(struct job *job, const struct xml_node *node, co
     return pieces_as_shell(&expansion);
 }
 
+/* The "done(" of -w 'done(jobid)', or NULL. */
+static const char *condition_of(struct arena *arena, const char *dependency)
+{
+    const char *end = dependency ? strstr(dependency, "(jobid)") : NULL;
+    const char *start = end;
+    while (start && start > dependency && is_word(start[-1]))
+        start--;
+    return start == end ? NULL : text_slice(arena, start, (size_t)(end - start) + 1);
+}
+
+/* LSF names the condition for each id, so its separator is ") && done(". CIME's format has only
+ * one separator, which must then repeat the condition that is in force. */
+static const char *id_separator(struct job *job, const char *dependency)
+{
+    const char *separator =
+        required_setting(job, DEPEND_SEPARATOR, "a dependency on two jobs")->text;
+    const char *usual = condition_of(job->arena, batch_text(&job->batch, DEPEND_STRING));
+    const char *in_force = condition_of(job->arena, dependency);
+    return usual && in_force ? text_replace(job->arena, separator, usual, in_force) : separator;
+}
+
 static void add_dependency(struct command *command, const string_list *ids)
 {
     struct job *job = command->job;
@@ -54,9 +75,7 @@ static void add_dependency(struct command *command, const string_list *ids)
     if (!strstr(node->text, "jobid"))
         refuse(job->findings, &node->place, "dependency", NULL,
                "<%s> lacks the word jobid, where the ids go", node->name);
-    const char *separator =
-        ids->count > 1 ? required_setting(job, DEPEND_SEPARATOR, "a dependency on two jobs")->text
-                       : "";
+    const char *separator = ids->count > 1 ? id_separator(job, node->text) : "";
     add(command,
         text_replace(job->arena, node->text, "jobid", strings_join(job->arena, ids, separator)));
 }
@@ -88,10 +107,10 @@ static string_list mail_words(struct job *job, const char *types)
         if (slot == slots.count)
             refuse(job->findings, NULL, "bad-value", suggestion(arena, *type, &slots),
                    "there is no mail type '%s'", *type);
+        /* "never" needs no word, and a flag without one would swallow the next. */
         if (slot < known.count && *known.items[slot] && batch_text(&job->batch, MAIL_TYPE_FLAG))
             strings_add_new(arena, &words, known.items[slot]);
-        else if (slot >
-                 0) /* "never" needs no word, and a flag without one would swallow the next */
+        else if (!text_equal(*type, "never"))
             add_warning(job->findings, NULL, "mail", NULL,
                         "%s has no setting for mail type '%s', so it is left out",
                         job->machine->name, *type);
@@ -145,8 +164,8 @@ static void add_script(struct command *command, const char *script, bool remote)
     const char *redirect = batch_text(&job->batch, BATCH_REDIRECT);
     add(command, redirect);
     add_word(command, script);
-    if (resubmit && !env_flag &&
-        text_is_blank(redirect)) /* after "<" it would be the scheduler's */
+    /* After "<", the scheduler would take it as an option of its own. */
+    if (resubmit && !env_flag && text_is_blank(redirect))
         add(command, "--resubmit");
 }
 

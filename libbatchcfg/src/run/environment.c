@@ -76,8 +76,7 @@ static bool is_deferred(const piece_list *pieces)
     return false;
 }
 
-/* PATH=a:$ENV{PATH} takes in the setting that it replaces. Any other deferred value is referred to.
- */
+/* PATH=a:$ENV{PATH} takes in the setting that it replaces. Other deferred ones are referred to. */
 static bool add_reference(void *context, struct expansion *expansion, const char *name)
 {
     struct environment *environment = context;
