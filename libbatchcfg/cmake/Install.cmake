@@ -10,6 +10,9 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/machines ${PROJECT_SOURCE_DIR}/schemas
         DESTINATION ${CMAKE_INSTALL_DATADIR}/batchcfg)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN man EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/libbatchcfg.3 DESTINATION ${CMAKE_INSTALL_MANDIR}/man3)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/config_batch.xml.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
 
 install(EXPORT batchcfg-targets NAMESPACE batchcfg:: DESTINATION ${package_dir})
 # A program written against one release works with every later one.
