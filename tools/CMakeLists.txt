@@ -16,3 +16,6 @@ if(stylesheets)
 endif()
 
 install(TARGETS batchcfg_cli)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/batchcfg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES batchcfg.bash RENAME batchcfg DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+add_subdirectory(python)
