@@ -1,0 +1,16 @@
+- id: batchcfg-lint
+  name: batchcfg lint
+  description: Lint CIME batch files. The first run builds batchcfg in the hook's own clone.
+  entry: tools/pre-commit-hook
+  language: script
+  files: (^|/)config_batch[^/]*\.xml$
+  require_serial: true # one run must see every file, for a baseline
+
+- id: batchcfg-lint-system
+  name: batchcfg lint
+  description: Lint CIME batch files with the batchcfg on the PATH.
+  # The shell turns death by a signal into a status, which pre-commit before 3.4 would miss.
+  entry: sh -c 'batchcfg lint "$@" || exit' batchcfg-lint-system
+  language: system
+  files: (^|/)config_batch[^/]*\.xml$
+  require_serial: true
