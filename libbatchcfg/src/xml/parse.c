@@ -20,7 +20,7 @@ struct builder {
     struct findings *findings;
     const struct source *source;
     xmlParserCtxt *parser;
-    size_t bytes_fed;
+    struct span unread;
     batchcfg_status status;
     struct xml_document *document;
     struct outline outline;
@@ -205,10 +205,11 @@ static int feed(void *user, char *into, int room)
 {
     struct builder *builder = user;
     dispatch(check_names, &(struct event){.builder = builder});
-    size_t left = builder->status == BATCHCFG_OK ? builder->source->size - builder->bytes_fed : 0;
+    struct span *unread = &builder->unread;
+    size_t left = builder->status == BATCHCFG_OK ? unread->end - unread->start : 0;
     size_t size = (size_t)least((long)left, room);
-    memcpy(into, builder->source->text + builder->bytes_fed, size);
-    builder->bytes_fed += size;
+    memcpy(into, builder->source->text + unread->start, size);
+    unread->start += size;
     return (int)size;
 }
 
@@ -248,6 +249,15 @@ static void require_text(struct findings *findings, const struct source *source)
     }
 }
 
+/* libxml2 would hold all the space after the root in its buffer, and refuse 10 MB of it. */
+static struct span without_final_space(const struct source *source)
+{
+    struct span span = {0, source->size};
+    while (span.end > 1 && is_space(source->text[span.end - 1]))
+        span.end--;
+    return span;
+}
+
 struct xml_document *xml_parse_part(struct arena *arena, struct findings *findings,
                                     struct source *source, struct xml_tally *tally)
 {
@@ -260,6 +270,7 @@ struct xml_document *xml_parse_part(struct arena *arena, struct findings *findin
         .arena = arena,
         .findings = findings,
         .source = source,
+        .unread = without_final_space(source),
         .document = document,
         .outline = outline_scan(scratch, findings, source, tally),
         .place = place_start(source),
