@@ -1,0 +1,276 @@
+"""Past each limit there is a refusal that names it, and short of it an answer, in 512 MiB."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from support import BATCHCFG, HANG_SECONDS, CommandTest
+
+MIB = 1 << 20
+MAX_FILE_SIZE = 32 * MIB
+MAX_ELEMENTS = 750_000
+XINCLUDE = 'xmlns:xi="http://www.w3.org/2001/XInclude"'
+QUEUES = '<queues><queue default="true" walltimemax="01:00:00">q</queue></queues>'
+SHAPE = ("--set", "MAX_TASKS_PER_NODE=4", "--set", "MAX_MPITASKS_PER_NODE=4")
+
+# A sanitizer reserves terabytes of address space before main.
+SANITIZED = any(mark in Path(BATCHCFG).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+CAP = () if SANITIZED else ("sh", "-c", f'ulimit -v {512 * 1024} && exec "$@"', "sh")
+
+
+def numbered(template, count):
+    return "".join(template.format(i=i, next=i + 1) for i in range(count))
+
+
+def block(inside, queues=QUEUES):
+    return f'<batch_system MACH="m" type="slurm">{inside}{queues}</batch_system>'
+
+
+def group(text, selectors=""):
+    return f"<directives {selectors}><directive>{text}</directive></directives>"
+
+
+def including(*names):
+    includes = "".join(f'<xi:include href="{name}"/>' for name in names)
+    return f'<config_batch version="2.1" {XINCLUDE}>{includes}</config_batch>'
+
+
+class LimitTest(CommandTest):
+    def batchcfg(self, *args, **options):
+        return self.execute(*CAP, BATCHCFG, *args, **options)
+
+    def resolving(self, batch, *flags):
+        return ("resolve", "--config", self.write("batch.xml", batch), *SHAPE, *flags)
+
+    def assert_past_limit(self, args, words):
+        self.assert_refused(args, words, "[limit]")
+
+    def assert_resolves(self, batch, *flags):
+        lines = self.lines(*self.resolving(batch, *flags))
+        self.assertIn("#SBATCH --nodes=1", lines)
+        return lines
+
+
+class Files(LimitTest):
+    def test_size(self):
+        self.assert_resolves(block("").ljust(MAX_FILE_SIZE))
+        self.assert_past_limit(self.resolving(block("").ljust(MAX_FILE_SIZE + 1)), "32 MiB")
+
+    def test_file_without_an_end(self):
+        self.assert_past_limit(("validate", "/dev/zero"), "32 MiB")
+
+    def test_size_once_decoded(self):
+        text = block("<!--" + "\u20ac" * (MAX_FILE_SIZE // 3) + "-->")
+        self.assert_past_limit(self.resolving(text.encode("utf-16")), "32 MiB")
+
+    def test_nesting(self):
+        self.assert_past_limit(self.resolving("<a>" * 100_000 + "</a>" * 100_000), "limit of 64")
+
+    def test_elements(self):
+        self.assert_past_limit(self.resolving(block("<a/>" * MAX_ELEMENTS)), "750000 elements")
+
+    def test_attributes_in_a_file(self):
+        tag = "<a" + numbered(' a{i}=""', 50) + "/>"
+        self.assert_past_limit(self.resolving(block(tag * 15_001)), "750000 attributes")
+
+    def test_attributes_in_a_tag(self):
+        many = "<a" + numbered(' a{i}=""', 500_000)
+        hidden = '<?xml version="1.0" encoding="UTF-7"?>+ADw-' + many[1:]
+        for text in (many + "/>", many + ' b="<"/>', hidden + "/>"):
+            with self.subTest(start=text[:50], end=text[-10:]):
+                self.assert_past_limit(self.resolving(text), "64 attributes")
+
+    def test_distinct_names(self):
+        for template in ("<a{i}/>", "<?a{i}?>"):
+            with self.subTest(template):
+                batch = block(numbered(template, 700_000))
+                self.assert_past_limit(self.resolving(batch), "10000 distinct names")
+
+    def test_millions_of_faults_give_one_error(self):
+        done = self.assert_refused(self.resolving(block("&" * 30 * MIB)), "[malformed-xml]")
+        self.assertEqual(done.stderr.count(" error: "), 1)
+
+    def test_schema_errors_are_cut_short(self):
+        done = self.assert_refused(self.resolving(block("<directives/>" * 10_000)))
+        self.assertEqual(done.stderr.count("[schema]"), 100)
+
+    def test_entities_are_refused_in_any_encoding(self):
+        text = '<?xml version="1.0" encoding="{}"?>{}!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'
+        for batch in (
+            text.format("UTF-8", "<"),
+            text.format("UTF-7", "+ADw-"),
+            text.format("UTF-16", "<").encode("utf-16"),
+            text.format("UTF-32", "<").encode("utf-32-be"),
+            text.format("IBM037", "<").encode("cp037"),
+        ):
+            with self.subTest(batch):
+                self.assert_refused(self.resolving(batch), "[doctype]")
+
+
+class Includes(LimitTest):
+    def test_cycle(self):
+        self.write("other.xml", including("batch.xml"))
+        self.assert_refused(self.resolving(including("other.xml")), "cycle", "other.xml ->")
+
+    def test_file_that_includes_itself(self):
+        self.assert_refused(self.resolving(including("./batch.xml")), "cycle")
+
+    def test_depth(self):
+        for level in range(1, 17):
+            self.write(f"{level}.xml", including(f"{level + 1}.xml"))
+        self.write("17.xml", block(""))
+        self.assert_resolves(including("2.xml"))
+        self.assert_past_limit(self.resolving(including("1.xml")), "16 deep")
+
+    def test_count(self):
+        self.write("part.xml", block(""))
+        self.assert_past_limit(self.resolving(including(*["part.xml"] * 257)), "256 files")
+
+    def test_size_together(self):
+        self.write("part.xml", block("").ljust(12 * MIB))
+        self.assert_past_limit(self.resolving(including(*["part.xml"] * 3)), "32 MiB in all")
+
+    def test_elements_together(self):
+        self.write("part.xml", block("<a/>" * 100_000))
+        self.assert_past_limit(self.resolving(including(*["part.xml"] * 80)), "750000 elements")
+
+
+class Substitution(LimitTest):
+    def using(self, values):
+        """Resolves a directive that holds V0, on a machine that has these values."""
+        defaults = "".join(f'<default name="V{i}">{v}</default>' for i, v in enumerate(values))
+        machine = self.write("machine.xml", f'<machine MACH="m">{defaults}</machine>')
+        return self.resolving(block(group("--comment={{ v0 }}")), "--config", machine)
+
+    def test_value_that_refers_to_itself(self):
+        self.assert_refused(self.using(["x$V0"]), "V0 -> V0", "[circular-value]")
+
+    def test_values_that_refer_to_each_other(self):
+        self.assert_refused(self.using(["$V1", "$V2", "$V0"]), "V0 -> V1 -> V2 -> V0")
+
+    def test_depth(self):
+        chain = [f"$V{i + 1}" for i in range(33)]
+        self.assertIn("#SBATCH --comment=end", self.lines(*self.using([*chain[:31], "end"])))
+        self.assert_past_limit(self.using([*chain, "end"]), "limit of 32")
+
+    def test_values_that_double(self):
+        doubling = [f"$V{i + 1}$V{i + 1}" for i in range(30)]
+        self.assert_past_limit(self.using([*doubling, "x" * 1000]), "1 MiB")
+        self.assert_past_limit(self.using([*doubling, ""]), "100000 substitutions")
+
+    def test_one_text(self):
+        self.assert_past_limit(self.resolving(block(group("x" * 30 * MIB))), "1 MiB")
+
+    def test_texts_together(self):
+        self.assert_past_limit(self.resolving(block(group("x" * MIB) * 17)), "16 MiB")
+
+    def test_script_template(self):
+        template = self.write("template", "#" * (MIB + 1))
+        self.assert_past_limit(("script", "--project", "p", "--template", template), "1 MiB")
+
+    def test_snippet_that_prints_without_end(self):
+        batch = block(group("--comment=$SHELL{yes}"))
+        self.assert_past_limit(self.resolving(batch, "--allow-shell"), "1 MiB")
+
+    def test_arithmetic_that_overflows(self):
+        self.assert_refused(self.using(["999999999 * 999999999 * 999999999"]), "overflows")
+
+    def test_arithmetic_nested_too_deep_stays_text(self):
+        nested = "(" * 100_000 + "1 + 1" + ")" * 100_000
+        self.assertIn(f"#SBATCH --comment={nested}", self.lines(*self.using([nested])))
+
+
+class Patterns(LimitTest):
+    def matching(self, groups, length):
+        return self.resolving(block(groups), "--set", f"WORD={'a' * length}!b")
+
+    def test_length(self):
+        groups = group("--exclusive", f'WORD="{"a" * 4097}"')
+        self.assert_refused(self.matching(groups, 1), "4096 bytes")
+
+    def test_one_slow_match(self):
+        groups = group("--exclusive", 'WORD="(a+)+b"')
+        self.assert_past_limit(self.matching(groups, 60), "100000 steps")
+
+    def test_many_slow_matches(self):
+        slow = group("--exclusive", 'WORD="(a+)+b"')
+        self.assertIn("#SBATCH --nodes=1", self.lines(*self.matching(slow * 100, 13)))
+        self.assert_past_limit(self.matching(slow * 100_000, 13), "100 matches")
+
+
+class Numbers(LimitTest):
+    HUGE = "99999999999999999999"
+
+    def test_in_a_file(self):
+        for limit in (f'nodemax="{self.HUGE}"', f'walltimemax="{self.HUGE}:00:00"'):
+            with self.subTest(limit):
+                batch = block("", f"<queues><queue {limit}>q</queue></queues>")
+                self.assert_refused(self.resolving(batch), self.HUGE)
+
+    def test_in_a_flag(self):
+        for flag, value in (
+            ("--ntasks", self.HUGE),
+            ("--walltime", f"{self.HUGE}:00:00"),
+        ):
+            with self.subTest(flag):
+                self.assert_refused(("resolve", flag, value), value)
+
+    def test_in_the_layout(self):
+        self.assert_past_limit(("resolve", "--ntasks=-999999999"), "1000000000 tasks")
+
+
+class LargeFiles(LimitTest):
+    def test_thousands_of_directives_and_patterns(self):
+        groups = numbered(group("--comment={i}", 'WORD="[a-z]+|{i}"'), 20_000)
+        lines = self.assert_resolves(block(groups), "--set", "WORD=w")
+        self.assertEqual(lines[-20_000:], [f"#SBATCH --comment={i}" for i in range(20_000)])
+
+    def test_thousands_of_queues(self):
+        queues = numbered('<queue nodemin="{next}" nodemax="{next}">q{next}</queue>', 20_000)
+        args = self.resolving(block("", f"<queues>{queues}</queues>"), "--ntasks", "80000")
+        self.assertEqual(self.json(*args, "--walltime", "01:00:00")["queue"], "q20000")
+
+    def test_nearly_the_most_elements_on_one_line(self):
+        count = MAX_ELEMENTS // 2 - 10
+        self.assertEqual(
+            self.assert_resolves(block(group("-O") * count)).count("#SBATCH -O"), count
+        )
+
+
+class Output(CommandTest):
+    COMMANDS = (
+        ("resolve",),
+        ("resolve", "--format", "json"),
+        ("script", "--project", "p"),
+        ("list", "machines"),
+        ("--help",),
+    )
+
+    def assert_cannot_write_to(self, descriptor, reason):
+        self.addCleanup(os.close, descriptor)
+        for args in self.COMMANDS:
+            with self.subTest(args):
+                done = subprocess.run(
+                    [BATCHCFG, *args],
+                    stdout=descriptor,
+                    stderr=subprocess.PIPE,
+                    env=self.env,
+                    cwd=self.folder,
+                    text=True,
+                    timeout=HANG_SECONDS,
+                    check=False,
+                )
+                self.assertEqual(done.returncode, 2)
+                self.assertIn(reason, done.stderr)
+
+    def test_full_disk(self):
+        self.assert_cannot_write_to(os.open("/dev/full", os.O_WRONLY), "No space left")
+
+    def test_closed_pipe(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.assert_cannot_write_to(writer, "Broken pipe")
+
+    def test_script_on_a_full_disk(self):
+        args = ("script", "--project", "p", "-o", "/dev/full")
+        self.assert_refused(args, "No space left", status=2)
