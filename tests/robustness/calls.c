@@ -1,0 +1,189 @@
+#include "calls.h"
+
+#include <string.h>
+
+static const char change[] =
+    "<batch_system MACH='tiny' type='slurm'>"
+    "  <directives compiler='intel' queue='debug'><directive>--exclusive</directive></directives>"
+    "</batch_system>";
+
+static const char invalid[] = "<batch_system type='slurm' MAHC='tiny'><qeues/></batch_system>";
+
+/* A snippet is run, and the steps are kept, so that those paths are covered too. */
+static const batchcfg_job_options job_options = {
+    .struct_size = sizeof job_options, .allow_shell = true, .explain = true};
+
+batchcfg_file text_file(const char *text)
+{
+    return (batchcfg_file){"memory/config_batch.xml", text, strlen(text)};
+}
+
+static batchcfg_status load_with(const char *extra, batchcfg_diagnostics *diagnostics,
+                                 batchcfg_site **site)
+{
+    batchcfg_file file = text_file(extra ? extra : "");
+    batchcfg_site_options options = BATCHCFG_SITE_OPTIONS_INIT;
+    options.machines_dir = SITE_FOLDER;
+    options.no_user_config = true;
+    options.files = &file;
+    options.file_count = extra != NULL;
+    return batchcfg_site_load(&options, diagnostics, site);
+}
+
+static batchcfg_status make_case(const char *machine, const char *compiler, batchcfg_case **values)
+{
+    const batchcfg_value settings[] = {
+        {"MACH", machine}, {"COMPILER", compiler}, {"COMPSET", "F2010"}, {"NTASKS", "16"},
+        {"CASE", "a b"},   {"PROJECT", "p1"},      {"DOUT_S", "TRUE"},
+    };
+    *values = batchcfg_case_new();
+    batchcfg_status status = *values ? BATCHCFG_OK : BATCHCFG_NO_MEMORY;
+    for (size_t i = 0; i < sizeof settings / sizeof *settings && status == BATCHCFG_OK; i++)
+        status = batchcfg_case_set(*values, settings[i].name, settings[i].value);
+    return status;
+}
+
+int inputs_set_up(void **state)
+{
+    static struct inputs inputs;
+    batchcfg_site_options catalogue = BATCHCFG_SITE_OPTIONS_INIT;
+    catalogue.no_user_config = true;
+    *state = &inputs;
+    return load_with(NULL, NULL, &inputs.site) || load_with(change, NULL, &inputs.changed_site) ||
+           batchcfg_site_load(&catalogue, NULL, &inputs.catalogue) ||
+           make_case("tiny", "gnu", &inputs.values) ||
+           make_case("pm-gpu", "gnugpu", &inputs.gpu_values);
+}
+
+int inputs_tear_down(void **state)
+{
+    struct inputs *inputs = *state;
+    batchcfg_site_free(inputs->site);
+    batchcfg_site_free(inputs->changed_site);
+    batchcfg_site_free(inputs->catalogue);
+    batchcfg_case_free(inputs->values);
+    batchcfg_case_free(inputs->gpu_values);
+    return 0;
+}
+
+static batchcfg_status load(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs;
+    batchcfg_site *site;
+    batchcfg_status status = load_with(change, diagnostics, &site);
+    batchcfg_site_free(site);
+    return status;
+}
+
+static batchcfg_status validate_invalid(const struct inputs *inputs,
+                                        batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs;
+    batchcfg_file file = text_file(invalid);
+    return batchcfg_validate(&file, diagnostics);
+}
+
+static batchcfg_status validate_malformed(const struct inputs *inputs,
+                                          batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs;
+    batchcfg_file file = text_file("<config_batch><batch_system></config_batch>");
+    return batchcfg_validate(&file, diagnostics);
+}
+
+static batchcfg_status set_values(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs, (void)diagnostics;
+    batchcfg_case *values;
+    batchcfg_status status = make_case("tiny", "gnu", &values);
+    batchcfg_case_free(values);
+    return status;
+}
+
+static batchcfg_status list(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_table *table;
+    batchcfg_status status =
+        batchcfg_list(inputs->site, BATCHCFG_QUEUES, NULL, diagnostics, &table);
+    batchcfg_table_free(table);
+    return status;
+}
+
+static batchcfg_status resolve(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_plan *plan;
+    batchcfg_status status =
+        batchcfg_resolve(inputs->site, inputs->values, &job_options, diagnostics, &plan);
+    batchcfg_plan_free(plan);
+    return status;
+}
+
+static batchcfg_status resolve_unknown_machine(const struct inputs *inputs,
+                                               batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_plan *plan;
+    batchcfg_status status =
+        batchcfg_resolve(inputs->site, inputs->gpu_values, NULL, diagnostics, &plan);
+    batchcfg_plan_free(plan);
+    return status;
+}
+
+static batchcfg_status launch(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_launcher *launcher;
+    batchcfg_status status =
+        batchcfg_launch(inputs->catalogue, inputs->gpu_values, NULL, diagnostics, &launcher);
+    batchcfg_launcher_free(launcher);
+    return status;
+}
+
+static batchcfg_status render(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_script *script;
+    batchcfg_status status = batchcfg_script_render(inputs->site, inputs->values, &job_options,
+                                                    NULL, diagnostics, &script);
+    batchcfg_script_free(script);
+    return status;
+}
+
+static batchcfg_status submit_dry_run(const struct inputs *inputs,
+                                      batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_submit_options options = BATCHCFG_SUBMIT_OPTIONS_INIT;
+    options.dry_run = true;
+    options.mail_user = "someone@example.org";
+    options.mail_types = "begin,fail";
+    batchcfg_submission *submission;
+    batchcfg_status status = batchcfg_submit(inputs->catalogue, inputs->gpu_values, NULL, &options,
+                                             diagnostics, &submission);
+    batchcfg_submission_free(submission);
+    return status;
+}
+
+#define CALL(function, status)                                                                     \
+    {                                                                                              \
+#function, function, status                                                                \
+    }
+
+const struct call calls[] = {
+    CALL(load, BATCHCFG_OK),
+    CALL(validate_invalid, BATCHCFG_INVALID),
+    CALL(validate_malformed, BATCHCFG_INVALID),
+    CALL(set_values, BATCHCFG_OK),
+    CALL(list, BATCHCFG_OK),
+    CALL(resolve, BATCHCFG_OK),
+    CALL(resolve_unknown_machine, BATCHCFG_INVALID),
+    CALL(launch, BATCHCFG_OK),
+    CALL(render, BATCHCFG_OK),
+    CALL(submit_dry_run, BATCHCFG_OK),
+};
+
+const size_t call_count = sizeof calls / sizeof *calls;
+
+batchcfg_status call_make(const struct call *call, const struct inputs *inputs)
+{
+    batchcfg_diagnostics *diagnostics = batchcfg_diagnostics_new();
+    batchcfg_status status = diagnostics ? call->make(inputs, diagnostics) : BATCHCFG_NO_MEMORY;
+    batchcfg_diagnostics_free(diagnostics);
+    return status;
+}
