@@ -1,0 +1,86 @@
+"""Job scripts, and text that must stay text in them."""
+
+import os
+import sys
+
+from sites import AWKWARD, SiteTest, directives, rules, sets
+
+
+class Scripts(SiteTest):
+    def render(self, template, *args):
+        self.site(directives("-N {{ num_nodes }}", "-x"))
+        self.write("template", template)
+        return self.json("script", *self.SITE, "--template=template", *args)
+
+    def test_the_directives_come_before_any_command(self):
+        case = ["--machine=pm-gpu", "--compset=F2010-MMF1", "--exe=./e3sm.exe"]
+        script, resolved = self.lines("script", *case), self.lines("resolve", *case)
+        self.assertEqual(script[: len(resolved) + 1], ["#!/bin/bash", *resolved])
+        self.assertIn("\n".join(self.lines("launch", *case)), "\n".join(script))
+
+    def test_the_template_of_a_machines_folder(self):
+        self.site(directives("-x"))
+        self.write("site/template.case.run", "{{ batchdirectives }}\n{{ case }} $HOME $CASE\n")
+        self.assertEqual(self.lines("script", *self.SITE), ["#SBATCH -x", "case $HOME $CASE"])
+
+    def test_a_template_from_windows(self):
+        script = self.render("\ufeff#!/bin/sh\r\n{{ batchdirectives }}\r\n")["script"]
+        self.assertEqual(script, "#!/bin/sh\n#SBATCH -N 1\n#SBATCH -x\n")
+
+    def test_slips_in_a_template_are_warned_of(self):
+        result = self.render("#!/bin/sh\ncd {{ caserot }}\n")
+        self.assertEqual(rules(result), ["unknown-placeholder", "missing-directives"])
+        self.assertEqual(result["diagnostics"][0]["line"], 2)
+
+    def test_a_missing_template(self):
+        self.assert_refused(["script", "--template=absent"], "absent", status=2)
+
+    def test_output_is_executable_and_all_or_nothing(self):
+        self.assertEqual(self.lines("script", "--machine=pm-cpu", "-o", "run.sh"), [])
+        self.assertTrue(os.access(self.folder / "run.sh", os.X_OK))
+        self.assert_refused(["script", "--ntasks=0", "-o", "run.sh"], "NTASKS")
+        self.assert_refused(["script", "-o", "absent/run.sh"], "absent/run.sh", status=2)
+        self.assertEqual(os.listdir(self.folder), ["run.sh"])
+        self.assertEqual(
+            (self.folder / "run.sh").read_text().splitlines(),
+            self.lines("script", "--machine=pm-cpu"),
+        )
+
+    def test_a_value_stays_text_under_any_shell_quoting(self):
+        template = (
+            "#!/bin/sh\n# it's {{ case }}\n"
+            "printf '%s\\n' {{ case }} '{{ case }}' \"{{ case }}\" \"$(printf %s {{ case }})\"\n"
+            "cat <<END\n{{ case }}\nEND\n"
+        )
+        for name in AWKWARD:
+            with self.subTest(name):
+                script = self.render(template, "--case", name)["script"]
+                self.assertEqual(self.execute("sh", stdin=script).stdout.splitlines(), [name] * 5)
+
+    def test_a_value_stays_text_in_python(self):
+        template = "#!/usr/bin/env python3\nprint('{{ case }}')\nprint(\"{{ case }}\")\n"
+        for name in AWKWARD:
+            with self.subTest(name):
+                script = self.render(template, "--case", name)["script"]
+                done = self.execute(sys.executable, "-X", "utf8", stdin=script)
+                self.assertEqual(done.stdout.splitlines(), [name] * 2)
+
+    def test_a_place_that_cannot_be_quoted_is_refused(self):
+        self.write("template", "#!/bin/csh\necho {{ case }}\n")
+        self.assert_refused(["script", "--template=template", "--case=a;b"], "[unsafe-text]")
+
+    def test_awkward_folders_and_programs(self):
+        self.stand_in("srun", 'shift 2; exec "$@"')
+        for name in AWKWARD:
+            with self.subTest(name):
+                program = self.write(f"{name}/{name}", "#!/bin/sh\npwd\n", executable=True)
+                args = ["--machine=pm-cpu", "--exe", program, *sets(CASEROOT=program.parent)]
+                script = self.batchcfg("script", *args).stdout
+                self.assertEqual(self.execute("bash", stdin=script).stdout, f"{program.parent}\n")
+
+    def test_lsf_and_pbs_refuse_what_they_cannot_quote(self):
+        for machine in ("summit", "derecho"):
+            for name in AWKWARD[:-1]:
+                with self.subTest(machine=machine, name=name):
+                    args = ["resolve", "--machine", machine, "--case", name]
+                    self.assert_refused(args, "CASE is", "[unsafe-text]")

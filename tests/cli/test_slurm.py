@@ -1,0 +1,131 @@
+"""A real Slurm, started on loopback by tests/slurm-sandbox."""
+
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+
+from sites import AWKWARD, sets
+from support import HANG_SECONDS, ROOT, CommandTest, unavailable
+
+SANDBOX = ROOT / "tests/slurm-sandbox"
+NODE = ["--machine=generic-slurm", *sets(CORES_PER_NODE=64, THREADS_PER_CORE=2)]
+LOCAL = [*NODE, "--queue=local"]  # the one node that runs jobs
+sandbox = {}
+
+
+def setUpModule():
+    folder = tempfile.mkdtemp(prefix="slurm-", dir="/tmp")  # a socket's path must be short
+    unittest.addModuleCleanup(shutil.rmtree, folder)
+    done = subprocess.run([SANDBOX, "start", folder], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        unavailable(f"Slurm cannot start: {done.stderr.strip()}")
+    unittest.addModuleCleanup(subprocess.run, [SANDBOX, "stop", folder], check=True)
+    sandbox["SLURM_CONF"] = f"{folder}/slurm.conf"
+
+
+class SlurmTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.env["SLURM_CONF"] = sandbox["SLURM_CONF"]
+
+    def try_out(self, *case, status=0):
+        """Asks Slurm whether it would take the job."""
+        script = self.batchcfg("script", *case).stdout
+        flags = self.json("resolve", *case)["submit_args"]
+        return self.execute("sbatch", "--test-only", *flags, stdin=script, status=status).stderr
+
+    def submit(self, program, *args):
+        """Queues the workflow, and returns its ids."""
+        exe = self.write("model", f"#!/bin/sh\n{program}\n", executable=True)
+        ids = [job["id"] for job in self.json("submit", *LOCAL, "--exe", exe, *args)["jobs"]]
+        self.addCleanup(self.execute, "scancel", *ids)
+        return ids
+
+    def field(self, job, code):
+        return self.execute("squeue", "-h", "-t", "all", "-j", job, "-o", code).stdout.strip()
+
+    def wait_for(self, job, code, wanted):
+        deadline = time.monotonic() + HANG_SECONDS
+        while self.field(job, code) != wanted and time.monotonic() < deadline:
+            time.sleep(0.1)
+        self.assertEqual(self.field(job, code), wanted)
+
+
+class Accepted(SlurmTest):
+    def test_the_built_in_machines(self):
+        for machine in ("pm-gpu", "pm-cpu", "frontier"):
+            for compset in ("F2000SCREAMv1", "F2010-MMF1"):
+                for job in ("case.run", "case.st_archive"):
+                    with self.subTest(machine=machine, compset=compset, job=job):
+                        case = ["--machine", machine, "--compset", compset, "--job", job]
+                        self.assertIn("to start at", self.try_out(*case, "--ntasks=-4"))
+
+    def test_other_layouts(self):
+        for case in [
+            ["--machine=pm-gpu", "--compiler=gnu"],
+            ["--machine=pm-gpu", "--ntasks=6"],
+            ["--machine=pm-gpu", "--ntasks=8", "--nthreads=all"],
+            ["--machine=pm-gpu", "--ntasks=8", *sets(GPUS_PER_TASK=2)],
+            ["--machine=pm-gpu", "--ntasks=32", *sets(TASKS_PER_GPU=4)],
+            ["--machine=pm-cpu", "--ntasks=200", "--nthreads=3"],
+            ["--machine=frontier", "--compiler=craygnu", "--nthreads=7"],
+            NODE,
+            [*NODE, "--ntasks=12", *sets(USE_GPUS=1, GPUS_PER_NODE=4)],
+        ]:
+            with self.subTest(case):
+                self.assertIn("to start at", self.try_out(*case))
+
+    def test_awkward_names_arrive_whole(self):
+        for name in AWKWARD:
+            with self.subTest(name):
+                args = ["--case", name, "--project", name, "--rewrite-scripts", "-a=--hold"]
+                (job,) = self.submit("true", "--only-job", *args)
+                self.assertEqual(self.field(job, "%j|%a"), f"run.{name}|{name}")
+
+    def test_under_a_thread_hint_the_naive_request_is_refused_and_ours_is_not(self):
+        case = [*LOCAL, "--ntasks=1", "--tasks-per-node=1", "--nthreads=all"]
+        naive = self.batchcfg("script", *case).stdout
+        self.env["SLURM_HINT"] = "nomultithread"
+        done = self.execute("sbatch", "--test-only", "-p", "local", stdin=naive, status=1)
+        self.assertIn("Requested node configuration is not available", done.stderr)
+        self.assertIn("to start at", self.try_out(*case))
+
+    def test_a_refusal_is_in_slurms_own_words(self):
+        self.assert_refused(["submit", *NODE, "--queue=absent"], "invalid partition specified")
+
+
+class Run(SlurmTest):
+    def test_a_run_and_then_its_archive(self):
+        run, archive = self.submit('echo "$SLURM_PROCID" >>out.nc', "--ntasks=2", "-a=--hold")
+        self.assertEqual(self.field(archive, "%E"), f"afterok:{run}(unfulfilled)")
+        self.execute("scontrol", "release", archive, run)
+        self.wait_for(archive, "%T", "COMPLETED")
+        self.assertEqual(self.field(run, "%T"), "COMPLETED")
+        ranks = (self.folder / "archive/case/out.nc").read_text().split()
+        self.assertEqual(sorted(ranks), ["0", "1"])
+
+    def test_a_failed_run_holds_the_archive_back(self):
+        run, archive = self.submit("exit 3", "--ntasks=1")
+        self.wait_for(run, "%T", "FAILED")
+        self.wait_for(archive, "%T %r", "PENDING DependencyNeverSatisfied")
+        self.assertFalse((self.folder / "archive").exists())
+
+    def test_allow_fail_lets_it_through(self):
+        run, archive = self.submit("exit 3", "--ntasks=1", "--allow-fail")
+        self.wait_for(archive, "%T", "COMPLETED")
+        self.assertEqual(self.field(run, "%T"), "FAILED")
+
+    def test_a_step_gets_its_cpus(self):
+        """Ours does, and so does a plain srun that has only our environment."""
+        self.write(
+            "template",
+            "#!/bin/sh\n{{ batchdirectives }}\n{{ environment }}\n{{ mpirun }} >ours\n"
+            "srun --exact ./model >plain\n",
+        )
+        args = ["--only-job", "--ntasks=2", "--nthreads=8", "--template=template"]
+        (job,) = self.submit("echo $SLURM_CPUS_ON_NODE", *args)
+        self.wait_for(job, "%T", "COMPLETED")
+        for name in ("ours", "plain"):
+            self.assertEqual((self.folder / name).read_text().split(), ["16", "16"])
