@@ -6,6 +6,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#define SPECIAL "\\^$.|?*+()[]{}"
+#define WILDCARD ".*"
 #define SIMPLIFY "avoid a repeat inside a repeat"
 
 enum { HEAP_LIMIT_KIB = 16 << 10 };
@@ -130,11 +132,26 @@ static void compile(struct arena *arena, struct pattern *pattern, const char *tr
     pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &pattern->groups);
 }
 
+/* None if the text has any other special character. */
+static string_list split_at_wildcards(struct arena *arena, const char *text)
+{
+    string_list pieces = {0};
+    for (;; text += strlen(WILDCARD)) {
+        size_t length = strcspn(text, SPECIAL);
+        if (text[length] && !text_starts(text + length, WILDCARD))
+            return (string_list){0};
+        LIST_PUSH(arena, pieces, text_slice(arena, text, length));
+        text += length;
+        if (!*text)
+            return pieces;
+    }
+}
+
 const struct pattern *pattern_compile(struct arena *arena, const char *text, enum pattern_mode mode)
 {
     struct pattern *pattern = NEW(arena, struct pattern);
     *pattern = (struct pattern){.text = text, .mode = mode};
-    pattern->literal = !strpbrk(text, "\\^$.|?*+()[]{}");
+    pattern->literal = !strpbrk(text, SPECIAL);
     if (strlen(text) > MAX_PATTERN_SIZE) {
         pattern->error =
             text_format(arena, "it is longer than the limit of %d bytes", MAX_PATTERN_SIZE);
@@ -142,6 +159,8 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, enu
         const char *translated = translate(arena, pattern);
         if (!pattern->error)
             compile(arena, pattern, translated);
+        if (mode != PATTERN_SEARCH)
+            pattern->pieces = split_at_wildcards(arena, text);
     }
     return pattern;
 }
@@ -199,10 +218,29 @@ static int run(const struct pattern *pattern, const char *subject, struct findin
     return result;
 }
 
+/* Nearly every real selector is like .*MMF.*, on which PCRE2 would spend a third of a resolve. */
+static bool pieces_match(const struct pattern *pattern, const char *subject)
+{
+    const string_list *pieces = &pattern->pieces;
+    if (!text_starts(subject, pieces->items[0]))
+        return false;
+    subject += strlen(pieces->items[0]);
+    for (size_t i = 1; i < pieces->count - 1; i++) {
+        subject = strstr(subject, pieces->items[i]);
+        if (!subject)
+            return false;
+        subject += strlen(pieces->items[i]);
+    }
+    return pattern->mode == PATTERN_PREFIX ? strstr(subject, LIST_LAST(*pieces)) != NULL
+                                           : text_ends(subject, LIST_LAST(*pieces));
+}
+
 bool pattern_matches(const struct pattern *pattern, const char *subject, struct findings *findings,
                      const struct place *at)
 {
     pattern_require(pattern, findings, at);
+    if (pattern->pieces.count > 0 && !strchr(subject, '\n')) /* which a dot does not match */
+        return pieces_match(pattern, subject);
     if (pattern->code)
         return run(pattern, subject, findings, at, (PCRE2_SIZE[2]){0}) >= 0;
     return pattern->mode == PATTERN_PREFIX ? text_starts(subject, pattern->text)
