@@ -31,6 +31,5 @@ struct expression_result expression_evaluate(struct arena *arena, const char *te
 /* Whether the text is in the language. */
 bool expression_is_valid(struct arena *arena, const char *text);
 
-/* CIME's sign that a text may be arithmetic: an operator with a space on each side. We add calls.
- */
+/* CIME's sign of arithmetic: an operator with a space on each side. We add calls. */
 bool expression_is_likely(const char *text);

@@ -9,22 +9,27 @@ struct map_slot {
     uint64_t hash;
 };
 
-/* Eight bytes at a time: most keys are variable names with long common prefixes. */
-static uint64_t hash_of(const char *key)
+static uint64_t mix(uint64_t hash, const char *bytes, size_t count)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    size_t length = strlen(key);
-    uint64_t hash = length;
     uint64_t word = 0;
-    for (; length >= sizeof word; key += sizeof word, length -= sizeof word) {
-        memcpy(&word, key, sizeof word);
-        hash = (hash ^ word) * golden_ratio;
-        hash ^= hash >> 32;
-    }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (unsigned char)*key++;
+    memcpy(&word, bytes, count);
     hash = (hash ^ word) * golden_ratio;
     return hash ^ hash >> 32;
+}
+
+/* By whole words, of which the last may overlap: most keys are names with long common prefixes. */
+static inline uint64_t hash_of(const char *key)
+{
+    size_t length = strlen(key);
+    uint64_t hash = length << 32;
+    if (length < 4)
+        return mix(hash, key, length);
+    if (length < 8)
+        return mix(mix(hash, key, 4), key + length - 4, 4);
+    for (size_t i = 0; i < length - 8; i += 8)
+        hash = mix(hash, key + i, 8);
+    return mix(hash, key + length - 8, 8);
 }
 
 static struct map_slot *slot_for(const struct map *map, const char *key, uint64_t hash)

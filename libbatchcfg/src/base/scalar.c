@@ -64,7 +64,7 @@ bool logical_parse(const char *text, bool *value)
 {
     static const char *const spellings[] = {"false", "true", "0", "1", "off", "on", "no", "yes"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (strcasecmp(text, spellings[i]) == 0) {
+        if ((*text | ' ') == *spellings[i] && strcasecmp(text, spellings[i]) == 0) {
             *value = i % 2;
             return true;
         }

@@ -26,8 +26,7 @@ const char *shell_quote(struct arena *arena, const char *text)
     return text_format(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
 }
 
-/* Reads one word into `word`, if that is given. Returns its end, and the quote that is left open.
- */
+/* Reads one word into `word`, if that is given. Returns its end, and the quote left open. */
 static const char *read_word(const char *at, char *word, char *quote)
 {
     for (*quote = NOTHING; *at && (*quote || !is_space(*at)); at++) {

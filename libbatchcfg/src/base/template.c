@@ -3,8 +3,8 @@
 #include "base/text.h"
 
 /* Matches `open`, a name and `close`. */
-static bool read_named(const char *at, const char *open, const char *close, enum token_kind kind,
-                       struct token *token)
+static inline bool read_named(const char *at, const char *open, const char *close,
+                              enum token_kind kind, struct token *token)
 {
     if (!text_starts(at, open))
         return false;
@@ -57,7 +57,7 @@ bool template_next(const char **cursor, struct token *token)
         return false;
     if (!read_reference(at, token)) {
         const char *end = at + 1;
-        while (*end && ((*end != '$' && *end != '{') || !read_reference(end, token)))
+        while (*(end += strcspn(end, "${")) && !read_reference(end, token))
             end++;
         *token = (struct token){TOKEN_TEXT, at, (size_t)(end - at), at, (size_t)(end - at)};
     }

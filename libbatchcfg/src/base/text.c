@@ -53,10 +53,12 @@ static size_t character_length(const char *text)
 
 bool text_is_utf8(const char *text)
 {
-    size_t length = 1;
-    while (*text && (length = character_length(text)) > 0)
-        text += length;
-    return length > 0;
+    for (size_t length; *text; text += length) {
+        length = (unsigned char)*text < 0x80 ? 1 : character_length(text);
+        if (length == 0)
+            return false;
+    }
+    return true;
 }
 
 const char *text_printable(struct arena *arena, const char *text)

@@ -48,7 +48,7 @@ static inline bool text_equal(const char *a, const char *b)
 
 static inline bool text_starts(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    return !*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
 }
 
 static inline const char *text_or(const char *text, const char *fallback)
@@ -58,10 +58,11 @@ static inline const char *text_or(const char *text, const char *fallback)
 
 bool text_ends(const char *text, const char *suffix);
 bool text_is_blank(const char *text); /* true of NULL */
-bool text_is_name(
-    const char *text); /* letters, digits and underscores, not starting with a digit */
 bool text_is_utf8(const char *text);
 size_t text_word_length(const char *text);
+
+/* Letters, digits and underscores, not starting with a digit. */
+bool text_is_name(const char *text);
 
 char *text_slice(struct arena *arena, const char *start, size_t length);
 const char *text_copy(struct arena *arena, const char *text); /* NULL stays NULL */

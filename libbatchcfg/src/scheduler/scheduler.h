@@ -11,8 +11,8 @@ enum directive_quoting {
 };
 
 /* Lists of options are words between spaces. Commas join the spellings of one option, and the first
- * is its name. A key is a name or, for a keyed option, a name, a colon and a resource: -l:select.
- */
+ * is its name. A key is a name or, for a keyed option, a name, a colon and a resource, such
+ * as -l:select. */
 struct scheduler {
     const char *name;
     const char *prefix;    /* of its directives, in lower case and without spaces */

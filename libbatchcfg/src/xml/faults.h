@@ -1,5 +1,4 @@
-/* Words a validator's complaint for people, with the names and help that the schema itself holds.
- */
+/* Words a validator's complaint for people, with the names and help that the schema holds. */
 #pragma once
 
 #include "xml/tree.h"
