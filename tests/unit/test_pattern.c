@@ -1,0 +1,74 @@
+/* The expected answers are those of Python's re. */
+#include "base/guard.h"
+#include "base/pattern.h"
+#include "inner.h"
+
+static bool matches(const char *text, enum pattern_mode mode, const char *subject)
+{
+    const struct pattern *pattern = pattern_compile(arena, text, mode);
+    assert_null(pattern->error);
+    return pattern_matches(pattern, subject, &(struct findings){.arena = arena}, NULL);
+}
+
+static void anchors(void **state)
+{
+    (void)state;
+    assert_true(matches("gpu", PATTERN_SEARCH, "gnugpu"));
+    assert_false(matches("gpu", PATTERN_PREFIX, "gnugpu"));
+    assert_true(matches("gnu", PATTERN_PREFIX, "gnugpu"));
+    assert_false(matches("gnu", PATTERN_SELECTOR, "gnugpu"));
+    assert_true(matches("gnu|intel", PATTERN_SELECTOR, "gnugpu"));
+    assert_false(matches("gnu|intel", PATTERN_SELECTOR, "intelgpu"));
+    assert_false(matches("gnu|intel", PATTERN_WHOLE, "gnugpu"));
+}
+
+static void where_the_dialects_differ_python_wins(void **state)
+{
+    (void)state;
+    assert_true(matches("a{,2}", PATTERN_WHOLE, "aa"));
+    assert_false(matches("a\\Z", PATTERN_SEARCH, "a\n"));
+    assert_false(matches("\\v", PATTERN_SEARCH, "\n"));
+    assert_false(matches("[[:digit:]]", PATTERN_WHOLE, "5"));
+}
+
+static void what_python_refuses_is_an_error(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {"*a",   "a(",  "[a",  "\\p{L}", "\\x{41}",
+                                        "\\Qa", "\\h", "\\z", "(?<n>a)"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (!pattern_compile(arena, texts[i], PATTERN_SELECTOR)->error)
+            fail_msg("%s is accepted", texts[i]);
+}
+
+static void the_first_group_is_captured(void **state)
+{
+    (void)state;
+    struct findings findings = {.arena = arena};
+    const struct pattern *pattern = pattern_compile(arena, "<(\\d+)>", PATTERN_SEARCH);
+    assert_string_equal(pattern_capture(pattern, "Job <36> in <7>", &findings, NULL), "36");
+    assert_null(pattern_capture(pattern, "Job <>", &findings, NULL));
+}
+
+static void backtrack(void *context)
+{
+    (void)context;
+    matches("(a+)+", PATTERN_WHOLE, "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab");
+}
+
+static void endless_backtracking_is_refused(void **state)
+{
+    assert_int_equal(guard_run(backtrack, state), BATCHCFG_INVALID);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(anchors),
+        ARENA_TEST(where_the_dialects_differ_python_wins),
+        ARENA_TEST(what_python_refuses_is_an_error),
+        ARENA_TEST(the_first_group_is_captured),
+        ARENA_TEST(endless_backtracking_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
