@@ -37,6 +37,18 @@ class Queues(SiteTest):
         self.assertEqual(self.choice(*args), ("regular", "12:00:00", "unknown-queue"))
         self.assert_unresolved([*args, "--strict"], "did you mean 'debug'?", "dropping")
 
+    def test_a_walltime_that_is_set_outright_always_holds(self):
+        self.site(queues=QUEUES)
+        for args in (["--queue=debgu"], ["--job=case.st_archive"], sets(TEST=1)):
+            self.assertEqual(self.choice(*args, *sets(JOB_WALLCLOCK_TIME="3:00:00"))[1], "3:00:00")
+
+    def test_a_request_that_a_job_ignores_is_noted(self):
+        self.site(queues=QUEUES)
+        (note,) = self.plan("--job=case.st_archive", "--queue=short")["diagnostics"]
+        self.assertIn("--set JOB_QUEUE=", note["help"])
+        chain = self.json("submit", "--dry-run", *self.SITE, "--queue=short")
+        self.assertEqual(chain["diagnostics"], [])
+
     def test_the_default_is_tried_first(self):
         self.site(queues='<queues><queue>a</queue><queue default="true">b</queue></queues>')
         self.assertEqual(self.choice(), ("b", "00:20:00"))

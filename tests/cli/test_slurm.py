@@ -129,3 +129,13 @@ class Run(SlurmTest):
         self.wait_for(job, "%T", "COMPLETED")
         for name in ("ours", "plain"):
             self.assertEqual((self.folder / name).read_text().split(), ["16", "16"])
+
+    def test_a_run_under_a_thread_hint(self):
+        args = ["--only-job", "--ntasks=2", "--nthreads=all", "--rewrite-scripts"]
+        for name in ("SLURM_HINT", "SBATCH_HINT"):
+            with self.subTest(name):
+                self.env[name] = "nomultithread"
+                (job,) = self.submit(f"echo $SLURM_CPUS_PER_TASK >>{name}", *args)
+                del self.env[name]
+                self.wait_for(job, "%T", "COMPLETED")
+                self.assertEqual((self.folder / name).read_text().split(), ["32", "32"])

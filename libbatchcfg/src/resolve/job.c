@@ -136,6 +136,7 @@ struct job *job_sibling(const struct job *job, const char *name)
 
 void job_finish(struct job *job)
 {
+    note_unused_request(job);
     warn_of_typos(job);
     if (job->request->options.strict)
         findings_be_strict(job->findings);

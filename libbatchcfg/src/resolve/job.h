@@ -111,5 +111,6 @@ void choose_machine(struct job *job);
 void lay_out(struct job *job);
 void choose_queue(struct job *job);
 
-/* A stage of job_finish. */
+/* The stages of job_finish. */
+void note_unused_request(struct job *job);
 void warn_of_typos(struct job *job);

@@ -12,6 +12,7 @@ struct wish {
     struct duration time;
     const char *time_origin;
     const struct xml_node *time_node;
+    bool time_is_forced; /* no queue's limit replaces it */
 };
 
 enum refusal {
@@ -159,21 +160,30 @@ static const struct queue *default_queue(struct job *job)
 static void set_time(struct wish *wish, struct duration time, const char *origin,
                      const struct xml_node *node)
 {
+    if (wish->time_is_forced)
+        return;
     wish->time = time;
     wish->time_origin = origin;
     wish->time_node = node;
+}
+
+/* How a warning that no queue fits ends. */
+static const char *consequence(struct job *job, const struct wish *wish)
+{
+    const struct queue *fallback = batch_default_queue(&job->batch);
+    if (!fallback)
+        return "";
+    bool drops_time = wish->time.form && !wish->time_is_forced;
+    return text_format(job->arena, ": falling back on '%s'%s%s", fallback->name,
+                       drops_time ? ", and dropping the walltime " : "",
+                       drops_time ? wish->time.text : "");
 }
 
 static const struct queue *fall_back(struct job *job, struct wish *wish)
 {
     struct arena *arena = job->arena;
     const struct place *at = xml_place(batch_setting(&job->batch, QUEUES));
-    const char *dropped =
-        wish->time.form ? text_format(arena, ", and dropping the walltime %s", wish->time.text)
-                        : "";
-    const struct queue *fallback = batch_default_queue(&job->batch);
-    const char *then =
-        fallback ? text_format(arena, ": falling back on '%s'%s", fallback->name, dropped) : "";
+    const char *then = consequence(job, wish);
     if (wish->queue && !listed_queue(job, wish->queue)) {
         string_list names = batch_queue_names(arena, &job->batch);
         add_warning(job->findings, at, "unknown-queue", suggestion(arena, wish->queue, &names),
@@ -202,7 +212,7 @@ static const struct queue *best_queue(struct job *job, struct wish *wish)
     queue = first_fit(job, wish, false);
     if (!queue)
         return fall_back(job, wish);
-    if (variable_logical(job, "TEST")) {
+    if (variable_logical(job, "TEST") && !wish->time_is_forced) {
         add_warning(job->findings, &queue->node->place, "walltime-range", NULL,
                     "no queue takes the walltime %s: the test gets %s", wish->time.text,
                     queue->max_time.text);
@@ -306,12 +316,26 @@ static struct wish make_wish(struct job *job)
     return wish;
 }
 
+static bool user_asks(const struct job *job)
+{
+    return map_get(job->request->values, "USER_REQUESTED_QUEUE") ||
+           map_get(job->request->values, "USER_REQUESTED_WALLTIME");
+}
+
+void note_unused_request(struct job *job)
+{
+    if (job->spec != job->primary && user_asks(job))
+        add_note(job->findings, NULL, "primary-job-only",
+                 "for any job, use --set JOB_QUEUE=NAME or --set JOB_WALLCLOCK_TIME=HH:MM:SS",
+                 "a requested queue and walltime are for %s alone, and not for %s",
+                 job->primary->name, job->spec->name);
+}
+
 /* A case directory's queue and walltime hold, until the user changes what they were chosen for. */
 static bool use_stored_choice(struct job *job)
 {
     const struct map *values = job->request->values;
-    bool asks = job->spec == job->primary && (map_get(values, "USER_REQUESTED_QUEUE") ||
-                                              map_get(values, "USER_REQUESTED_WALLTIME"));
+    bool asks = job->spec == job->primary && user_asks(job);
     if (!job->site->is_case || job->resized || asks || map_get(values, "JOB_QUEUE") ||
         map_get(values, "JOB_WALLCLOCK_TIME"))
         return false;
@@ -325,6 +349,16 @@ static bool use_stored_choice(struct job *job)
     explain(job, "queue", TAKEN, queue->node, "%s: the case stores it", queue->text);
     explain(job, "walltime", FACT, time->node, "%s: the case stores it", time->text);
     return true;
+}
+
+static void force_time(struct job *job, struct wish *wish)
+{
+    const char *name = "JOB_WALLCLOCK_TIME";
+    const char *text = map_get(job->request->values, name);
+    if (text_is_blank(text))
+        return;
+    set_time(wish, value_as_time(job, name, text, NULL), name, NULL);
+    wish->time_is_forced = true;
 }
 
 static void settle_queue(struct job *job, struct wish *wish)
@@ -351,10 +385,7 @@ void choose_queue(struct job *job)
     if (use_stored_choice(job))
         return;
     struct wish wish = make_wish(job);
-    const char *forced_time = map_get(job->request->values, "JOB_WALLCLOCK_TIME");
-    if (!text_is_blank(forced_time))
-        set_time(&wish, value_as_time(job, "JOB_WALLCLOCK_TIME", forced_time, NULL),
-                 "JOB_WALLCLOCK_TIME", NULL);
+    force_time(job, &wish);
     settle_queue(job, &wish);
     job->walltime_as_requested = wish.time.form && !wish.time_node;
     if (!wish.time.form)
