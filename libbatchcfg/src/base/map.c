@@ -1,6 +1,5 @@
 #include "base/map.h"
 
-#include <stdint.h>
 #include <string.h>
 
 struct map_slot {
@@ -32,6 +31,13 @@ static inline uint64_t hash_of(const char *key)
     return mix(hash, key + length - 8, 8);
 }
 
+static uint64_t opening_of(const char *key)
+{
+    unsigned first = (unsigned char)key[0];
+    unsigned second = first ? (unsigned char)key[1] : 0;
+    return UINT64_C(1) << (first * 5 + second) % 64;
+}
+
 static struct map_slot *slot_for(const struct map *map, const char *key, uint64_t hash)
 {
     for (size_t i = hash;; i++) {
@@ -43,7 +49,8 @@ static struct map_slot *slot_for(const struct map *map, const char *key, uint64_
 
 static void grow(struct arena *arena, struct map *map)
 {
-    struct map larger = {.capacity = map->capacity ? map->capacity * 2 : 16, .keys = map->keys};
+    struct map larger = *map;
+    larger.capacity = map->capacity ? map->capacity * 2 : 16;
     larger.slots = NEW_ARRAY(arena, struct map_slot, larger.capacity);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].key)
@@ -53,7 +60,9 @@ static void grow(struct arena *arena, struct map *map)
 
 void *map_get(const struct map *map, const char *key)
 {
-    return map->slots ? (void *)slot_for(map, key, hash_of(key))->value : NULL;
+    if (!map->slots || !(map->openings & opening_of(key)))
+        return NULL;
+    return (void *)slot_for(map, key, hash_of(key))->value;
 }
 
 void map_put(struct arena *arena, struct map *map, const char *key, const void *value)
@@ -66,6 +75,7 @@ void map_put(struct arena *arena, struct map *map, const char *key, const void *
             slot = slot_for(map, key, hash);
         }
         LIST_PUSH(arena, map->keys, key);
+        map->openings |= opening_of(key);
     }
     *slot = (struct map_slot){key, value, hash};
 }

@@ -32,7 +32,7 @@ bool text_is_name(const char *text)
 }
 
 /* The length of the UTF-8 character at `text`, or 0 if it is not one. */
-static size_t character_length(const char *text)
+static inline size_t character_length(const char *text)
 {
     static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;
@@ -51,10 +51,24 @@ static size_t character_length(const char *text)
     return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
 }
 
+/* How much of the text's start is surely ASCII, judged by whole words. */
+static size_t ascii_words(const char *text)
+{
+    uint64_t word;
+    size_t length = 0;
+    for (size_t all = strlen(text); length + sizeof word <= all; length += sizeof word) {
+        memcpy(&word, text + length, sizeof word);
+        if (word & 0x8080808080808080)
+            break;
+    }
+    return length;
+}
+
 bool text_is_utf8(const char *text)
 {
+    text += ascii_words(text);
     for (size_t length; *text; text += length) {
-        length = (unsigned char)*text < 0x80 ? 1 : character_length(text);
+        length = character_length(text);
         if (length == 0)
             return false;
     }
