@@ -1,0 +1,242 @@
+#include "analysis/classes.h"
+
+#include "analysis/samples.h"
+#include "base/guard.h"
+#include "resolve/known.h"
+#include "resolve/select.h"
+#include "scheduler/options.h"
+
+enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3, UNDERSCORES_OF_LONG_NAME = 4 };
+
+/* Fillers that make a long name, without a word that a selector is likely to look for. */
+#define NEUTRAL_COMPSET_PARTS "0001_QATM_QLND_QICE_QOCN_ _QATM_QLND_QICE_QOCN"
+
+/* What is tried before any value is made up, so that examples read like real cases. */
+static const struct {
+    const char *variable;
+    const char *values;
+} well_known[] = {
+    {"COMPILER", "gnu intel nvhpc nvidia cray pgi ibm nag gnugpu nvidiagpu intelgpu"},
+    {"MPILIB", "mpich openmpi impi mpt mvapich mvapich2 mpi-serial"},
+    {"GPU_TYPE", "none a100 v100 h100 mi250"},
+    {"COMP_INTERFACE", "mct nuopc moab"},
+};
+
+struct classifier {
+    struct arena *arena;
+    struct axis *axis;
+    const struct batchcfg_site *site;
+    const struct known_variable *known;
+    string_list samples;
+    string_list fillers; /* what wildcards are filled with */
+    struct map tried;
+    struct map classes; /* by the verdicts of the selectors */
+    size_t matches;
+    const char *incomplete;
+};
+
+struct trial {
+    const struct axis *axis;
+    const struct selector *selector;
+    const char *value;
+    struct findings ignored;
+    bool accepted;
+};
+
+static void run_trial(void *context)
+{
+    struct trial *trial = context;
+    trial->accepted =
+        selector_accepts(trial->selector, trial->value, trial->axis->logical, &trial->ignored);
+}
+
+bool axis_accepts(struct arena *arena, const struct axis *axis, const struct selector *selector,
+                  const char *value)
+{
+    struct trial trial = {
+        .axis = axis, .selector = selector, .value = value, .ignored = {.arena = arena}};
+    return value && !selector->pattern->error && guard_try(run_trial, &trial) && trial.accepted;
+}
+
+/* A long name starts with a period, such as 2010 or HIST. MMF... and F2010... cannot be one. */
+static bool could_be_compset(const struct classifier *classifier, const char *value)
+{
+    size_t underscores = 0;
+    for (const char *at = value; *at; at++)
+        underscores += *at == '_';
+    if (underscores < UNDERSCORES_OF_LONG_NAME || !is_word(*value) || *value == '_')
+        return false;
+    if (is_digit(*value))
+        return true;
+    const char *start = text_slice(classifier->arena, value, PERIOD_LETTERS);
+    bool means_something_else = false;
+    FOR_EACH (const char *, alias, classifier->site->compsets.keys) {
+        const char *name = map_get(&classifier->site->compsets, *alias);
+        if (text_starts(name, start))
+            return true;
+        means_something_else |= strstr(name, start) || text_starts(*alias, start);
+    }
+    return !means_something_else;
+}
+
+static bool could_be_value(const struct classifier *classifier, const char *value)
+{
+    enum variable_type type = classifier->known ? classifier->known->type : TYPE_TEXT;
+    long number;
+    if (type == TYPE_COUNT || type == TYPE_AMOUNT || type == TYPE_INTEGER)
+        return integer_parse(value, &number) &&
+               (type == TYPE_INTEGER || number >= (type == TYPE_COUNT));
+    if (text_equal(classifier->axis->variable, "COMPSET"))
+        return could_be_compset(classifier, value);
+    return text_is_utf8(value);
+}
+
+static bool is_exhausted(const struct classifier *classifier)
+{
+    return classifier->matches > MOST_MATCHES || classifier->axis->points.count > MAX_CLASSES;
+}
+
+/* Adds a point if the selectors treat the value unlike any before it. */
+static void try_value(struct classifier *classifier, const char *value)
+{
+    struct arena *arena = classifier->arena;
+    struct axis *axis = classifier->axis;
+    classifier->matches++;
+    if (is_exhausted(classifier) || !map_add(arena, &classifier->tried, value) ||
+        !could_be_value(classifier, value))
+        return;
+    struct buffer verdicts = {.arena = arena};
+    FOR_EACH (const struct selector *, selector, axis->selectors) {
+        classifier->matches += (*selector)->pattern->literal ? 0 : 1;
+        struct trial trial = {
+            .axis = axis, .selector = *selector, .value = value, .ignored = {.arena = arena}};
+        if (!(*selector)->pattern->error && !guard_try(run_trial, &trial))
+            classifier->matches += MOST_MATCHES / 8; /* it ran up to its limit */
+        buffer_put(&verdicts, trial.accepted ? '1' : '0');
+    }
+    /* These two decide gpu_enabled, so they are classes of their own. */
+    if (option_is_in("GPU_TYPE NGPUS_PER_NODE", axis->variable) && option_is_in("none 0", value))
+        buffer_put(&verdicts, '-');
+    if (map_add(arena, &classifier->classes, buffer_text(&verdicts))) {
+        LIST_PUSH(arena, axis->points, (struct point){.value = value});
+        strings_add_new(arena, &classifier->fillers, value);
+    }
+}
+
+/* Fills each wildcard in turn, and leaves the others empty. */
+static void try_filled(struct classifier *classifier, const char *sample, const char *filler)
+{
+    struct arena *arena = classifier->arena;
+    for (const char *at = sample; (at = strstr(at, WILDCARD)) && !is_exhausted(classifier); at++) {
+        const char *filled =
+            text_format(arena, "%.*s%s%s", (int)(at - sample), sample, filler, at + 1);
+        try_value(classifier, text_replace(arena, filled, WILDCARD, ""));
+    }
+}
+
+static string_list seed_values(const struct classifier *classifier, const struct subject *subject)
+{
+    struct arena *arena = classifier->arena;
+    const char *variable = classifier->axis->variable;
+    string_list values = {0};
+    for (size_t i = 0; i < COUNT_OF(well_known); i++)
+        if (text_equal(variable, well_known[i].variable))
+            values = strings_split(arena, well_known[i].values, " ", false);
+    if (classifier->known && classifier->known->fallback &&
+        !strchr(classifier->known->fallback, '$'))
+        strings_add_new(arena, &values, classifier->known->fallback);
+    const struct xml_node *field = machine_field(subject->machine, variable, NULL, NULL);
+    if (field)
+        strings_add_new(arena, &values, text_trim(arena, field->text));
+    if (text_equal(variable, "COMPSET"))
+        FOR_EACH (const char *, alias, subject->site->compsets.keys)
+            LIST_PUSH(arena, values, map_get(&subject->site->compsets, *alias));
+    return values;
+}
+
+static void collect_samples(struct classifier *classifier)
+{
+    struct arena *arena = classifier->arena;
+    FOR_EACH (const struct selector *, selector, classifier->axis->selectors) {
+        const struct pattern *pattern = (*selector)->pattern;
+        if (pattern->error || classifier->samples.count > MOST_MATCHES / MAX_CLASSES) {
+            classifier->matches += pattern->error ? 0 : MOST_MATCHES;
+            continue;
+        }
+        struct samples samples = pattern_samples(arena, pattern->text);
+        if (!samples.complete)
+            classifier->incomplete =
+                text_format(arena, "the pattern %s=\"%s\" is beyond what can be enumerated",
+                            (*selector)->name, (*selector)->text);
+        bool open_ended = (*selector)->whole != pattern;
+        FOR_EACH (const char *, sample, samples.texts) {
+            LIST_PUSH(arena, classifier->samples, *sample);
+            if (open_ended && !text_ends(*sample, WILDCARD))
+                LIST_PUSH(arena, classifier->samples, text_concat(arena, *sample, WILDCARD));
+            if (!strstr(*sample, WILDCARD))
+                strings_add_new(arena, &classifier->axis->real_values, *sample);
+        }
+    }
+}
+
+/* Putting one pattern's value into another's wildcard finds the values that both match. Each new
+ * class becomes a filler in its turn, which finds those that three match, and so on. */
+static void classify_open(struct classifier *classifier, const struct subject *subject)
+{
+    struct arena *arena = classifier->arena;
+    classifier->axis->real_values = seed_values(classifier, subject);
+    collect_samples(classifier);
+    bool of_compsets = text_equal(classifier->axis->variable, "COMPSET");
+    classifier->fillers =
+        strings_split(arena, of_compsets ? NEUTRAL_COMPSET_PARTS : "x 1 3", " ", false);
+    FOR_EACH (const char *, value, classifier->axis->real_values)
+        try_value(classifier, *value);
+    FOR_EACH (const char *, sample, classifier->samples)
+        try_filled(classifier, *sample, "");
+    string_list others =
+        strings_split(arena, "other 1 2 3 1000003 0001_QATM_QLND_QICE_QOCN", " ", false);
+    FOR_EACH (const char *, value, others)
+        try_value(classifier, *value);
+    for (size_t i = 0; i < classifier->fillers.count && !is_exhausted(classifier); i++)
+        FOR_EACH (const char *, sample, classifier->samples)
+            try_filled(classifier, *sample, classifier->fillers.items[i]);
+    classifier->axis->truncated = is_exhausted(classifier);
+    if (classifier->axis->truncated)
+        classifier->incomplete = text_format(arena,
+                                             "the selectors on %s are past the limit of %d classes "
+                                             "of values, or of the work to find them",
+                                             classifier->axis->label, MAX_CLASSES);
+}
+
+static bool is_used_as_logical(const struct axis *axis)
+{
+    FOR_EACH (const struct selector *, selector, axis->selectors)
+        if (option_is_in("TRUE FALSE", (*selector)->text))
+            return true;
+    return false;
+}
+
+const char *classify_values(struct arena *arena, struct axis *axis, const struct subject *subject,
+                            string_list listed)
+{
+    struct classifier classifier = {.arena = arena,
+                                    .axis = axis,
+                                    .site = subject->site,
+                                    .known = known_variable_or_part(arena, axis->variable)};
+    axis->logical =
+        classifier.known ? classifier.known->type == TYPE_LOGICAL : is_used_as_logical(axis);
+    if (axis->logical || text_equal(axis->variable, "GPU_ENABLED"))
+        listed = strings_split(arena, axis->logical ? "FALSE TRUE" : "false true", " ", false);
+    axis->open = listed.count == 0;
+    axis->real_values = listed;
+    FOR_EACH (const char *, value, listed)
+        LIST_PUSH(arena, axis->points, (struct point){.value = *value});
+    if (axis->open)
+        classify_open(&classifier, subject);
+    /* A case that lacks a model's own variable fails, and that is an answer too. */
+    if (axis->points.count == 0 || (axis->kind == AXIS_VARIABLE && !classifier.known &&
+                                    !is_cime_variable(arena, axis->variable)))
+        LIST_PUSH(arena, axis->points, (struct point){0});
+    axis->complete = !classifier.incomplete;
+    return classifier.incomplete;
+}

@@ -1,0 +1,13 @@
+/* Cuts the values of a variable into the classes that its selectors can tell apart. */
+#pragma once
+
+#include "analysis/space.h"
+
+/* Fills in the points of an axis whose `variable` and `selectors` are set. `listed` holds the only
+ * values that it can have, or is empty. Returns why the axis is not complete, or NULL. */
+const char *classify_values(struct arena *arena, struct axis *axis, const struct subject *subject,
+                            string_list listed);
+
+/* Whether a selector accepts a value, or false if its pattern cannot be run. */
+bool axis_accepts(struct arena *arena, const struct axis *axis, const struct selector *selector,
+                  const char *value);

@@ -1,0 +1,173 @@
+/* Words for the marked points of one axis. */
+#include "analysis/classes.h"
+#include "analysis/condition.h"
+
+static const char *name_of(const struct axis *axis, const struct point *point)
+{
+    if (point->value)
+        return *point->value ? point->value : "\"\"";
+    if (axis->kind == AXIS_JOB)
+        return "case.run";
+    return axis->kind == AXIS_VARIABLE ? "(not set)" : "(none)";
+}
+
+static const char *list_values(struct arena *arena, const struct axis *axis, const char *marks)
+{
+    string_list in = {0};
+    string_list out = {0};
+    for (size_t i = 0; marks[i]; i++)
+        strings_add_new(arena, marks[i] == '1' ? &in : &out, name_of(axis, &axis->points.items[i]));
+    if (in.count == 1)
+        return text_format(arena, "%s=%s", axis->label, in.items[0]);
+    if (out.count == 1 && in.count > 2)
+        return text_format(arena, "%s is not %s", axis->label, out.items[0]);
+    return text_format(arena, "%s in (%s)", axis->label, strings_join(arena, &in, ", "));
+}
+
+/* ---- Numbers ---- */
+
+static const char *describe_range(struct arena *arena, const struct axis *axis, struct range range)
+{
+    if (axis->kind != AXIS_WALLTIME) {
+        if (range.max == NO_LIMIT)
+            return text_format(arena, "%ld or more", range.min);
+        return range.min == range.max ? integer_text(arena, range.min)
+                                      : text_format(arena, "%ld to %ld", range.min, range.max);
+    }
+    const char *over =
+        range.min > 1 ? text_concat(arena, "over ", duration_text(arena, range.min - 1)) : "";
+    if (range.max == NO_LIMIT)
+        return *over ? over : "requested";
+    return text_format(arena, "%s%sup to %s", over, *over ? " " : "",
+                       duration_text(arena, range.max));
+}
+
+static const char *list_ranges(struct arena *arena, const struct axis *axis, const char *marks)
+{
+    const struct point *points = axis->points.items;
+    string_list runs = {0};
+    for (size_t first = 0; marks[first]; first++) {
+        if (marks[first] != '1')
+            continue;
+        size_t last = points[first].value ? first + strspn(marks + first, "1") - 1 : first;
+        struct range run = {points[first].range.min, points[last].range.max};
+        LIST_PUSH(arena, runs,
+                  points[first].value ? describe_range(arena, axis, run) : "not requested");
+        first = last;
+    }
+    return text_format(arena, runs.count > 1 ? "%s (%s)" : "%s %s", axis->label,
+                       strings_join(arena, &runs, ", or "));
+}
+
+/* ---- Classes of an open axis, which are described by the patterns that made them ---- */
+
+/* `accepted` is the selector's verdict, "!" included. */
+static const char *describe_verdict(struct arena *arena, const struct axis *axis,
+                                    const struct selector *selector, bool accepted)
+{
+    const char *text = selector->pattern->text;
+    bool matches = accepted != selector->negated;
+    bool to_the_end = selector->pattern->mode != PATTERN_PREFIX;
+    if (selector->pattern->literal && to_the_end)
+        return text_format(arena, matches ? "%s=%s" : "%s is not %s", axis->label, text);
+    if (selector->pattern->literal)
+        return text_format(arena, "%s %s with %s", axis->label,
+                           matches ? "starts" : "does not start", text);
+    size_t word = text_starts(text, ".*") ? strcspn(text + 2, "\\^$.|?*+()[]{}") : 0;
+    if (word > 0 && (text_equal(text + 2 + word, ".*") || (!text[2 + word] && !to_the_end)))
+        return text_format(arena, "%s %s %.*s", axis->label, matches ? "has" : "lacks", (int)word,
+                           text + 2);
+    return text_format(arena, "%s %s \"%s\"", axis->label, matches ? "matches" : "does not match",
+                       text);
+}
+
+struct term {
+    const char *text;
+    const char *holds; /* for each point, '1' or '0' */
+};
+
+typedef LIST(struct term) term_list;
+
+/* The verdicts that all the marked points share. */
+static term_list shared_verdicts(struct arena *arena, const struct axis *axis, const char *marks)
+{
+    term_list terms = {0};
+    const char *first = axis->points.items[strcspn(marks, "1")].value;
+    FOR_EACH (const struct selector *, selector, axis->selectors) {
+        bool verdict = axis_accepts(arena, axis, *selector, first);
+        char *holds = arena_alloc(arena, axis->points.count + 1);
+        bool shared = true;
+        for (size_t i = 0; marks[i] && shared; i++) {
+            const char *value = axis->points.items[i].value;
+            holds[i] = value && axis_accepts(arena, axis, *selector, value) == verdict ? '1' : '0';
+            shared = holds[i] == '1' || marks[i] == '0';
+        }
+        if (shared)
+            LIST_PUSH(arena, terms,
+                      (struct term){describe_verdict(arena, axis, *selector, verdict), holds});
+    }
+    return terms;
+}
+
+/* How many of the unmarked points that are still let in the term would shut out. */
+static size_t count_shut_out(const struct term *term, const char *let_in, const char *marks)
+{
+    size_t count = 0;
+    for (size_t i = 0; marks[i]; i++)
+        count += let_in[i] == '1' && marks[i] == '0' && term->holds[i] == '0';
+    return count;
+}
+
+/* A few verdicts that hold of the marked points and of no other, or NULL. */
+static const char *by_verdicts(struct arena *arena, const struct axis *axis, const char *marks)
+{
+    term_list terms = shared_verdicts(arena, axis, marks);
+    char *let_in = memset(arena_alloc(arena, axis->points.count + 1), '1', axis->points.count);
+    string_list chosen = {0};
+    while (!text_equal(let_in, marks)) {
+        const struct term *best = NULL;
+        FOR_EACH (const struct term, term, terms)
+            if (count_shut_out(term, let_in, marks) >
+                (best ? count_shut_out(best, let_in, marks) : 0))
+                best = term;
+        if (!best)
+            return NULL;
+        for (size_t i = 0; marks[i]; i++)
+            let_in[i] = best->holds[i] == '0' ? '0' : let_in[i];
+        LIST_PUSH(arena, chosen, best->text);
+    }
+    return strings_join(arena, &chosen, " and ");
+}
+
+static const char *describe_one(struct arena *arena, const struct axis *axis, size_t point)
+{
+    char *marks = memset(arena_alloc(arena, axis->points.count + 1), '0', axis->points.count);
+    marks[point] = '1';
+    if (axis->kind >= AXIS_NODES)
+        return list_ranges(arena, axis, marks);
+    const char *text =
+        axis->open && axis->points.count > 1 ? by_verdicts(arena, axis, marks) : NULL;
+    return text ? text : list_values(arena, axis, marks);
+}
+
+const char *describe_marks(struct arena *arena, const struct axis *axis, const char *marks)
+{
+    if (axis->kind >= AXIS_NODES)
+        return list_ranges(arena, axis, marks);
+    if (!axis->open)
+        return list_values(arena, axis, marks);
+    const char *text = by_verdicts(arena, axis, marks);
+    if (text)
+        return text;
+    string_list classes = {0};
+    for (size_t i = 0; marks[i]; i++)
+        if (marks[i] == '1')
+            LIST_PUSH(arena, classes, describe_one(arena, axis, i));
+    return text_format(arena, classes.count > 1 ? "(%s)" : "%s",
+                       strings_join(arena, &classes, ", or "));
+}
+
+const char *describe_point(struct arena *arena, const struct axis *axis, size_t cell)
+{
+    return describe_one(arena, axis, coordinate(axis, cell));
+}

@@ -1,0 +1,116 @@
+/* The distinct cases of a machine.
+ *
+ * Each thing that can change an answer is an axis, cut into classes of values that the files treat
+ * alike. A cell is one class on every axis. Lint, diff and the survey learn what a cell gets by
+ * asking the resolver about one case in it. */
+#pragma once
+
+#include "resolve/arguments.h"
+
+/* A machine with its blocks. For lint these need not be the ones that a real case would get. */
+struct subject {
+    const struct batchcfg_site *site;
+    const struct machine *machine;
+    struct batch batch;
+};
+
+/* The blocks that the machine's cases get. */
+struct subject subject_of_machine(struct arena *arena, const struct batchcfg_site *site,
+                                  const struct machine *machine);
+
+/* A generic block by itself, on a machine that has nothing else. */
+struct subject subject_of_generic(struct arena *arena, const struct batchcfg_site *site,
+                                  const struct block *block);
+
+enum axis_kind {
+    AXIS_JOB,
+    AXIS_VARIABLE,
+    AXIS_QUEUE,
+    AXIS_ASKED_QUEUE,
+    AXIS_NODES,
+    AXIS_TASKS,
+    AXIS_WALLTIME
+};
+
+struct point {
+    const char *value;  /* one of the class; NULL: not set, or not asked for */
+    struct range range; /* on an axis of numbers */
+};
+
+typedef LIST(const struct selector *) selector_list;
+
+struct axis {
+    enum axis_kind kind;
+    const char *label;    /* for people */
+    const char *variable; /* that a point sets */
+    LIST(struct point) points;
+    size_t stride;
+
+    selector_list selectors; /* one for each distinct text */
+    string_list real_values; /* that are listed, well known, or a selector's own literal */
+    bool logical;
+    bool open;      /* a point stands for all the values that the selectors treat like it */
+    bool complete;  /* no class is missing */
+    bool truncated; /* one may be missing because of a limit */
+};
+
+enum aspect {
+    BY_SELECTORS = 1 << 0,
+    BY_SIZE_AND_TIME = 1 << 1, /* without this, the queue is set outright, and may be an axis */
+    BY_REQUEST = 1 << 2,       /* each job, and each queue that can be asked for */
+};
+
+struct space {
+    struct arena *arena;
+    unsigned aspects;
+    LIST(struct axis) axes;
+    size_t count;           /* of cells */
+    long tasks_per_node;    /* at most; 0 if it is not known */
+    const char *incomplete; /* why some cases have no cell, or NULL */
+    bool truncated;         /* and that reason is a limit */
+};
+
+/* One space for all the subjects, so that their answers can be compared cell by cell. */
+struct space *space_new(struct arena *arena, const struct subject *subjects, size_t count,
+                        unsigned aspects);
+
+static inline size_t coordinate(const struct axis *axis, size_t cell)
+{
+    return cell / axis->stride % axis->points.count;
+}
+
+static inline const struct point *point_of(const struct axis *axis, size_t cell)
+{
+    return &axis->points.items[coordinate(axis, cell)];
+}
+
+/* The cell that differs from `cell` only on this axis. */
+static inline size_t move_to(const struct axis *axis, size_t cell, size_t point)
+{
+    return cell - coordinate(axis, cell) * axis->stride + point * axis->stride;
+}
+
+/* These return NULL if there is no such axis. */
+const struct axis *space_axis(const struct space *space, enum axis_kind kind);
+const struct axis *space_variable(const struct space *space, const char *variable);
+const struct axis *space_axis_of(const struct space *space, const struct selector *selector);
+
+/* False for a cell that no case is in, such as more nodes than tasks. */
+bool space_is_possible(const struct space *space, size_t cell);
+
+/* The smallest size in a cell. */
+struct extent space_extent(const struct space *space, size_t cell);
+
+struct answer {
+    struct job *job;                  /* NULL if the case fails */
+    const batchcfg_diagnostic *error; /* and then why */
+    node_list directives;
+    argument_list arguments;
+};
+
+/* Resolves a case of the cell, in `arena`. `queue`, if given, is the queue to ask for. */
+struct answer space_ask(struct arena *arena, const struct space *space,
+                        const struct subject *subject, size_t cell, const char *queue);
+
+/* The same for two answers exactly if they have the same directives and arguments. */
+const char *answer_signature(struct arena *arena, const struct answer *answer);
