@@ -51,7 +51,7 @@ const struct lint_rule lint_rules[] = {
     {"jobid-pattern", BATCHCFG_ERROR, "jobid_pattern cannot read the job's id"},
     {"mail", BATCHCFG_WARNING, "the mail settings cannot work"},
     {"blank-batch-env", BATCHCFG_WARNING, "batch_env holds only a space"},
-    {"incomplete-analysis", BATCHCFG_NOTE, "a machine has more distinct cases than lint tries"},
+    {"incomplete-analysis", BATCHCFG_WARNING, "a machine has more distinct cases than lint tries"},
     {"bad-suppression", BATCHCFG_WARNING, "a batchcfg comment cannot be understood"},
     {"unused-suppression", BATCHCFG_WARNING, "a batchcfg comment suppresses nothing"},
 };

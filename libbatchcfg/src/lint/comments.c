@@ -1,0 +1,114 @@
+#include "lint/comments.h"
+
+#include "base/suggest.h"
+#include "lint/rules.h"
+
+struct suppression {
+    const struct xml_pragma *comment;
+    const char *rule;
+    bool used;
+};
+
+typedef LIST(struct suppression *) suppression_list;
+
+/* The verb, and then the names. */
+static string_list words_of(struct arena *arena, const struct xml_pragma *comment)
+{
+    return strings_split(arena, text_slice(arena, comment->text, strcspn(comment->text, "(")),
+                         WHITESPACE ",=", false);
+}
+
+void comments_declare_variables(struct linter *linter)
+{
+    FOR_EACH (const struct xml_document *, file, linter->site->batch_files)
+        FOR_EACH (const struct xml_pragma, comment, (*file)->pragmas) {
+            string_list words = words_of(linter->arena, comment);
+            for (size_t i = 1; i < words.count && text_equal(words.items[0], "variables"); i++)
+                map_add(linter->arena, &linter->declared,
+                        text_upper(linter->arena, words.items[i]));
+        }
+}
+
+static void report(struct linter *linter, const struct xml_pragma *comment, struct trap trap)
+{
+    struct lint_finding finding = {.severity = WARNING,
+                                   .rule = trap.rule,
+                                   .message = trap.message,
+                                   .help = trap.help,
+                                   .place = comment->place};
+    LIST_PUSH(linter->arena, linter->findings, arena_copy(linter->arena, &finding, sizeof finding));
+}
+
+static void read_comment(struct linter *linter, const struct xml_pragma *comment,
+                         suppression_list *suppressions)
+{
+    struct arena *arena = linter->arena;
+    string_list words = words_of(arena, comment);
+    string_list rules = lint_rule_names(arena);
+    if (words.count < 2 || !option_is_in("disable variables", words.items[0])) {
+        report(
+            linter, comment,
+            (struct trap){
+                .rule = "bad-suppression",
+                .message = "this comment is not one that batchcfg knows",
+                .help =
+                    "write \"batchcfg: disable RULE (a reason)\" or \"batchcfg: variables NAME\""});
+        return;
+    }
+    for (size_t i = 1; i < words.count && text_equal(words.items[0], "disable"); i++) {
+        struct suppression suppression = {.comment = comment, .rule = words.items[i]};
+        if (strings_contain(&rules, suppression.rule))
+            LIST_PUSH(arena, *suppressions, arena_copy(arena, &suppression, sizeof suppression));
+        else
+            report(linter, comment,
+                   (struct trap){.rule = "bad-suppression",
+                                 .message =
+                                     text_format(arena, "there is no rule '%s'", suppression.rule),
+                                 .help = suggestion(arena, suppression.rule, &rules)});
+    }
+}
+
+static bool is_suppressed(struct arena *arena, const struct map *by_element,
+                          const struct lint_finding *finding)
+{
+    for (const struct xml_node *node = finding->node; node; node = node->parent) {
+        struct suppression *suppression = map_get(by_element, node_key(arena, node, finding->rule));
+        if (suppression) {
+            suppression->used = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+void comments_suppress(struct linter *linter)
+{
+    struct arena *arena = linter->arena;
+    suppression_list suppressions = {0};
+    FOR_EACH (const struct xml_document *, file, linter->site->batch_files)
+        FOR_EACH (const struct xml_pragma, comment, (*file)->pragmas)
+            if (lint_covers(linter, (*file)->root))
+                read_comment(linter, comment, &suppressions);
+    if (suppressions.count == 0)
+        return;
+
+    struct map by_element = {0};
+    FOR_EACH (struct suppression *, suppression, suppressions)
+        map_put(arena, &by_element,
+                node_key(arena, (*suppression)->comment->element, (*suppression)->rule),
+                *suppression);
+    size_t kept = 0;
+    FOR_EACH (struct lint_finding *, finding, linter->findings)
+        if (!is_suppressed(arena, &by_element, *finding))
+            linter->findings.items[kept++] = *finding;
+    linter->findings.count = kept;
+
+    FOR_EACH (struct suppression *, suppression, suppressions)
+        if (!(*suppression)->used)
+            report(linter, (*suppression)->comment,
+                   (struct trap){.rule = "unused-suppression",
+                                 .help = "remove it",
+                                 .message = text_format(
+                                     arena, "the element after this comment has no finding of %s",
+                                     (*suppression)->rule)});
+}

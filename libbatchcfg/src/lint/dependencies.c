@@ -1,0 +1,92 @@
+/* Rules for depend_string and its companions. */
+#include "lint/linter.h"
+
+static bool is_dependency(struct linter *linter, const char *setting, const char *ids)
+{
+    const struct scheduler *scheduler = linter->subject->batch.scheduler;
+    option_list options =
+        options_parse(linter->arena, scheduler, text_replace(linter->arena, setting, "jobid", ids));
+    size_t uses = 0;
+    FOR_EACH (const struct option, option, options) {
+        if (option->fault != OPTION_FINE)
+            return false;
+        if (!text_equal(option->key, scheduler->depend_key))
+            continue;
+        const char *value =
+            uses++ > 0 ? text_replace(linter->arena, option->value, "22", "11") : option->value;
+        if ((uses > 1 && option_is_single(scheduler, option)) ||
+            (scheduler->depend_pattern && !lint_matches(linter, scheduler->depend_pattern, value)))
+            return false;
+    }
+    return uses > 0;
+}
+
+static void check_separator(struct linter *linter, const struct xml_node *string)
+{
+    struct arena *arena = linter->arena;
+    const struct batch *batch = &linter->subject->batch;
+    const struct scheduler *scheduler = batch->scheduler;
+    const struct xml_node *node = batch_setting(batch, DEPEND_SEPARATOR);
+    const char *separator = batch_text(batch, DEPEND_SEPARATOR);
+    if (!separator) {
+        if (lint_home_of_settings(batch) || (batch->blocks[GENERIC] && node))
+            lint_report(
+                linter, WARNING, node ? node : string, NULL, "dependency", NULL,
+                "there is no depend_separator, and without one CIME refuses any dependency");
+        return;
+    }
+    const char *ids = text_format(arena, "11%s22", separator);
+    const char *both = text_trim(arena, text_replace(arena, string->text, "jobid", ids));
+    if (scheduler && !is_dependency(linter, string->text, ids))
+        lint_report(linter, WARNING, node, NULL, "dependency",
+                    scheduler->depend_separator
+                        ? text_concat(arena, "write ", scheduler->depend_separator)
+                        : "the option takes one id, so the separator must repeat the option",
+                    "two jobs give %s, which %s does not read as that kind of dependency on both",
+                    both, scheduler->name);
+    else if (scheduler == &scheduler_lsf && strstr(both, "(11") && !strstr(both, "11)"))
+        lint_report(linter, NOTE, node, NULL, "dependency", NULL,
+                    "two jobs give %s, where LSF's manual has done(11) && done(22)", both);
+}
+
+/* Says whether the string works for one job. */
+static bool check_depend_string(struct linter *linter, const struct xml_node *node)
+{
+    const struct scheduler *scheduler = linter->subject->batch.scheduler;
+    const char *help =
+        scheduler ? text_concat(linter->arena, "write, for example, ", scheduler->depend_example)
+                  : NULL;
+    if (!strstr(node->text, "jobid"))
+        lint_report(linter, ERROR, node, NULL, "dependency", help,
+                    "%s lacks the word jobid, so CIME refuses any dependency", node->name);
+    else if (scheduler && !is_dependency(linter, node->text, "11"))
+        lint_report(linter, ERROR, node, NULL, "dependency", help,
+                    "'%s' is not a dependency that %s reads", text_trim(linter->arena, node->text),
+                    scheduler->command);
+    else
+        return true;
+    return false;
+}
+
+void check_dependencies(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *allow = batch_setting(batch, DEPEND_ALLOW_STRING);
+    if (batch_text(batch, DEPEND_STRING)) {
+        const struct xml_node *string = batch_setting(batch, DEPEND_STRING);
+        if (lint_once_for(linter, DEPEND_STRING, DEPEND_SEPARATOR) &&
+            check_depend_string(linter, string))
+            check_separator(linter, string);
+    } else if (lint_home_of_settings(batch)) {
+        bool half_done =
+            allow || batch_setting(batch, DEPEND_SEPARATOR) || batch_setting(batch, DEPEND_STRING);
+        lint_report(linter, half_done ? WARNING : NOTE, lint_home_of_settings(batch), NULL,
+                    "dependency", NULL, "there is no depend_string, so no job can follow another");
+    }
+    if (batch_text(batch, DEPEND_ALLOW_STRING) &&
+        lint_once_for(linter, DEPEND_ALLOW_STRING, DEPEND_STRING) &&
+        check_depend_string(linter, allow) &&
+        (strstr(allow->text, "afterok") || strstr(allow->text, "done(jobid")))
+        lint_report(linter, WARNING, allow, NULL, "dependency", NULL,
+                    "depend_allow_string waits for success, so it does not allow a failure");
+}

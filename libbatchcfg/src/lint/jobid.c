@@ -1,0 +1,81 @@
+/* Rules for jobid_pattern. */
+#include "base/guard.h"
+#include "lint/linter.h"
+
+struct reading {
+    struct findings ignored;
+    const struct pattern *pattern;
+    const char *reply;
+    const char *id;
+};
+
+static void capture_id(void *context)
+{
+    struct reading *reading = context;
+    reading->id = pattern_capture(reading->pattern, reading->reply, &reading->ignored, NULL);
+}
+
+static const char *id_in(struct linter *linter, const struct pattern *pattern, const char *reply)
+{
+    struct reading reading = {
+        .ignored = {.arena = linter->arena}, .pattern = pattern, .reply = reply};
+    guard_try(capture_id, &reading);
+    return reading.id;
+}
+
+static bool prints_usual_reply(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    FOR_EACH_BLOCK (block, batch)
+        FOR_EACH (struct argument, argument, block->arguments)
+            if (strstr(argument->text, "--parsable"))
+                return false;
+    const char *command = batch_text(batch, BATCH_SUBMIT);
+    return !command || text_equal(text_trim(linter->arena, command), batch->scheduler->command);
+}
+
+static void try_on_reply(struct linter *linter, const struct xml_node *node,
+                         const struct pattern *pattern)
+{
+    const struct scheduler *scheduler = linter->subject->batch.scheduler;
+    const char *id = id_in(linter, pattern, scheduler->reply);
+    bool right = text_equal(id, scheduler->id) ||
+                 (id && scheduler->reply_names_site && *id && text_starts(scheduler->id, id) &&
+                  scheduler->id[strlen(id)] == '.');
+    /* A reply with the site's own name in it cannot be foreseen. */
+    if (!right && (id || !scheduler->reply_names_site) && prints_usual_reply(linter))
+        lint_report(linter, ERROR, node, NULL, "jobid-pattern", NULL,
+                    "in %s's reply, \"%s\", this finds %s", scheduler->command, scheduler->reply,
+                    id ? text_format(linter->arena, "'%s' as the id", id) : "no id");
+}
+
+void check_jobid_pattern(struct linter *linter)
+{
+    struct arena *arena = linter->arena;
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *node = batch_setting(batch, JOBID_PATTERN);
+    const char *text = batch_text(batch, JOBID_PATTERN);
+    if (!text && lint_home_of_settings(batch))
+        lint_report(linter, batch_text(batch, DEPEND_STRING) || node ? ERROR : NOTE,
+                    node ? node : lint_home_of_settings(batch), NULL, "jobid-pattern", NULL,
+                    "there is no jobid_pattern, so CIME fails after it has queued the job");
+    if (!text || !lint_once_for(linter, JOBID_PATTERN, BATCH_SUBMIT))
+        return;
+    const struct pattern *pattern = pattern_compile(arena, text, PATTERN_SEARCH);
+    if (pattern->error)
+        lint_report(linter, ERROR, node, NULL, "bad-pattern", NULL,
+                    "'%.100s' is not a valid pattern: %s", text, pattern->error);
+    else if (pattern->dialect)
+        lint_report(linter, WARNING, node, NULL, "pattern-dialect", NULL,
+                    "Python and PCRE2 read %s differently", pattern->dialect);
+    else if (pattern->groups == 0)
+        lint_report(linter, ERROR, node, NULL, "jobid-pattern", "put parentheses round the id",
+                    "the pattern has no group, and the id is group 1");
+    else if (*text == '^' && text_ends(text, "$"))
+        lint_report(linter, WARNING, node, NULL, "jobid-pattern",
+                    "drop the anchors, or start with (?m)",
+                    "the pattern must match the whole reply, so one more line, from a wrapper or a "
+                    "module, makes a queued job look failed");
+    if (!pattern->error && !pattern->dialect && pattern->groups > 0 && batch->scheduler)
+        try_on_reply(linter, node, pattern);
+}

@@ -1,0 +1,208 @@
+#include "lint/lint.h"
+
+#include "base/guard.h"
+#include "base/suggest.h"
+#include "lint/baseline.h"
+#include "lint/comments.h"
+#include "lint/context.h"
+#include "lint/fix.h"
+#include "lint/rules.h"
+
+#include <stdlib.h>
+
+/* Mending a value that the schema refuses lets the rules run, and they may offer more. */
+enum { FIX_ROUNDS = 3 };
+
+struct run {
+    struct findings *report;
+    const batchcfg_lint_options *options;
+    string_list disabled;
+    string_list variables;
+    struct baseline *baseline; /* or NULL */
+};
+
+/* One reading of one file. */
+struct pass {
+    const struct run *run;
+    const batchcfg_file *file;
+    struct xml_document *document; /* NULL if it could not be parsed */
+    struct findings faults;        /* that keep the rules from running */
+    struct linter linter;
+};
+
+static string_list names_in(struct arena *arena, const char *const *array)
+{
+    string_list given = strings_from(arena, array);
+    return strings_split(arena, strings_join(arena, &given, ","), ", ", false);
+}
+
+static struct run start_run(struct arena *arena, struct findings *report,
+                            const batchcfg_lint_options *options)
+{
+    struct run run = {report, options, names_in(arena, options->disable),
+                      names_in(arena, options->variables), NULL};
+    string_list rules = lint_rule_names(arena);
+    FOR_EACH (const char *, name, run.disabled) {
+        if (!strings_contain(&rules, *name))
+            add_error(report, NULL, "usage", suggestion(arena, *name, &rules),
+                      "there is no rule '%s' to disable", *name);
+        else if (option_is_in("malformed-xml schema", *name))
+            add_error(report, NULL, "usage", NULL,
+                      "%s cannot be disabled: the other rules need a valid file", *name);
+    }
+    if (findings_reach(report, BATCHCFG_ERROR))
+        guard_raise(BATCHCFG_MISUSE);
+    return run;
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+    const struct lint_finding *first = *(struct lint_finding *const *)a;
+    const struct lint_finding *second = *(struct lint_finding *const *)b;
+    int by_file = strcmp(first->place.source->path, second->place.source->path);
+    if (by_file != 0 || first->place.offset == second->place.offset)
+        return by_file != 0 ? by_file : strcmp(first->message, second->message);
+    return first->place.offset < second->place.offset ? -1 : 1;
+}
+
+static void drop_disabled(const struct run *run, finding_list *findings)
+{
+    size_t kept = 0;
+    FOR_EACH (struct lint_finding *, finding, *findings)
+        if (!strings_contain(&run->disabled, (*finding)->rule))
+            findings->items[kept++] = *finding;
+    findings->count = kept;
+}
+
+static void run_rules(const struct run *run, struct linter *linter)
+{
+    FOR_EACH (const char *, name, run->variables)
+        map_add(linter->arena, &linter->declared, text_upper(linter->arena, *name));
+    comments_declare_variables(linter);
+    lint_site(linter);
+    comments_suppress(linter);
+    drop_disabled(run, &linter->findings);
+    if (linter->findings.count > 1)
+        qsort(linter->findings.items, linter->findings.count, sizeof *linter->findings.items,
+              compare_findings);
+}
+
+static const char *machine_of(const struct xml_node *node)
+{
+    while (node && !xml_is(node, "batch_system"))
+        node = node->parent;
+    return xml_attribute(node, "MACH");
+}
+
+static void publish(const struct run *run, const finding_list *findings)
+{
+    FOR_EACH (struct lint_finding *, entry, *findings) {
+        const struct lint_finding *finding = *entry;
+        if (finding->severity == NOTE ? !run->options->notes
+                                      : run->baseline && baseline_accepts(run->baseline, finding))
+            continue;
+        batchcfg_diagnostic *diagnostic =
+            finding_add(run->report, finding->severity, &finding->place, finding->rule,
+                        finding->help, finding->message);
+        diagnostic->machine = text_copy(run->report->arena, machine_of(finding->node));
+    }
+}
+
+static void read_and_check(void *context)
+{
+    struct pass *pass = context;
+    struct linter *linter = &pass->linter;
+    linter->target = pass->document = xml_load(linter->arena, &pass->faults, pass->file, NULL);
+    linter->site = load_context(linter->arena, &pass->faults, pass->run->options, pass->document,
+                                !pass->file->data);
+    run_rules(pass->run, linter);
+}
+
+static void check_switches_under(struct linter *linter, const struct xml_node *node)
+{
+    if (xml_is(node, "queue"))
+        check_queue_switches(linter, node);
+    FOR_EACH_CHILD (child, node)
+        check_switches_under(linter, child);
+}
+
+/* Says whether anything was edited. */
+static bool fix(struct pass *pass, bool valid)
+{
+    struct linter *linter = &pass->linter;
+    if (!pass->document || pass->file->data)
+        return false;
+    if (!valid) {
+        check_switches_under(linter, pass->document->root);
+        drop_disabled(pass->run, &linter->findings);
+    }
+    size_t edits = 0;
+    FOR_EACH (const struct source *, source, pass->document->sources) {
+        size_t made = fix_file(linter->arena, pass->run->report, *source, &linter->findings);
+        if (made > 0)
+            add_note(pass->run->report, &(struct place){.source = *source}, "fixed", NULL,
+                     "made %zu edit%s", made, made == 1 ? "" : "s");
+        edits += made;
+    }
+    return edits > 0;
+}
+
+static batchcfg_status lint_file(struct arena *arena, const struct run *run,
+                                 const batchcfg_file *file)
+{
+    for (int round = 0;; round++, arena_reset(arena)) {
+        struct pass pass = {
+            .run = run, .file = file, .faults = {.arena = arena}, .linter = {.arena = arena}};
+        batchcfg_status status = guard_run(read_and_check, &pass);
+        if (status == BATCHCFG_NO_MEMORY)
+            guard_raise(status);
+        if (run->options->fix && round < FIX_ROUNDS && fix(&pass, status == BATCHCFG_OK))
+            continue;
+        findings_copy(run->report, &pass.faults);
+        if (status != BATCHCFG_OK)
+            return status;
+        if (run->baseline)
+            FOR_EACH (const struct source *, source, pass.document->sources)
+                baseline_start_file(run->baseline, *source);
+        publish(run, &pass.linter.findings);
+        return status;
+    }
+}
+
+void lint_files(struct arena *arena, struct findings *report, const batchcfg_file *files,
+                size_t count, const batchcfg_lint_options *options)
+{
+    struct run run = start_run(arena, report, options);
+    if (options->baseline)
+        run.baseline = baseline_open(arena, report, options->baseline, options->write_baseline);
+    struct arena *scratch = arena_child(arena);
+    bool unreadable = false;
+    for (size_t i = 0; i < count; i++) {
+        unreadable |= lint_file(scratch, &run, &files[i]) == BATCHCFG_IO;
+        arena_reset(scratch);
+    }
+    if (unreadable)
+        guard_raise(BATCHCFG_IO);
+    if (options->write_baseline)
+        baseline_write(run.baseline);
+    if (findings_reach(report, BATCHCFG_WARNING))
+        guard_raise(BATCHCFG_INVALID);
+}
+
+void lint_loaded_site(struct arena *arena, struct findings *report,
+                      const struct batchcfg_site *site, const batchcfg_lint_options *options)
+{
+    struct run run = start_run(arena, report, options);
+    struct linter linter = {.arena = arena, .site = site};
+    FOR_EACH (const char *, name, site->machines.keys) {
+        const struct machine *machine = map_get(&site->machines, *name);
+        size_t first = report->list.count;
+        findings_copy(report, &machine->faults);
+        for (size_t i = first; i < report->list.count; i++)
+            report->list.items[i]->machine = *name;
+    }
+    run_rules(&run, &linter);
+    publish(&run, &linter.findings);
+    if (findings_reach(report, BATCHCFG_WARNING))
+        guard_raise(BATCHCFG_INVALID);
+}

@@ -1,0 +1,231 @@
+/* Rules that hold one directive or argument against its scheduler's table. */
+#include "base/shell.h"
+#include "base/suggest.h"
+#include "base/template.h"
+#include "lint/linter.h"
+
+struct line {
+    struct linter *linter;
+    const struct scheduler *scheduler;
+    const struct xml_node *node;
+    const char *text;
+};
+
+static bool is_count(const char *value)
+{
+    if (option_has_reference(value))
+        return !strstr(value, "{{job_id}}") && !strstr(value, "{{case}}");
+    return is_digit(*value);
+}
+
+static bool is_sound(const struct scheduler *scheduler, const struct option *option)
+{
+    return option->fault == OPTION_FINE &&
+           (!option_is_in(scheduler->counts, option->key) || is_count(option->value));
+}
+
+static bool all_are_sound(const struct scheduler *scheduler, const option_list *options)
+{
+    FOR_EACH (const struct option, option, *options)
+        if (!is_sound(scheduler, option))
+            return false;
+    return true;
+}
+
+/* A widely used scheduler for which a line that is faulty here is sound, or NULL. */
+static const struct scheduler *other_reader(const struct line *line)
+{
+    for (const struct scheduler *const *other = schedulers; *other; other++) {
+        if (*other == line->scheduler || !option_is_in("Slurm LSF PBS", (*other)->name))
+            continue;
+        const option_list *options = lint_options_of(line->linter, *other, line->node, line->text);
+        if (all_are_sound(*other, options))
+            return *other;
+    }
+    return NULL;
+}
+
+/* Sites add options, through plugins and wrappers. Only a near miss is surely a mistake. */
+static void report_unknown(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    string_list spellings = option_spellings(linter->arena, line->scheduler);
+    const char *near =
+        strlen(option->typed) > strlen("-xy") ? nearest_name(option->typed, &spellings) : NULL;
+    const char *help = near ? text_format(linter->arena, "did you mean %s?", near)
+                            : "if this site adds it, suppress the finding";
+    if (option->fault == OPTION_AMBIGUOUS)
+        lint_report(linter, ERROR, line->node, NULL, "unknown-option", "write it out",
+                    "%s is short for more than one option of %s", option->typed,
+                    line->scheduler->command);
+    else
+        lint_report(linter, near ? ERROR : WARNING, line->node, NULL, "unknown-option", help,
+                    "%s has no option %s", line->scheduler->command, option->typed);
+}
+
+static void report_no_resource(const struct line *line, const struct option *option)
+{
+    bool is_time = strstr(option->value, "JOB_WALLCLOCK_TIME") ||
+                   strstr(option->value, "job_wallclock_time") || is_digit(*option->value);
+    if (is_time || !option_has_reference(option->value)) /* a reference may hold name=value */
+        lint_report(line->linter, ERROR, line->node, NULL, "missing-value",
+                    is_time ? "write -l walltime=..." : NULL,
+                    "%s takes NAME=VALUE, and '%s' has no name", option->typed, option->value);
+}
+
+static void report_fault(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    const struct xml_node *node = line->node;
+    switch (option->fault) {
+    case OPTION_UNKNOWN:
+    case OPTION_AMBIGUOUS:
+        report_unknown(line, option);
+        break;
+    case OPTION_NO_VALUE:
+        lint_report(linter, ERROR, node, NULL, "missing-value", NULL,
+                    "%s has no value, so it is refused or takes the next word",
+                    option_label(linter->arena, option->key));
+        break;
+    case OPTION_NO_RESOURCE:
+        report_no_resource(line, option);
+        break;
+    case OPTION_UNWANTED_VALUE:
+        lint_report(linter, ERROR, node, NULL, "bad-option-value", NULL, "%s takes no value",
+                    option->typed);
+        break;
+    case OPTION_STRAY_WORD:
+        lint_report(linter, ERROR, node, NULL, "broken-directive",
+                    "quote a value with spaces, and join an optional one with =",
+                    "'%s' is neither an option nor an option's value", option->typed);
+        break;
+    case OPTION_OPEN_QUOTE:
+        lint_report(linter, ERROR, node, NULL, "broken-directive", NULL, "a quote is left open");
+        break;
+    case OPTION_FINE:
+        lint_report(linter, ERROR, node, NULL, "bad-option-value", NULL,
+                    "%s takes a number, and not '%s'", option->key, option->value);
+    }
+}
+
+static void check_value(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    const struct scheduler *scheduler = line->scheduler;
+    if (!option->value || !option->key)
+        return;
+    if (*option->value == '=')
+        lint_report(linter, ERROR, line->node, NULL, "bad-option-value", "put a space in its place",
+                    "the = becomes part of the value of %s", option->typed);
+    bool lacks_dollar = text_equal(option->value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
+    if (!text_equal(option->key, scheduler->time_key) || option_has_reference(option->value) ||
+        lacks_dollar)
+        return;
+    struct duration time;
+    if (!lint_matches(linter, scheduler->time_pattern, option->value))
+        lint_report(linter, ERROR, line->node, NULL, "bad-option-value", NULL,
+                    "%s cannot read the time '%s'", scheduler->name, option->value);
+    else if (scheduler->two_field_time && duration_parse(option->value, &time) &&
+             time.form == DURATION_HOURS_MINUTES)
+        lint_report(linter, WARNING, line->node, NULL, "ambiguous-time", DURATION_HELP,
+                    "%s reads the time '%s' as %s", scheduler->name, option->value,
+                    scheduler->two_field_time);
+}
+
+static void check_line(const struct line *line)
+{
+    const option_list *options =
+        lint_options_of(line->linter, line->scheduler, line->node, line->text);
+    const struct scheduler *other =
+        all_are_sound(line->scheduler, options) ? NULL : other_reader(line);
+    if (other && options->items[0].fault != OPTION_NO_VALUE &&
+        options->items[0].fault != OPTION_NO_RESOURCE) {
+        lint_report(line->linter, ERROR, line->node, NULL, "foreign-syntax", NULL,
+                    "'%s' is %s's syntax, which %s does not read",
+                    text_trim(line->linter->arena, line->text), other->name,
+                    line->scheduler->command);
+        return;
+    }
+    FOR_EACH (const struct option, option, *options)
+        if (is_sound(line->scheduler, option))
+            check_value(line, option);
+        else
+            report_fault(line, option);
+}
+
+/* An unquoted # in the middle of a word, outside any reference. */
+static bool has_cut(struct arena *arena, const char *text)
+{
+    struct buffer plain = {.arena = arena};
+    for (struct token token; template_next(&text, &token);)
+        buffer_add(&plain, token.kind == TOKEN_TEXT ? token_text(arena, &token) : "x");
+    const char *start = buffer_text(&plain);
+    const char *hash = strchr(start, '#');
+    string_list words = {0};
+    return hash && hash > start && !is_one_of(hash[-1], WHITESPACE "\\") &&
+           shell_split(arena, text_slice(arena, start, (size_t)(hash - start)), &words);
+}
+
+static bool has_broken_line(const char *text)
+{
+    for (struct token token; template_next(&text, &token);)
+        if (token.kind == TOKEN_TEXT && !text_is_blank(memchr(token.start, '\n', token.length)))
+            return true;
+    return false;
+}
+
+/* Says whether the scheduler will see the whole text. */
+static bool check_shape(const struct line *line)
+{
+    struct linter *linter = line->linter;
+    const char *text = text_trim(linter->arena, line->text);
+    const char *first_word = text_slice(linter->arena, text, strcspn(text, WHITESPACE));
+    const struct scheduler *named = scheduler_by_prefix(first_word);
+    if (has_broken_line(line->text))
+        lint_report(linter, ERROR, line->node, NULL, "broken-directive",
+                    "keep the text on the line of its tags",
+                    "the text holds a newline, and what follows it has no prefix");
+    else if (named)
+        lint_report(linter, ERROR, line->node, NULL,
+                    named == line->scheduler ? "broken-directive" : "foreign-syntax",
+                    "leave it out: CIME adds the prefix",
+                    "the text starts with %s, which makes the rest a comment", first_word);
+    else if (line->scheduler == &scheduler_slurm && has_cut(linter->arena, text))
+        lint_report(linter, WARNING, line->node, NULL, "broken-directive", "quote the value",
+                    "sbatch silently cuts the line at an unquoted #");
+    else
+        return true;
+    return false;
+}
+
+static bool lacks_value(struct linter *linter, const struct argument *argument)
+{
+    const option_list *options =
+        lint_options_of(linter, linter->subject->batch.scheduler, argument->node, argument->text);
+    return options->count == 1 && options->items[0].fault == OPTION_NO_VALUE &&
+           !options->items[0].value;
+}
+
+/* A flag and its value may be two elements. */
+static bool is_half_of_pair(struct linter *linter, const struct block *block,
+                            const struct argument *argument)
+{
+    if (*argument->text != '-')
+        return argument > block->arguments.items && lacks_value(linter, argument - 1);
+    return argument < &LIST_LAST(block->arguments) && *argument[1].text != '-' &&
+           lacks_value(linter, argument);
+}
+
+void check_options(struct linter *linter, const struct block *block)
+{
+    const struct batch *batch = &linter->subject->batch;
+    FOR_EACH (struct rule, group, block->groups)
+        FOR_EACH_CHILD (directive, group->node) {
+            struct line line = {linter, batch_reader(batch, directive), directive, directive->text};
+            if (line.scheduler && check_shape(&line))
+                check_line(&line);
+        }
+    FOR_EACH (struct argument, argument, block->arguments)
+        if (batch->scheduler && !argument->malformed && !is_half_of_pair(linter, block, argument))
+            check_line(&(struct line){linter, batch->scheduler, argument->node, argument->text});
+}

@@ -1,0 +1,201 @@
+/* Rules for what is written on the queues. */
+#include "base/suggest.h"
+#include "lint/linter.h"
+
+enum { HALF_DAY = 12 };
+
+void check_queue_switches(struct linter *linter, const struct xml_node *queue)
+{
+    lint_add(linter, WARNING, queue, "default", trap_queue_switch(linter->arena, queue, "default"));
+    lint_add(linter, WARNING, queue, "strict", trap_queue_switch(linter->arena, queue, "strict"));
+}
+
+static bool is_limited(struct range range)
+{
+    return range.min != NO_LIMIT || range.max != NO_LIMIT;
+}
+
+static void check_units(struct linter *linter, const struct queue *queue)
+{
+    bool two_minima = queue->nodes.min != NO_LIMIT && queue->tasks.min != NO_LIMIT;
+    bool two_maxima = queue->nodes.max != NO_LIMIT && queue->tasks.max != NO_LIMIT;
+    const char *help = "nodemin and nodemax count nodes; jobmin and jobmax count tasks";
+    if (two_minima || two_maxima)
+        lint_report(linter, ERROR, queue->node, two_minima ? "jobmin" : "jobmax", "mixed-limits",
+                    help, "CIME refuses a queue with both %s",
+                    two_minima ? "nodemin and jobmin" : "nodemax and jobmax");
+    else if (is_limited(queue->nodes) && is_limited(queue->tasks))
+        lint_report(linter, WARNING, queue->node, NULL, "mixed-limits", help,
+                    "one end of this queue's range is in nodes, and the other in tasks");
+}
+
+static void check_range(struct linter *linter, const struct queue *queue, const char *low,
+                        const char *high, struct range range)
+{
+    const struct xml_node *node = queue->node;
+    if (range.max != NO_LIMIT && range.min > range.max)
+        lint_report(linter, WARNING, node, low, "empty-range", NULL, "%s=\"%s\" is above %s=\"%s\"",
+                    low, xml_attribute(node, low), high, xml_attribute(node, high));
+}
+
+static long seconds_or_no_limit(const struct duration *time)
+{
+    return time->form ? time->seconds : NO_LIMIT;
+}
+
+static void check_ranges(struct linter *linter, const struct queue *queue)
+{
+    long shortest = seconds_or_no_limit(&queue->min_time);
+    long usual = seconds_or_no_limit(&queue->default_time);
+    long longest = seconds_or_no_limit(&queue->max_time);
+    check_range(linter, queue, "nodemin", "nodemax", queue->nodes);
+    check_range(linter, queue, "jobmin", "jobmax", queue->tasks);
+    check_range(linter, queue, "walltimemin", "walltimemax", (struct range){shortest, longest});
+    check_range(linter, queue, "walltimemin", "walltimedef", (struct range){shortest, usual});
+    check_range(linter, queue, "walltimedef", "walltimemax", (struct range){usual, longest});
+    if (queue->nodes.max == 0 || queue->tasks.max == 0 || longest == 0)
+        lint_report(linter, WARNING, queue->node, NULL, "empty-range",
+                    "for no limit, leave the attribute out", "a maximum of 0 admits no job");
+}
+
+/* Once it is reformatted, HH:MM is safe. 30:00 still looks more like minutes than like hours. */
+static batchcfg_severity severity_of_two_fields(const struct batch *batch,
+                                                const struct duration *time)
+{
+    long hours = time->seconds / 3600;
+    bool unformatted = batch->blocks[GENERIC] && !batch_text(batch, WALLTIME_FORMAT);
+    return unformatted || (hours > HALF_DAY && hours < 60 && hours % HALF_DAY != 0) ? WARNING
+                                                                                    : NOTE;
+}
+
+static void check_time(struct linter *linter, const struct queue *queue, const char *name,
+                       const struct duration *time)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct scheduler *scheduler = batch->scheduler;
+    struct trap trap = trap_time(linter->arena, scheduler, time);
+    bool goes_out_as_typed = time->form && time != &queue->min_time && batch->blocks[GENERIC] &&
+                             !batch_text(batch, WALLTIME_FORMAT);
+    if (time->form == DURATION_DAYS)
+        lint_report(
+            linter, WARNING, queue->node, name, "ambiguous-time",
+            text_concat(linter->arena, "write ", duration_text(linter->arena, time->seconds)),
+            "batchcfg reads the time '%s', but CIME fails on it", time->text);
+    else if (trap.rule)
+        lint_add(linter,
+                 time->form == DURATION_SECONDS ? WARNING : severity_of_two_fields(batch, time),
+                 queue->node, name, trap);
+    else if (goes_out_as_typed && scheduler &&
+             !lint_matches(linter, scheduler->time_pattern, time->text))
+        lint_report(linter, ERROR, queue->node, name, "walltime-format", "add a <walltime_format>",
+                    "without a walltime_format '%s' goes out as typed, and %s cannot read it",
+                    time->text, scheduler->name);
+}
+
+static void check_times(struct linter *linter, const struct queue *queue)
+{
+    check_time(linter, queue, "walltimemin", &queue->min_time);
+    check_time(linter, queue, "walltimemax", &queue->max_time);
+    check_time(linter, queue, "walltimedef", &queue->default_time);
+    if (queue->max_time.form || queue->default_time.form)
+        return;
+    const struct queue *fallback = batch_default_queue(&linter->subject->batch);
+    lint_report(linter, WARNING, queue->node, NULL, "missing-walltime",
+                "add walltimemax, or walltimedef", "queue '%s' has no walltime, so its jobs get %s",
+                queue->name,
+                fallback && fallback->max_time.form
+                    ? text_concat(linter->arena, "the default queue's ", fallback->max_time.text)
+                    : "00:20:00");
+}
+
+static void check_default(struct linter *linter, const struct block *block)
+{
+    const struct queue *marked = NULL;
+    bool misspelt = false;
+    FOR_EACH (const struct queue, queue, block->queues) {
+        if (queue->is_default && marked)
+            lint_report(linter, WARNING, queue->node, "default", "default-queue",
+                        "keep the mark on one",
+                        "'%s' at %s is a default queue too: this one is tried first, and CIME "
+                        "cannot fall back on either",
+                        marked->name, lint_where(linter, marked->node, queue->node));
+        marked = queue->is_default ? queue : marked;
+        misspelt |=
+            text_equal(trap_queue_switch(linter->arena, queue->node, "default").mend, "true");
+    }
+    if (!marked && !misspelt && block->queues.count > 1 &&
+        block->settings[QUEUES] == batch_setting(&linter->subject->batch, QUEUES))
+        lint_report(
+            linter, WARNING, block->settings[QUEUES], NULL, "default-queue",
+            "mark one with default=\"true\"",
+            "no queue is the default, so a case that fits none fails with \"No queues found\"");
+}
+
+static void check_queue_name(struct linter *linter, const struct xml_node *node,
+                             const char *attribute, const char *name, batchcfg_severity severity)
+{
+    string_list names = batch_queue_names(linter->arena, &linter->subject->batch);
+    if (names.count > 0 && !strings_contain(&names, name))
+        lint_report(linter, severity, node, attribute, "unknown-queue",
+                    suggestion(linter->arena, name, &names), "%s has no queue '%s'",
+                    linter->subject->machine->name, name);
+}
+
+/* The stand-in may be a name that only selectors know. */
+static bool some_selector_names(const struct block *block, const char *queue)
+{
+    FOR_EACH (struct rule, group, block->groups)
+        if (text_equal(xml_attribute(group->node, "queue"), queue))
+            return true;
+    return false;
+}
+
+static void check_names_of_queues(struct linter *linter, const struct block *own)
+{
+    FOR_EACH (struct argument, argument, own->arguments)
+        if (argument->job_queue)
+            check_queue_name(linter, argument->node, "job_queue", argument->job_queue, WARNING);
+    const struct xml_node *stand_in = own->settings[UNKNOWN_QUEUE_DIRECTIVES];
+    const char *name = stand_in ? text_trim(linter->arena, stand_in->text) : NULL;
+    if (name)
+        check_queue_name(linter, stand_in, NULL, name,
+                         some_selector_names(own, name) ? NOTE : WARNING);
+}
+
+/* A machine without a block may be one that users port in ~/.cime, so that is only a warning. */
+static void report_no_queues(struct linter *linter)
+{
+    const struct subject *subject = linter->subject;
+    const struct block *own = subject->batch.blocks[OWN];
+    const char *help =
+        "add <queues><queue default=\"true\" walltimemax=\"HH:MM:SS\">NAME</queue></queues>";
+    if (own)
+        lint_report(linter, subject->batch.blocks[GENERIC] ? ERROR : WARNING, own->node, NULL,
+                    "no-queues", help, "%s has no queues, so CIME stops with \"No queues found\"",
+                    subject->machine->name);
+    else if (subject->machine->node)
+        lint_report(
+            linter, WARNING, subject->batch.blocks[GENERIC]->node, NULL, "no-queues",
+            "give it a block with <queues>",
+            "%s (%s) has this type, but no block and no queues, so CIME stops with \"No queues "
+            "found\"",
+            subject->machine->name,
+            lint_where(linter, subject->machine->node, subject->batch.blocks[GENERIC]->node));
+}
+
+void check_queue_limits(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    if (batch->queues.count == 0)
+        report_no_queues(linter);
+    FOR_EACH_BLOCK (block, batch)
+        check_default(linter, block);
+    FOR_EACH (const struct queue *, queue, batch->queues) {
+        check_queue_switches(linter, (*queue)->node);
+        check_units(linter, *queue);
+        check_ranges(linter, *queue);
+        check_times(linter, *queue);
+    }
+    if (batch->blocks[OWN])
+        check_names_of_queues(linter, batch->blocks[OWN]);
+}

@@ -1,0 +1,135 @@
+/* Rules for the prefix, the submit command and the walltime's format. */
+#include "base/suggest.h"
+#include "lint/linter.h"
+
+static const char *usual_prefix(struct arena *arena, const struct scheduler *scheduler)
+{
+    return text_upper(arena, scheduler->prefix);
+}
+
+/* Only Flux is easy about how its prefix is spelt. */
+static void check_prefix_spelling(struct linter *linter, const struct xml_node *node,
+                                  const char *attribute, const char *prefix)
+{
+    struct arena *arena = linter->arena;
+    string_list usual = {0};
+    for (const struct scheduler *const *scheduler = schedulers; *scheduler; scheduler++)
+        if (!(*scheduler)->fills_braces)
+            LIST_PUSH(arena, usual, usual_prefix(arena, *scheduler));
+    const struct scheduler *named = scheduler_by_prefix(prefix);
+    const char *trimmed = text_trim(arena, prefix);
+    bool long_enough = strlen(trimmed) > strlen("#MSUB"); /* Moab's, which is not a typo of LSF's */
+    const char *near = long_enough ? nearest_name(trimmed, &usual) : NULL;
+    const char *meant = named ? usual_prefix(arena, named) : near;
+    if (meant && strings_contain(&usual, meant) &&
+        (!text_equal(trimmed, meant) || is_space(*prefix)))
+        lint_report(linter, ERROR, node, attribute, "broken-directive",
+                    text_format(arena, "write %s", meant),
+                    "the scheduler silently ignores lines that start with '%s'", prefix);
+}
+
+static void check_directive_prefix(struct linter *linter, const struct xml_node *directive)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *setting = batch_setting(batch, BATCH_DIRECTIVE);
+    const char *own = xml_attribute(directive, "prefix");
+    if (own)
+        check_prefix_spelling(linter, directive, "prefix", own);
+    else if (!*batch->prefix && batch->blocks[GENERIC] &&
+             *text_trim(linter->arena, directive->text) == '-')
+        lint_report(linter, ERROR, setting ? setting : batch->blocks[GENERIC]->node, NULL,
+                    "missing-setting", NULL,
+                    "there is no batch_directive, so directives go into the script as commands");
+}
+
+static void check_prefix(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    FOR_EACH_BLOCK (block, batch) {
+        const struct xml_node *node = block->settings[BATCH_DIRECTIVE];
+        if (node && node->text == batch->prefix && lint_once(linter, node, "spelling"))
+            check_prefix_spelling(linter, node, NULL, node->text);
+        else if (node && *node->text && !text_equal(node->text, batch->prefix))
+            lint_report(linter, WARNING, node, NULL, "ignored-setting",
+                        "give each <directive> a prefix attribute",
+                        "this has no effect: unlike other settings, the generic block's "
+                        "batch_directive, %s, wins",
+                        batch->prefix);
+        FOR_EACH (struct rule, group, block->groups)
+            FOR_EACH_CHILD (directive, group->node)
+                check_directive_prefix(linter, directive);
+    }
+}
+
+static void check_submit_command(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *node = batch_setting(batch, BATCH_SUBMIT);
+    const char *command = text_trim(linter->arena, text_or(xml_text(node), ""));
+    if (!*command && batch->blocks[GENERIC] && batch->blocks[OWN])
+        lint_report(linter, ERROR, node ? node : batch->blocks[OWN]->node, NULL, "missing-setting",
+                    "add <batch_submit> here or to the generic block",
+                    "%s has no batch_submit, so nothing can be submitted",
+                    linter->subject->machine->name);
+    if (!batch->scheduler || !*batch->prefix || text_equal(command, batch->scheduler->command))
+        return;
+    for (const struct scheduler *const *other = schedulers; *other; other++)
+        if (text_equal(command, (*other)->command)) {
+            lint_report(linter, WARNING, node, NULL, "foreign-syntax", NULL,
+                        "%s is not the command of %s, whose prefix %s the directives have", command,
+                        batch->scheduler->name, batch->prefix);
+            return;
+        }
+}
+
+static void check_walltime_format(struct linter *linter)
+{
+    enum { SAMPLE = 12 * 3600 + 30 * 60 };
+    struct arena *arena = linter->arena;
+    const struct batch *batch = &linter->subject->batch;
+    const struct scheduler *scheduler = batch->scheduler;
+    const struct xml_node *node = batch_setting(batch, WALLTIME_FORMAT);
+    const char *format = batch_text(batch, WALLTIME_FORMAT);
+    if (!format || !lint_once(linter, node, scheduler ? scheduler->name : "no table"))
+        return;
+    const char *sample = duration_format(arena, format, SAMPLE);
+    const char *help = scheduler && scheduler->time_format
+                           ? text_concat(arena, "write ", scheduler->time_format)
+                           : NULL;
+    struct trap trap = trap_walltime_format(arena, format);
+    if (!sample)
+        lint_report(linter, ERROR, node, NULL, "walltime-format", "it knows only %H, %M and %S",
+                    "CIME cannot fill walltime_format \"%s\"", format);
+    else if (!strchr(format, '%'))
+        lint_report(linter, ERROR, node, NULL, "walltime-format", help,
+                    "walltime_format \"%s\" has no field, so every job gets that text", format);
+    else if (trap.rule)
+        lint_add(linter, WARNING, node, NULL, trap);
+    else if (scheduler && !lint_matches(linter, scheduler->time_pattern, text_trim(arena, sample)))
+        lint_report(linter, ERROR, node, NULL, "walltime-format", help,
+                    "this gives times such as '%s', which %s cannot read", sample, scheduler->name);
+    else if (scheduler && scheduler->two_field_time && !strstr(format, "%H:%M:") &&
+             !strchr(format, '-'))
+        lint_report(linter, WARNING, node, NULL, "walltime-format", help,
+                    "this gives '%s' for 12 hours and a half, which %s does not read as hours",
+                    sample, scheduler->name);
+}
+
+static void check_script_passing(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const char *flag = batch_text(batch, BATCH_ENV);
+    if (flag && text_is_blank(flag) && batch->blocks[OWN])
+        lint_report(linter, WARNING, batch_setting(batch, BATCH_ENV), NULL, "blank-batch-env",
+                    "name the flag, such as -env or -v",
+                    "batch_env holds only a space, so ARGS_FOR_SCRIPT goes to the submit command "
+                    "without a flag");
+}
+
+void check_settings(struct linter *linter)
+{
+    check_prefix(linter);
+    check_submit_command(linter);
+    check_walltime_format(linter);
+    check_script_passing(linter);
+}
