@@ -322,6 +322,8 @@ struct space *space_new(struct arena *arena, const struct subject *subjects, siz
     *space = (struct space){.arena = arena, .aspects = aspects, .count = 1};
     struct builder builder = {.arena = arena, .space = space, .subjects = {subjects, count}};
     builder.lines = count_lines(&builder);
+    FOR_EACH (const struct subject, subject, builder.subjects)
+        space->has_generic |= subject->batch.blocks[GENERIC] != NULL;
     space->tasks_per_node = most_tasks_per_node(&builder);
     if (aspects & BY_REQUEST)
         add_job_axis(&builder);

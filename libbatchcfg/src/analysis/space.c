@@ -12,12 +12,12 @@ struct subject subject_of_machine(struct arena *arena, const struct batchcfg_sit
                                              text_or(machine_batch_type(arena, machine), "none"))};
 }
 
-struct subject subject_of_generic(struct arena *arena, const struct batchcfg_site *site,
-                                  const struct block *block)
+struct subject subject_of_type(struct arena *arena, const struct batchcfg_site *site,
+                               const char *type)
 {
     struct machine *machine = NEW(arena, struct machine);
-    machine->name = text_format(arena, "(any %s machine)", block->type);
-    return (struct subject){site, machine, batch_of_blocks(arena, block->type, block, NULL)};
+    machine->name = text_format(arena, "(any %s machine)", type);
+    return (struct subject){site, machine, batch_of_machine(arena, site, machine, type)};
 }
 
 const struct axis *space_axis(const struct space *space, enum axis_kind kind)
@@ -90,6 +90,11 @@ static void ask(void *context)
     struct question *question = context;
     struct job *job =
         job_open(question->arena, &question->findings, question->subject->site, &question->request);
+    const struct batch *batch = &job->batch;
+    /* The generic block may be in a file that is not here, but not if another version has it. */
+    if (question->space->has_generic && !batch->blocks[GENERIC] && !batch_is_none(batch))
+        refuse(job->findings, NULL, "missing-generic-block", NULL,
+               "there is no generic block of type %s", batch->type);
     if (question->space->aspects & BY_SELECTORS) {
         question->answer.directives = select_directives(job);
         question->answer.arguments =
@@ -121,7 +126,9 @@ struct answer space_ask(struct arena *arena, const struct space *space,
                     .extent = space_extent(space, cell)},
         .findings = {.arena = arena},
     };
-    if (!(space->aspects & BY_SIZE_AND_TIME))
+    bool is_bare_type =
+        !subject->machine->node && !subject->batch.blocks[OWN] && subject->batch.queues.count == 0;
+    if (!(space->aspects & BY_SIZE_AND_TIME) || is_bare_type)
         hold_queue(question);
     FOR_EACH (const struct axis, axis, space->axes) {
         const char *value = point_of(axis, cell)->value;

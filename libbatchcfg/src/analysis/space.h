@@ -18,9 +18,9 @@ struct subject {
 struct subject subject_of_machine(struct arena *arena, const struct batchcfg_site *site,
                                   const struct machine *machine);
 
-/* A generic block by itself, on a machine that has nothing else. */
-struct subject subject_of_generic(struct arena *arena, const struct batchcfg_site *site,
-                                  const struct block *block);
+/* The generic block of a type by itself, on a machine that has nothing else. */
+struct subject subject_of_type(struct arena *arena, const struct batchcfg_site *site,
+                               const char *type);
 
 enum axis_kind {
     AXIS_JOB,
@@ -66,6 +66,7 @@ struct space {
     LIST(struct axis) axes;
     size_t count;           /* of cells */
     long tasks_per_node;    /* at most; 0 if it is not known */
+    bool has_generic;       /* some subject has a generic block */
     const char *incomplete; /* why some cases have no cell, or NULL */
     bool truncated;         /* and that reason is a limit */
 };

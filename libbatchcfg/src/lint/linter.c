@@ -145,11 +145,15 @@ static void check_subject(struct linter *linter, struct subject subject, bool un
 static struct subject subject_of_block(struct linter *linter, const struct block *block)
 {
     const struct batchcfg_site *site = linter->site;
-    if (!block->machine)
-        return subject_of_generic(linter->arena, site, block);
-    const struct block *generic = generic_block(site, block->type, block->machine);
-    return (struct subject){site, map_get(&site->machines, block->machine),
-                            batch_of_blocks(linter->arena, block->type, generic, block)};
+    struct subject subject = subject_of_type(linter->arena, site, block->type);
+    if (block->machine) {
+        subject.machine = map_get(&site->machines, block->machine);
+        subject.batch = batch_of_blocks(linter->arena, block->type,
+                                        generic_block(site, block->type, block->machine), block);
+    } else { /* it may be one that a later block replaces */
+        subject.batch = batch_of_blocks(linter->arena, block->type, block, NULL);
+    }
+    return subject;
 }
 
 /* Machines come first, so that a fault which a case meets is reported as an error. */

@@ -1,0 +1,207 @@
+#include "analysis/compare.h"
+
+#include "analysis/condition.h"
+#include "analysis/delta.h"
+
+enum { BEFORE, AFTER, VERSIONS };
+
+/* One delta, and the cells that have it. */
+struct effect {
+    const struct delta *delta;
+    bool *cells;
+};
+
+typedef LIST(struct effect *) effect_list;
+
+struct entry_draft {
+    struct condition condition;
+    struct delta lines;
+};
+
+struct comparison {
+    struct arena *arena;
+    struct arena *cell_arena;
+    const struct subject *versions;
+    const struct space *space;
+    bool *possible;
+    const effect_list **effects_of; /* for each cell */
+    struct map outcomes[VERSIONS];  /* signature -> outcome */
+    struct map pairs;               /* two outcomes -> effect_list */
+    struct map effects;             /* a delta's text -> effect */
+    struct map drafts;              /* a condition's text -> entry_draft */
+};
+
+static const struct outcome *outcome_at(struct comparison *comparison, int version, size_t cell)
+{
+    const struct subject *subject = &comparison->versions[version];
+    struct answer answer =
+        space_ask(comparison->cell_arena, comparison->space, subject, cell, NULL);
+    const char *signature = outcome_signature(comparison->cell_arena, &answer);
+    const struct outcome *outcome = map_get(&comparison->outcomes[version], signature);
+    if (!outcome) {
+        outcome = outcome_of(comparison->arena, subject, &answer);
+        map_put(comparison->arena, &comparison->outcomes[version],
+                text_copy(comparison->arena, signature), outcome);
+    }
+    arena_reset(comparison->cell_arena);
+    return outcome;
+}
+
+static struct effect *effect_of(struct comparison *comparison, const struct delta *delta)
+{
+    struct arena *arena = comparison->arena;
+    const char *key = text_format(arena, "%s\r%s", strings_join(arena, &delta->removed, "\n"),
+                                  strings_join(arena, &delta->added, "\n"));
+    struct effect *effect = map_get(&comparison->effects, key);
+    if (!effect) {
+        effect = NEW(arena, struct effect);
+        *effect = (struct effect){delta, NEW_ARRAY(arena, bool, comparison->space->count)};
+        map_put(arena, &comparison->effects, key, effect);
+    }
+    return effect;
+}
+
+static const effect_list *effects_at(struct comparison *comparison, size_t cell)
+{
+    struct arena *arena = comparison->arena;
+    const struct outcome *before = outcome_at(comparison, BEFORE, cell);
+    const struct outcome *after = outcome_at(comparison, AFTER, cell);
+    const char *key =
+        text_format(comparison->cell_arena, "%p %p", (const void *)before, (const void *)after);
+    effect_list *effects = map_get(&comparison->pairs, key);
+    if (!effects) {
+        effects = NEW(arena, effect_list);
+        map_put(arena, &comparison->pairs, text_copy(arena, key), effects);
+        delta_list deltas = outcome_deltas(arena, before, after);
+        FOR_EACH (struct delta *, delta, deltas)
+            LIST_PUSH(arena, *effects, effect_of(comparison, *delta));
+    }
+    return effects;
+}
+
+static bool has_arguments_by_queue(const struct subject *subject)
+{
+    FOR_EACH_BLOCK (block, &subject->batch)
+        FOR_EACH (struct argument, argument, block->arguments)
+            if (argument->job_queue)
+                return true;
+    return false;
+}
+
+/* A request is for the primary job, so a later job's cell is like the one without any. */
+static size_t representative(const struct space *space, size_t cell)
+{
+    if (!point_of(space_axis(space, AXIS_JOB), cell)->value)
+        return cell;
+    return move_to(space_axis(space, AXIS_WALLTIME),
+                   move_to(space_axis(space, AXIS_ASKED_QUEUE), cell, 0), 0);
+}
+
+static void compare_cells(struct comparison *comparison)
+{
+    const struct space *space = comparison->space;
+    bool jobs_follow_primary = has_arguments_by_queue(&comparison->versions[BEFORE]) ||
+                               has_arguments_by_queue(&comparison->versions[AFTER]);
+    for (size_t cell = 0; cell < space->count; cell++) {
+        comparison->possible[cell] = space_is_possible(space, cell);
+        if (!comparison->possible[cell])
+            continue;
+        size_t like = jobs_follow_primary ? cell : representative(space, cell);
+        comparison->effects_of[cell] =
+            like == cell ? effects_at(comparison, cell) : comparison->effects_of[like];
+        FOR_EACH (struct effect *, effect, *comparison->effects_of[cell])
+            (*effect)->cells[cell] = true;
+    }
+}
+
+static void add_to_drafts(struct comparison *comparison, const struct effect *effect)
+{
+    struct arena *arena = comparison->arena;
+    condition_list conditions =
+        least_conditions(arena, comparison->space, effect->cells, comparison->possible);
+    FOR_EACH (struct condition, condition, conditions) {
+        struct entry_draft *draft = map_get(&comparison->drafts, condition->text);
+        if (!draft) {
+            draft = NEW(arena, struct entry_draft);
+            draft->condition = *condition;
+            map_put(arena, &comparison->drafts, condition->text, draft);
+        }
+        FOR_EACH (const char *, line, effect->delta->removed)
+            LIST_PUSH(arena, draft->lines.removed, *line);
+        FOR_EACH (const char *, line, effect->delta->added)
+            LIST_PUSH(arena, draft->lines.added, *line);
+    }
+}
+
+/* NULL where the example leaves it unset. Sizes are the cell's, so that they agree with each other.
+ */
+static const batchcfg_value *example_value(struct arena *arena, const struct space *space,
+                                           const struct axis *axis, size_t cell)
+{
+    struct extent extent = space_extent(space, cell);
+    batchcfg_value value = {axis->label, point_of(axis, cell)->value};
+    if (axis->kind == AXIS_JOB)
+        value.value = text_or(value.value, "case.run");
+    else if (axis->kind == AXIS_ASKED_QUEUE)
+        value.name = "queue";
+    else if (axis->kind == AXIS_NODES || axis->kind == AXIS_TASKS)
+        value.value = integer_text(arena, axis->kind == AXIS_NODES ? extent.nodes : extent.tasks);
+    value = (batchcfg_value){text_copy(arena, value.name), text_copy(arena, value.value)};
+    return value.value ? arena_copy(arena, &value, sizeof value) : NULL;
+}
+
+static const char *const *copy_lines(struct arena *arena, const string_list *lines)
+{
+    const char **copy = NEW_ARRAY(arena, const char *, lines->count + 1);
+    for (size_t i = 0; i < lines->count; i++)
+        copy[i] = text_printable(arena, lines->items[i]);
+    return copy;
+}
+
+static const batchcfg_change *publish(struct arena *arena, const struct comparison *comparison,
+                                      const struct entry_draft *draft)
+{
+    const struct space *space = comparison->space;
+    LIST(const batchcfg_value *) example = {0};
+    for (size_t i = 0; i < space->axes.count; i++) {
+        const batchcfg_value *value =
+            box_constrains(&draft->condition.box, i)
+                ? example_value(arena, space, &space->axes.items[i], draft->condition.cell)
+                : NULL;
+        if (value)
+            LIST_PUSH(arena, example, value);
+    }
+    batchcfg_change change = {
+        .machine = text_copy(arena, comparison->versions[AFTER].machine->name),
+        .condition = text_printable(arena, draft->condition.text),
+        .example = example.items,
+        .example_count = example.count,
+        .removed = copy_lines(arena, &draft->lines.removed),
+        .removed_count = draft->lines.removed.count,
+        .added = copy_lines(arena, &draft->lines.added),
+        .added_count = draft->lines.added.count,
+    };
+    return arena_copy(arena, &change, sizeof change);
+}
+
+const char *compare_subjects(struct arena *arena, struct arena *scratch,
+                             const struct subject versions[2], change_list *changes)
+{
+    const struct space *space =
+        space_new(scratch, versions, VERSIONS, BY_SELECTORS | BY_SIZE_AND_TIME | BY_REQUEST);
+    struct comparison comparison = {
+        .arena = scratch,
+        .cell_arena = arena_child(scratch),
+        .versions = versions,
+        .space = space,
+        .possible = NEW_ARRAY(scratch, bool, space->count),
+        .effects_of = NEW_ARRAY(scratch, const effect_list *, space->count),
+    };
+    compare_cells(&comparison);
+    FOR_EACH (const char *, key, comparison.effects.keys)
+        add_to_drafts(&comparison, map_get(&comparison.effects, *key));
+    FOR_EACH (const char *, condition, comparison.drafts.keys)
+        LIST_PUSH(arena, *changes,
+                  publish(arena, &comparison, map_get(&comparison.drafts, *condition)));
+    return space->incomplete ? text_printable(arena, space->incomplete) : NULL;
+}

@@ -1,0 +1,16 @@
+/* How two outcomes differ. */
+#pragma once
+
+#include "analysis/outcome.h"
+
+/* What became of the lines of one topic. */
+struct delta {
+    string_list removed;
+    string_list added;
+};
+
+typedef LIST(struct delta *) delta_list;
+
+/* Order counts only where it changes which use of an option wins. */
+delta_list outcome_deltas(struct arena *arena, const struct outcome *before,
+                          const struct outcome *after);

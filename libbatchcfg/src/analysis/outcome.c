@@ -1,0 +1,228 @@
+#include "analysis/outcome.h"
+
+#include "base/template.h"
+#include "scheduler/options.h"
+
+/* A change in one of these can change a case's size, whether or not a line names it. */
+#define LAYOUT_FIELDS                                                                              \
+    "MAX_TASKS_PER_NODE MAX_MPITASKS_PER_NODE MAX_CPUTASKS_PER_GPU_NODE MAX_GPUS_PER_NODE "        \
+    "COSTPES_PER_NODE MEM_PER_TASK MAX_MEM_PER_NODE CORES_PER_NODE THREADS_PER_CORE GPUS_PER_NODE"
+
+struct writer {
+    struct arena *arena;
+    const struct subject *subject;
+    const struct job *job;
+    struct outcome *outcome;
+};
+
+const char *unfilled_directive(struct arena *arena, const struct batch *batch,
+                               const struct xml_node *directive)
+{
+    const char *fallback = xml_attribute(directive, "default");
+    const char *text = directive->text;
+    struct buffer line = {.arena = arena};
+    for (struct token token; template_next(&text, &token);)
+        buffer_add(&line, fallback && token.kind == TOKEN_PLACEHOLDER ? fallback
+                                                                      : token_text(arena, &token));
+    return batch_line(arena, batch, directive, buffer_text(&line));
+}
+
+/* One spelling for each reference. With `queue`, that takes the place of the reference to it. */
+static const char *normalise(struct arena *arena, const char *text, const char *queue,
+                             enum token_kind filled_kind)
+{
+    struct buffer normal = {.arena = arena};
+    for (struct token token; template_next(&text, &token);) {
+        const char *name = token_body(arena, &token);
+        if (token.kind == TOKEN_PLACEHOLDER)
+            name = text_upper(arena, name);
+        if (queue && token.kind == filled_kind && text_equal(name, "JOB_QUEUE"))
+            buffer_add(&normal, queue);
+        else if (token.kind == TOKEN_PLACEHOLDER || token.kind == TOKEN_VARIABLE)
+            buffer_format(&normal, token.kind == TOKEN_VARIABLE ? "${%s}" : "{{ %s }}", name);
+        else
+            buffer_append(&normal, token.start, token.length);
+    }
+    return text_squeeze(arena, buffer_text(&normal));
+}
+
+static void add_fact(const struct writer *writer, const char *topic, const char *value)
+{
+    const char *text =
+        text_format(writer->arena, "%s: %s", topic, text_squeeze(writer->arena, value));
+    LIST_PUSH(writer->arena, writer->outcome->lines,
+              (struct outcome_line){text, text, text, topic});
+}
+
+/* Without a table, an option is a first word, up to its value. */
+static option_list options_in(struct arena *arena, const struct scheduler *scheduler,
+                              const char *text)
+{
+    option_list options = scheduler ? options_parse(arena, scheduler, text) : (option_list){0};
+    if (options.count == 0 || !options.items[0].key) {
+        const char *words = text_squeeze(arena, text);
+        options.count = 0;
+        LIST_PUSH(
+            arena, options,
+            (struct option){.key = text_slice(arena, words, strcspn(words, " =")), .value = words});
+    }
+    return options;
+}
+
+static void add_option_line(const struct writer *writer, const struct scheduler *scheduler,
+                            const char *shown, const char *options_text,
+                            enum token_kind filled_kind)
+{
+    struct arena *arena = writer->arena;
+    struct outcome *outcome = writer->outcome;
+    option_list options = options_in(arena, scheduler, options_text);
+    FOR_EACH (const struct option, option, options) {
+        struct winner winner = {text_or(option->value, ""), outcome->lines.count};
+        if (!scheduler || option_is_single(scheduler, option))
+            map_put(arena, &outcome->winners, option->key,
+                    arena_copy(arena, &winner, sizeof winner));
+    }
+    LIST_PUSH(arena, outcome->lines,
+              (struct outcome_line){
+                  .text = text_copy(arena, shown),
+                  .normal = normalise(arena, shown, NULL, filled_kind),
+                  .filled = normalise(arena, shown, writer->job->queue_name, filled_kind),
+                  .topic = options.items[0].key,
+              });
+}
+
+static void add_options(const struct writer *writer, const struct answer *answer)
+{
+    const struct batch *batch = &writer->subject->batch;
+    FOR_EACH (const struct xml_node *, node, answer->directives)
+        if (!text_is_blank((*node)->text))
+            add_option_line(writer, batch_reader(batch, *node),
+                            unfilled_directive(writer->arena, batch, *node), (*node)->text,
+                            TOKEN_PLACEHOLDER);
+    FOR_EACH (const struct argument *, argument, answer->arguments) {
+        const char *label =
+            (*argument)->malformed ? "malformed submit argument: " : "submit argument: ";
+        add_option_line(writer, batch->scheduler,
+                        text_concat(writer->arena, label, (*argument)->text), (*argument)->text,
+                        TOKEN_VARIABLE);
+    }
+}
+
+static void add_submit_settings(const struct writer *writer)
+{
+    static const enum setting settings[] = {
+        BATCH_SUBMIT,   BATCH_REDIRECT,      BATCH_ENV,        JOBID_PATTERN,
+        DEPEND_STRING,  DEPEND_ALLOW_STRING, DEPEND_SEPARATOR, MAIL_FLAG,
+        MAIL_TYPE_FLAG, MAIL_TYPE,           MAIL_DEFAULT,
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *text = batch_text(&writer->subject->batch, settings[i]);
+        if (text)
+            add_fact(writer, setting_names[settings[i]], text);
+    }
+}
+
+static void add_job_fields(const struct writer *writer)
+{
+    static const char *const names[] = {"task_count",   "tasks_per_node", "thread_count",
+                                        "mem_per_task", "dependency",     "prereq",
+                                        "hidden"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct entry *field =
+            job_field(writer->job->spec, writer->subject->machine->name, names[i]);
+        if (field)
+            add_fact(writer, names[i], field->text);
+    }
+}
+
+static bool mentions(const char *text, const char *name)
+{
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if ((at == text || !is_word(at[-1])) && !is_word(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+static void add_defaults(const struct writer *writer, const char *name, const rule_list *rules)
+{
+    string_list alternatives = {0};
+    FOR_EACH (const struct rule, rule, *rules) {
+        struct buffer text = {.arena = writer->arena};
+        buffer_add(&text, rule->node->text);
+        FOR_EACH (struct xml_attribute, attribute, rule->node->attributes)
+            if (!text_equal(attribute->name, "name"))
+                buffer_format(&text, " [%s=\"%s\"]", attribute->name, attribute->value);
+        LIST_PUSH(writer->arena, alternatives, buffer_text(&text));
+    }
+    add_fact(writer, text_concat(writer->arena, "default of ", name),
+             strings_join(writer->arena, &alternatives, "; "));
+}
+
+/* Placeholders are compared unfilled, so the machine's values that fill them are lines too. */
+static void add_machine_values(const struct writer *writer)
+{
+    struct arena *arena = writer->arena;
+    const struct machine *machine = writer->subject->machine;
+    struct buffer used = {.arena = arena};
+    buffer_add(&used, LAYOUT_FIELDS);
+    FOR_EACH (struct outcome_line, line, writer->outcome->lines)
+        if (strpbrk(line->normal, "${"))
+            buffer_format(&used, " %s%s", line->normal,
+                          strstr(line->normal, "CHARGE_ACCOUNT") ? " PROJECT" : "");
+    FOR_EACH (const char *, name, machine->fields.keys) {
+        const struct xml_node *field =
+            mentions(used.data, *name)
+                ? machine_field(machine, *name, writer->job->compiler, writer->job->mpilib)
+                : NULL;
+        if (field)
+            add_fact(writer, *name, field->text);
+    }
+    FOR_EACH (const char *, name, machine->defaults.keys)
+        add_defaults(writer, *name, map_get(&machine->defaults, *name));
+    string_list compilers = machine_choices(arena, machine, "COMPILERS", NULL);
+    if (compilers.count > 0)
+        add_fact(writer, "default compiler", compilers.items[0]);
+}
+
+/* A class of requested walltimes has one outcome, whichever of them stands for it. */
+static const char *walltime_of(struct arena *arena, const struct job *job)
+{
+    const char *format = batch_text(&job->batch, WALLTIME_FORMAT);
+    if (!job->walltime_as_requested)
+        return job->walltime;
+    return format ? text_concat(arena, "as requested, in the form ", format) : "as requested";
+}
+
+const struct outcome *outcome_of(struct arena *arena, const struct subject *subject,
+                                 const struct answer *answer)
+{
+    struct writer writer = {arena, subject, answer->job, NEW(arena, struct outcome)};
+    if (!answer->job) {
+        add_fact(&writer, "error", answer->error->message);
+    } else if (batch_is_none(&subject->batch)) {
+        add_fact(&writer, "batch system", "none");
+    } else {
+        add_options(&writer, answer);
+        add_fact(&writer, "queue", answer->job->queue_name);
+        add_fact(&writer, "walltime", walltime_of(arena, answer->job));
+        add_submit_settings(&writer);
+        add_job_fields(&writer);
+        add_machine_values(&writer);
+    }
+    return writer.outcome;
+}
+
+const char *outcome_signature(struct arena *arena, const struct answer *answer)
+{
+    const struct job *job = answer->job;
+    if (!job)
+        return answer->error->message;
+    const char *parts[] = {answer_signature(arena, answer), job->spec->name, job->queue_name,
+                           walltime_of(arena, job),         job->compiler,   job->mpilib};
+    struct buffer signature = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        buffer_add(&signature, text_or(parts[i], ""));
+        buffer_put(&signature, '\n');
+    }
+    return buffer_text(&signature);
+}
