@@ -9,7 +9,7 @@
 
 static const struct command *const commands[] = {
     &resolve_command,  &explain_command, &launch_command, &script_command, &submit_command,
-    &validate_command, &lint_command,    &list_command,   &diff_command,
+    &validate_command, &lint_command,    &list_command,   &diff_command,   &report_command,
 };
 
 static void print_overview(FILE *stream)

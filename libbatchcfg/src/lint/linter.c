@@ -67,7 +67,10 @@ const char *lint_where(const struct linter *linter, const struct xml_node *node,
 {
     if (node->place.source == from->place.source)
         return text_format(linter->arena, "line %u", node->place.line);
-    return text_format(linter->arena, "%s:%u", node->place.source->path, node->place.line);
+    const char *path = node->place.source->path;
+    while (strchr(path, '/') != strrchr(path, '/'))
+        path = strchr(path, '/') + 1;
+    return text_format(linter->arena, "%s:%u", path, node->place.line);
 }
 
 bool lint_knows_variable(const struct linter *linter, const char *name)

@@ -84,7 +84,7 @@ struct lint_finding *lint_add(struct linter *linter, batchcfg_severity severity,
 void lint_offer_edit(struct linter *linter, struct lint_finding *finding, struct span span,
                      const char *text);
 
-/* "line 12" or, if that is in another file than `from`, "path:12". */
+/* "line 12" or, if that is in another file than `from`, "folder/file:12". */
 const char *lint_where(const struct linter *linter, const struct xml_node *node,
                        const struct xml_node *from);
 
