@@ -9,11 +9,8 @@ set_target_properties(batchcfg_cli PROPERTIES OUTPUT_NAME batchcfg)
 target_link_libraries(batchcfg_cli PRIVATE batchcfg_static PkgConfig::JANSSON PkgConfig::LIBXSLT)
 
 # The static library's table of embedded files is local to it, so the command can have its own.
-file(GLOB stylesheets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/schemas/*.xsl)
-if(stylesheets)
-  embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${stylesheets})
-  target_sources(batchcfg_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
-endif()
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded.c schemas/report.xsl)
+target_sources(batchcfg_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 
 install(TARGETS batchcfg_cli)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/batchcfg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
