@@ -15,7 +15,7 @@ static bool is_count(const char *value)
 {
     if (option_has_reference(value))
         return !strstr(value, "{{job_id}}") && !strstr(value, "{{case}}");
-    return is_digit(*value);
+    return is_digit(value[*value == '=']); /* the = has a finding of its own */
 }
 
 static bool is_sound(const struct scheduler *scheduler, const struct option *option)

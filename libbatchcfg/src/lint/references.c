@@ -115,7 +115,16 @@ static void check_argument(struct linter *linter, const struct argument *argumen
     if (argument->malformed)
         lint_report(linter, ERROR, node, NULL, "malformed-argument", MALFORMED_ARGUMENT_HELP,
                     MALFORMED_ARGUMENT);
-    lint_add(linter, WARNING, node, NULL, trap_argument(linter->arena, argument));
+    const char *start;
+    size_t length;
+    struct trap trap = trap_argument(linter->arena, argument);
+    if (!trap.rule &&
+        trap_braces(linter->arena, linter->subject->batch.scheduler, text, &start, &length).rule)
+        trap = (struct trap){.rule = "unfilled-variable",
+                             .message =
+                                 "braces are not filled in a submit argument, and go out as typed",
+                             .help = "use a case variable, as $NAME"};
+    lint_add(linter, WARNING, node, NULL, trap);
     for (struct token token; template_next(&text, &token);)
         if (token.kind == TOKEN_VARIABLE)
             check_argument_variable(linter, node, token_body(linter->arena, &token));

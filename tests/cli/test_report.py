@@ -1,0 +1,91 @@
+"""The page of `batchcfg report`."""
+
+from html.parser import HTMLParser
+
+from batch_files import batch_file, directives, machine, machines_file
+from support import CommandTest
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.elements = []
+        self.texts = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
+
+    def values(self, attribute, tag=None):
+        return [
+            attrs[attribute]
+            for name, attrs in self.elements
+            if attribute in attrs and tag in (None, name)
+        ]
+
+
+class Report(CommandTest):
+    def page(self, *flags):
+        self.assertEqual(self.lines("report", *flags, "-o", "site.html"), [])
+        return Page((self.folder / "site.html").read_text(encoding="utf-8"))
+
+    def test_the_catalogue_is_indexed_and_self_contained(self):
+        page = self.page()
+        for entry in self.json("list", "machines")["machines"]:
+            self.assertEqual(page.texts.count(entry["name"]), 2)
+        self.assertLessEqual(set(page.values("href")), {f"#{name}" for name in page.values("id")})
+        self.assertEqual(page.values("src"), [])
+        self.assertNotIn("script", [tag for tag, _ in page.elements])
+
+    def test_cases_directives_and_findings(self):
+        text = batch_file(
+            directives("--hold", when='COMPSET=".*MMF.*"')
+            + directives("--requeue", when='queue="wrok"')
+        )
+        line = text.splitlines().index("<directive>--hold</directive>") + 1
+        texts = [text for text in self.page("--config", self.write("a.xml", text)).texts if text]
+        start = texts.index("compset has MMF")
+        self.assertEqual(
+            texts[start + 1 : start + 5],
+            ["#SBATCH --hold", f"line {line}", "no case", "#SBATCH --requeue"],
+        )
+        self.assertTrue(any("pipit has no such queue" in text for text in texts))
+
+    def test_holes_stand_out(self):
+        queues = (
+            '<queues><queue default="true" nodemax="4" walltimemax="01:00:00">a</queue>'
+            '<queue nodemin="9" nodemax="20" walltimemax="01:00:00">b</queue></queues>'
+        )
+        page = self.page("--config", self.write("a.xml", batch_file(queues)))
+        cells = [" ".join(value.split()) for value in page.values("class", "g")]
+        self.assertEqual(cells[::2], ["fits q1", "hole", "fits q2", "none"])
+        self.assertIn("5–8 nodes, ≤ 1 h: no queue", page.texts)
+
+    def test_text_from_the_files_stays_text(self):
+        markup = "&lt;script&gt;alert(1)&lt;/script&gt;"
+        name = "&quot;&gt;&lt;img/src=x&gt;"
+        body = (
+            directives(markup, when=f'GRID="{name}"')
+            + f'<queues><queue walltimemax="01:00:00">{markup}</queue></queues>'
+        )
+        self.write("site/config_batch.xml", batch_file(body).replace("pipit", name))
+        self.write(
+            "site/config_machines.xml",
+            machines_file(
+                machine(name).replace("<COMPILERS>", f"<DESC>{markup}</DESC><COMPILERS>")
+            ),
+        )
+        page = self.page("--machines-dir", "site")
+        self.assertFalse({"script", "img"} & {tag for tag, _ in page.elements})
+        self.assertIn("#SBATCH <script>alert(1)</script>", page.texts)
+        self.assertIn('"><img/src=x>', page.texts)
+
+    def test_a_broken_machine_does_not_stop_the_page(self):
+        self.write("site/config_batch.xml", batch_file())
+        self.write("site/wren/config_batch.xml", "<batch_system>")
+        texts = self.page("--machines-dir", "site").texts
+        self.assertIn("#SBATCH --nodes={{ num_nodes }}", texts)
+        self.assertTrue(any("malformed-xml" in text for text in texts))
