@@ -14,5 +14,5 @@ target_sources(batchcfg_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 
 install(TARGETS batchcfg_cli)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/batchcfg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES batchcfg.bash RENAME batchcfg DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completion.sh RENAME batchcfg DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 add_subdirectory(python)

@@ -13,7 +13,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
 
 class CompletionTest(CommandTest):
     def offers(self, *words):
-        script = ROOT / "tools" / "batchcfg.bash"
+        script = ROOT / "tools" / "completion.sh"
         done = self.execute("bash", "-c", DRIVER, "bash", script, BATCHCFG, *words)
         self.assertEqual(done.stderr, "")
         return done.stdout.split()
