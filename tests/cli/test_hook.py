@@ -90,7 +90,7 @@ class HookTest(CommandTest):
 
     def test_the_hook_builds_itself_once(self):
         if is_sanitized(BATCHCFG):
-            return  # the hook makes its own build, so this would repeat the plain run
+            self.skipTest("the hook makes its own build, so this would repeat the plain run")
         self.adopt("batchcfg-lint")
         self.assert_stops_the_mistake()
         self.stand_in("cmake", "exit 1")
