@@ -1,0 +1,1 @@
+<batch_system tpye="x"><queues><qeue/></queues><directives/></batch_system>

@@ -1,0 +1,1 @@
+<batch_system type="a><!-- batchcfg:--><?p?></b>
