@@ -2,10 +2,14 @@
 
 #include <string.h>
 
-static const char change[] =
-    "<batch_system MACH='tiny' type='slurm'>"
-    "  <directives compiler='intel' queue='debug'><directive>--exclusive</directive></directives>"
-    "</batch_system>";
+/* Two blocks for the site's machine. They are plain, because a diff allocates a great deal. */
+#define BLOCK(selectors)                                                                           \
+    "<batch_system MACH='tiny' type='slurm'>"                                                      \
+    "  <directives " selectors "><directive>--exclusive</directive></directives>"                  \
+    "  <queues><queue default='true' walltimemax='01:00:00'>debug</queue></queues>"                \
+    "</batch_system>"
+static const char old_block[] = BLOCK("");
+static const char new_block[] = BLOCK("compiler='intel'");
 
 static const char invalid[] = "<batch_system type='slurm' MAHC='tiny'><qeues/></batch_system>";
 
@@ -49,7 +53,8 @@ int inputs_set_up(void **state)
     batchcfg_site_options catalogue = BATCHCFG_SITE_OPTIONS_INIT;
     catalogue.no_user_config = true;
     *state = &inputs;
-    return load_with(NULL, NULL, &inputs.site) || load_with(change, NULL, &inputs.changed_site) ||
+    return load_with(NULL, NULL, &inputs.site) || load_with(old_block, NULL, &inputs.old_site) ||
+           load_with(new_block, NULL, &inputs.new_site) ||
            batchcfg_site_load(&catalogue, NULL, &inputs.catalogue) ||
            make_case("tiny", "gnu", &inputs.values) ||
            make_case("pm-gpu", "gnugpu", &inputs.gpu_values);
@@ -59,7 +64,8 @@ int inputs_tear_down(void **state)
 {
     struct inputs *inputs = *state;
     batchcfg_site_free(inputs->site);
-    batchcfg_site_free(inputs->changed_site);
+    batchcfg_site_free(inputs->old_site);
+    batchcfg_site_free(inputs->new_site);
     batchcfg_site_free(inputs->catalogue);
     batchcfg_case_free(inputs->values);
     batchcfg_case_free(inputs->gpu_values);
@@ -70,7 +76,7 @@ static batchcfg_status load(const struct inputs *inputs, batchcfg_diagnostics *d
 {
     (void)inputs;
     batchcfg_site *site;
-    batchcfg_status status = load_with(change, diagnostics, &site);
+    batchcfg_status status = load_with(new_block, diagnostics, &site);
     batchcfg_site_free(site);
     return status;
 }
@@ -160,6 +166,32 @@ static batchcfg_status submit_dry_run(const struct inputs *inputs,
     return status;
 }
 
+static batchcfg_status lint(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs;
+    batchcfg_lint_options options = BATCHCFG_LINT_OPTIONS_INIT;
+    options.notes = true;
+    batchcfg_file file = {.path = SITE_FOLDER "/config_batch.xml"};
+    return batchcfg_lint(&file, 1, &options, diagnostics);
+}
+
+static batchcfg_status diff(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_difference *difference;
+    batchcfg_status status =
+        batchcfg_diff(inputs->old_site, inputs->new_site, diagnostics, &difference);
+    batchcfg_difference_free(difference);
+    return status;
+}
+
+static batchcfg_status survey(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_survey *survey;
+    batchcfg_status status = batchcfg_survey_machine(inputs->site, "tiny", diagnostics, &survey);
+    batchcfg_survey_free(survey);
+    return status;
+}
+
 #define CALL(function, status)                                                                     \
     {                                                                                              \
 #function, function, status                                                                \
@@ -176,6 +208,9 @@ const struct call calls[] = {
     CALL(launch, BATCHCFG_OK),
     CALL(render, BATCHCFG_OK),
     CALL(submit_dry_run, BATCHCFG_OK),
+    CALL(lint, BATCHCFG_INVALID),
+    CALL(diff, BATCHCFG_OK),
+    CALL(survey, BATCHCFG_OK),
 };
 
 const size_t call_count = sizeof calls / sizeof *calls;

@@ -12,7 +12,8 @@
 /* What the calls read, and never change. */
 struct inputs {
     batchcfg_site *site;
-    batchcfg_site *changed_site;
+    batchcfg_site *old_site; /* these two differ in one selector */
+    batchcfg_site *new_site;
     batchcfg_site *catalogue;
     batchcfg_case *values;
     batchcfg_case *gpu_values; /* for the catalogue */
