@@ -236,6 +236,11 @@ class LargeFiles(LimitTest):
             self.assert_resolves(block(group("-O") * count)).count("#SBATCH -O"), count
         )
 
+    def test_lint_stops_short_of_the_cap(self):
+        batch = self.write("batch.xml", block(group("-x " * 10 * MIB)))
+        done = self.batchcfg("lint", batch, status=1)
+        self.assert_holds(done.stdout + done.stderr, "384 MiB", "[limit]")
+
 
 class Output(CommandTest):
     COMMANDS = (

@@ -1,6 +1,7 @@
 #include "api/call.h"
 
 #include "base/guard.h"
+#include "base/limits.h"
 
 struct run {
     void (*body)(struct call *call);
@@ -21,7 +22,12 @@ static void run_body(void *context)
 static void hand_over_findings(void *context)
 {
     const struct run *run = context;
-    findings_copy(&run->diagnostics->findings, run->call.findings);
+    struct findings *findings = &run->diagnostics->findings;
+    if (arena_reached_limit(run->call.arena)) /* a copy of its findings might not fit */
+        add_error(findings, NULL, "limit", NULL,
+                  "the input needs more than the limit of %d MiB of memory", MAX_CALL_MEMORY >> 20);
+    else
+        findings_copy(findings, run->call.findings);
 }
 
 void *call_run(void (*body)(struct call *call), const void *arguments, size_t result_size,
@@ -30,6 +36,8 @@ void *call_run(void (*body)(struct call *call), const void *arguments, size_t re
     struct run run = {
         body, {.arena = arena_new(), .arguments = arguments}, result_size, diagnostics};
     *status = run.call.arena ? guard_run(run_body, &run) : BATCHCFG_NO_MEMORY;
+    if (run.call.arena && arena_reached_limit(run.call.arena))
+        *status = BATCHCFG_INVALID;
     if (diagnostics && run.call.findings && guard_run(hand_over_findings, &run) != BATCHCFG_OK)
         *status = BATCHCFG_NO_MEMORY;
     if (result_size > 0 && (*status == BATCHCFG_OK || run.call.keep_on_failure))

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/guard.h"
+#include "base/limits.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -25,24 +26,38 @@ struct cleanup {
     void *object;
 };
 
+struct account {
+    size_t size;
+    bool reached_limit;
+};
+
 struct arena {
     char *next;
     size_t room;
     struct block *blocks;
     struct cleanup *cleanups;
+    size_t size;             /* of its blocks */
+    struct account *account; /* its own, or the one that it shares with its parent */
+    struct account own_account;
     max_align_t first_block[]; /* a typical resolve needs no other */
 };
 
 static void rewind_arena(struct arena *arena)
 {
-    *arena = (struct arena){.next = (char *)arena->first_block, .room = BLOCK_SIZE};
+    arena->next = (char *)arena->first_block;
+    arena->room = BLOCK_SIZE;
+    arena->cleanups = NULL;
+    arena->account->size -= arena->size;
+    arena->size = 0;
 }
 
 struct arena *arena_new(void)
 {
     struct arena *arena = malloc(sizeof *arena + BLOCK_SIZE);
-    if (arena)
+    if (arena) {
+        *arena = (struct arena){.account = &arena->own_account};
         rewind_arena(arena);
+    }
     return arena;
 }
 
@@ -67,9 +82,15 @@ void arena_free(struct arena *arena)
 
 static char *add_block(struct arena *arena, size_t size)
 {
+    if (size > MAX_CALL_MEMORY - arena->account->size) {
+        arena->account->reached_limit = true;
+        return NULL;
+    }
     struct block *block = malloc(sizeof *block + size);
     if (!block)
         return NULL;
+    arena->size += size;
+    arena->account->size += size;
     block->previous = arena->blocks;
     arena->blocks = block;
     return (char *)block->data;
@@ -140,8 +161,14 @@ struct arena *arena_child(struct arena *parent)
     struct arena *child = arena_new();
     if (!child)
         guard_raise(BATCHCFG_NO_MEMORY);
+    child->account = parent->account;
     arena_defer(parent, release_child, child);
     return child;
+}
+
+bool arena_reached_limit(const struct arena *arena)
+{
+    return arena->account->reached_limit;
 }
 
 void *arena_handle(struct arena *arena, size_t size)

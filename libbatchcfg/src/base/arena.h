@@ -1,6 +1,7 @@
 /* Memory that is released all at once. Allocation never returns NULL: it raises (see guard.h). */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct arena;
@@ -24,6 +25,9 @@ void arena_defer(struct arena *arena, void (*release)(void *object), void *objec
 /* An arena for the garbage of a loop. It goes with its parent, and can be emptied before that. */
 struct arena *arena_child(struct arena *parent);
 void arena_reset(struct arena *arena);
+
+/* Whether an allocation in this arena or a child has failed because of MAX_CALL_MEMORY. */
+bool arena_reached_limit(const struct arena *arena);
 
 /* An object that stands for its whole arena, to be handed to the caller of the library. */
 void *arena_handle(struct arena *arena, size_t size);

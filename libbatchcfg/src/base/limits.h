@@ -2,6 +2,7 @@
 #pragma once
 
 enum {
+    MAX_CALL_MEMORY = 384 << 20, /* an arena with its children, and so one call */
     MAX_FILE_SIZE = 32 << 20,    /* a file, with all that it includes */
     MAX_XML_ELEMENTS = 750000,   /* likewise, and with its pragmas */
     MAX_XML_ATTRIBUTES = 750000, /* likewise */
