@@ -20,10 +20,10 @@ struct flag {
     enum flag_group group;
     const char *help;
     enum action action;
+    char letter; /* of its short form, if it has one */
     size_t field;
     const char *variable;
     bool (*read)(struct invocation *invocation, const char *value);
-    char letter;
 };
 
 static bool set_variable(struct invocation *invocation, const char *name, const char *value)

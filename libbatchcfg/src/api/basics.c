@@ -70,10 +70,9 @@ void batchcfg_case_free(batchcfg_case *values)
 struct assignment {
     batchcfg_case *values;
     const char *name;
-    const char *value;
+    char *value; /* which the case takes over */
 };
 
-/* Values are not in the arena, so that a case which is set again and again does not grow. */
 static void assign(void *context)
 {
     const struct assignment *assignment = context;
@@ -86,18 +85,22 @@ static void assign(void *context)
         name = text_upper(values->arena, assignment->name);
         map_put(values->arena, &values->values, name, NULL);
     }
-    char *copy = assignment->value ? strdup(assignment->value) : NULL;
-    if (assignment->value && !copy)
-        guard_raise(BATCHCFG_NO_MEMORY);
     free(map_get(&values->values, name));
-    map_put(values->arena, &values->values, name, copy);
+    map_put(values->arena, &values->values, name, assignment->value);
 }
 
 batchcfg_status batchcfg_case_set(batchcfg_case *values, const char *name, const char *value)
 {
     if (!values || !name || !text_is_name(name))
         return BATCHCFG_MISUSE;
-    return guard_run(assign, &(struct assignment){values, name, value});
+    /* Not in the arena, so that a case which is set again and again does not grow. */
+    struct assignment assignment = {values, name, value ? strdup(value) : NULL};
+    if (value && !assignment.value)
+        return BATCHCFG_NO_MEMORY;
+    batchcfg_status status = guard_run(assign, &assignment);
+    if (status != BATCHCFG_OK)
+        free(assignment.value);
+    return status;
 }
 
 struct writing {

@@ -55,13 +55,11 @@ static void choose_job(struct job *job)
         if (!text_equal((*spec)->name, test ? "case.run" : "case.test"))
             LIST_PUSH(job->arena, job->workflow, *spec);
     const char *primary = test ? "case.test" : "case.run";
+    if (job->workflow.count > 0 && !job_named(&job->workflow, primary))
+        primary = job->workflow.items[0]->name;
     const char *name = text_or(options->job, primary);
     job->primary = job_named(&job->workflow, primary);
     job->spec = job_named(&job->workflow, name);
-    if (!job->primary && job->workflow.count > 0)
-        job->primary = job->workflow.items[0];
-    if (!job->spec && !options->job)
-        job->spec = job->primary;
     if (!job->spec)
         refuse_unknown_job(job, name);
     explain(job, "case", FACT, job->spec->node, "job %s%s", job->spec->name,

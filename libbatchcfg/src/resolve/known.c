@@ -140,7 +140,8 @@ const struct known_variable *known_variable_or_part(struct arena *arena, const c
 {
     const struct known_variable *known = known_variable(name);
     const char *stem = known ? NULL : without_component(arena, name);
-    return option_is_in("NINST NTASKS NTHRDS PSTRID ROOTPE", stem) ? known_variable(stem) : known;
+    bool is_part = stem && option_is_in("NINST NTASKS NTHRDS PSTRID ROOTPE", stem);
+    return is_part ? known_variable(stem) : known;
 }
 
 const char *variable_type_name(enum variable_type type)

@@ -109,7 +109,7 @@ static const struct queue *first_fit(struct job *job, const struct wish *wish, b
             favourite = *queue;
     const struct queue *taken = favourite ? try_queue(job, favourite, wish, with_time, NULL) : NULL;
     FOR_EACH (const struct queue *, queue, job->batch.queues)
-        if (*queue != favourite)
+        if (!favourite || *queue != favourite)
             taken = try_queue(job, *queue, wish, with_time, taken);
     return taken;
 }
