@@ -1,0 +1,60 @@
+"""Runs the manual as written. In an example's output, ... stands for any text."""
+
+import re
+
+from support import BATCHCFG, ROOT, CommandTest, require
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+FILE = re.compile(r"^<!-- file: (\S+) -->\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SESSION = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+NEXT = "=== next command"
+SBATCH = 'echo >>"$HOME/jobs"; echo "Submitted batch job $((1000 + $(wc -l <"$HOME/jobs")))"'
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Manual(CommandTest):
+    def run_page(self, page):
+        """All of a page's commands share one shell and one folder. Returns how many there are."""
+        text = page.read_text()
+        folder = self.folder / page.stem
+        folder.mkdir()
+        for name, content in FILE.findall(text):
+            self.write(folder / name, content)
+        steps = [step for session in SESSION.findall(text) for step in STEP.findall(session)]
+        script = "exec 2>&1\n" + "".join(f"{command}\necho '{NEXT}'\n" for command, _ in steps)
+        outputs = self.execute("sh", "-c", script, cwd=folder).stdout.split(f"{NEXT}\n")
+        for index, (command, shown) in enumerate(steps):
+            with self.subTest(page=page.name, command=command):
+                pattern = ".*".join(re.escape(part) for part in shown.strip().split("..."))
+                self.assertRegex(outputs[index].strip(), f"(?s)^{pattern}$")
+        return len(steps)
+
+    def test_examples(self):
+        require("git")
+        self.stand_in("batchcfg", f'exec "{BATCHCFG}" "$@"')
+        self.stand_in("sbatch", SBATCH)
+        self.assertGreater(sum(self.run_page(page) for page in PAGES), 25)
+
+    def test_links(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, path=path, anchor=anchor):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors(target))
+
+    def test_the_table_of_variables(self):
+        lines = (ROOT / "docs" / "variables.md").read_text().splitlines()
+        rows = [
+            [cell.strip(" `") for cell in line.split("|")[1:-1]]
+            for line in lines
+            if line.startswith("| `")
+        ]
+        self.assertEqual(
+            rows, [list(row.values()) for row in self.json("list", "variables")["variables"]]
+        )
