@@ -4,10 +4,13 @@
 
 #define PRAGMA "batchcfg:"
 
+/* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
 static const char *past(const char *text, const char *terminator)
 {
-    const char *found = strstr(text, terminator);
-    return found ? found + strlen(terminator) : text + strlen(text);
+    const char first[] = {*terminator, '\0'};
+    while (*(text += strcspn(text, first)) && !text_starts(text, terminator))
+        text++;
+    return *text ? text + strlen(terminator) : text;
 }
 
 /* The end of a comment, CDATA section or processing instruction at `at`, or NULL if it is a tag. */
