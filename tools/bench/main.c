@@ -32,7 +32,7 @@
 
 enum {
     ROUNDS = 201,
-    GROWTH_ROUNDS = 5,
+    GROWTH_ROUNDS = 3,
     RESOLVES_PER_ROUND = 100, /* so that a round takes about as long as the parse beside it */
     MANY_RESOLVES = 1000000,
 };
