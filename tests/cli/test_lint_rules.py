@@ -151,6 +151,9 @@ MISTAKES = [
     ("walltime-format", "lsf", each("walltime_format", ["%H:%M:%S"])),
     ("walltime-format", "lsf", "<walltime_format/>"),
     ("walltime-format", "flux", each("walltime_format", ["%Mm"])),
+    ("foreign-syntax", "slurm", each("batch_env", ["-v"])),
+    ("unknown-queue", "slurm", '<queues><queue walltimemax="01:00:00"> q </queue></queues>'),
+    ("empty-range", "slurm", queues('jobname="st_archive" walltimemax="01:00:00"')),
     ("ignored-setting", "slurm", each("batch_directive", ["#PBS"])),
     ("dependency", "pbs", each("depend_string", ["--dependency=afterok:jobid"])),
     ("dependency", "lsf", each("depend_string", ["-w done"])),
@@ -211,6 +214,14 @@ class Kinds(LintTest):
         for kind, body in SOUND:
             with self.subTest(kind=kind, body=body):
                 self.assertEqual(self.findings(batch_file(body, kind)), [])
+
+    def test_what_only_may_be_wrong_is_a_note(self):
+        for rule, kind, body in (
+            ("resource-gap", "slurm", directives("--gpus-per-task=1")),
+            ("missing-setting", "lsf", ""),
+        ):
+            self.assertEqual(self.rules(batch_file(body, kind)), [])
+            self.assertIn(rule, self.rules(batch_file(body, kind), "--notes"))
 
     def test_a_combination_names_an_example(self):
         text = batch_file(

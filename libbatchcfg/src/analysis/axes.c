@@ -298,7 +298,7 @@ static void enforce_limit(const struct builder *builder)
     size_t room = (size_t)least((long)ceiling, CELLS_WHEN_TRUNCATED);
     FOR_EACH (struct axis, axis, space->axes) {
         axis->complete &= axis->points.count <= room;
-        axis->points.count = (size_t)least((long)axis->points.count, (long)room);
+        axis->points.count = (size_t)greatest(1, least((long)axis->points.count, (long)room));
         room /= axis->points.count;
     }
 }

@@ -30,10 +30,10 @@ static bool visit_cells(const struct cover *cover, const struct box *box, enum v
     return true;
 }
 
-static void mark_only(char *marks, size_t count, size_t point)
+void mark_only(char *marks, size_t count, size_t point)
 {
-    memset(marks, '0', count);
-    marks[point] = '1';
+    for (size_t i = 0; i < count; i++)
+        marks[i] = i == point ? '1' : '0';
 }
 
 static struct box grow_box(const struct cover *cover, size_t cell)

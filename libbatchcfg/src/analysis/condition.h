@@ -20,6 +20,8 @@ typedef LIST(struct condition) condition_list;
 condition_list least_conditions(struct arena *arena, const struct space *space, const bool *chosen,
                                 const bool *possible);
 
+void mark_only(char *marks, size_t count, size_t point);
+
 /* Whether a condition says anything about an axis. */
 bool box_constrains(const struct box *box, size_t axis);
 

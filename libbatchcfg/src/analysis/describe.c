@@ -133,7 +133,8 @@ static const char *by_verdicts(struct arena *arena, const struct axis *axis, con
         if (!best)
             return NULL;
         for (size_t i = 0; marks[i]; i++)
-            let_in[i] = best->holds[i] == '0' ? '0' : let_in[i];
+            if (best->holds[i] == '0')
+                let_in[i] = '0';
         LIST_PUSH(arena, chosen, best->text);
     }
     return strings_join(arena, &chosen, " and ");
@@ -141,8 +142,8 @@ static const char *by_verdicts(struct arena *arena, const struct axis *axis, con
 
 static const char *describe_one(struct arena *arena, const struct axis *axis, size_t point)
 {
-    char *marks = memset(arena_alloc(arena, axis->points.count + 1), '0', axis->points.count);
-    marks[point] = '1';
+    char *marks = arena_alloc(arena, axis->points.count + 1);
+    mark_only(marks, axis->points.count, point);
     if (axis->kind >= AXIS_NODES)
         return list_ranges(arena, axis, marks);
     const char *text =

@@ -150,6 +150,18 @@ static void check_conflicts(struct sweep *sweep)
     }
 }
 
+/* Without a task count, Slurm takes one task a node, and so asks for one GPU a node. */
+static void check_task_count(const struct sweep *sweep)
+{
+    const struct use *per_task = map_get(&sweep->uses, "--gpus-per-task");
+    if (per_task && !map_get(&sweep->uses, "--ntasks") &&
+        !map_get(&sweep->uses, "--ntasks-per-node"))
+        lint_report(
+            sweep->linter, NOTE, per_task->node, NULL, "resource-gap",
+            "add --ntasks={{ total_tasks }}",
+            "without a task count, --gpus-per-task asks for the GPUs of one task on each node");
+}
+
 /* A compiler's name is a sign only where the machine lists it. */
 static bool is_gpu_case(const struct space *space, size_t cell)
 {
@@ -195,6 +207,7 @@ static void check_answer(struct sweep *sweep, const struct answer *answer)
     FOR_EACH (const struct argument *, argument, answer->arguments)
         add_uses(sweep, (*argument)->node, (*argument)->text);
     check_conflicts(sweep);
+    check_task_count(sweep);
     if (has_contrived_value(sweep->space, sweep->cell))
         return;
     note_request(&sweep->size_gap, sweep->asks_size, sweep->cell);

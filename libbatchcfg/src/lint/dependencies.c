@@ -72,19 +72,17 @@ void check_dependencies(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
     const struct xml_node *allow = batch_setting(batch, DEPEND_ALLOW_STRING);
-    if (batch_text(batch, DEPEND_STRING)) {
-        const struct xml_node *string = batch_setting(batch, DEPEND_STRING);
+    const struct xml_node *string = batch_setting(batch, DEPEND_STRING);
+    if (string && *string->text) {
         if (lint_once_for(linter, DEPEND_STRING, DEPEND_SEPARATOR) &&
             check_depend_string(linter, string))
             check_separator(linter, string);
     } else if (lint_home_of_settings(batch)) {
-        bool half_done =
-            allow || batch_setting(batch, DEPEND_SEPARATOR) || batch_setting(batch, DEPEND_STRING);
+        bool half_done = allow || string || batch_setting(batch, DEPEND_SEPARATOR);
         lint_report(linter, half_done ? WARNING : NOTE, lint_home_of_settings(batch), NULL,
                     "dependency", NULL, "there is no depend_string, so no job can follow another");
     }
-    if (batch_text(batch, DEPEND_ALLOW_STRING) &&
-        lint_once_for(linter, DEPEND_ALLOW_STRING, DEPEND_STRING) &&
+    if (allow && *allow->text && lint_once_for(linter, DEPEND_ALLOW_STRING, DEPEND_STRING) &&
         check_depend_string(linter, allow) &&
         (strstr(allow->text, "afterok") || strstr(allow->text, "done(jobid")))
         lint_report(linter, WARNING, allow, NULL, "dependency", NULL,

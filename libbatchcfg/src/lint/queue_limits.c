@@ -108,6 +108,26 @@ static void check_times(struct linter *linter, const struct queue *queue)
                     : "00:20:00");
 }
 
+static void check_names(struct linter *linter, const struct queue *queue)
+{
+    if (*queue->name && !text_equal(queue->name, queue->node->text))
+        lint_report(
+            linter, WARNING, queue->node, NULL, "unknown-queue", "remove the space",
+            "CIME keeps the space around '%s', so no request or selector can name this queue",
+            queue->name);
+    if (!queue->jobname)
+        return;
+    string_list jobs =
+        strings_split(linter->arena, "case.run case.test case.st_archive", " ", false);
+    const char *near = nearest_name(queue->jobname, &jobs);
+    if (!near && option_is_in("run test st_archive", queue->jobname))
+        near = text_concat(linter->arena, "case.", queue->jobname);
+    if (near && !text_equal(near, queue->jobname))
+        lint_report(linter, WARNING, queue->node, "jobname", "empty-range",
+                    text_format(linter->arena, "did you mean '%s'?", near),
+                    "this queue is only for the job '%s', and so admits none", queue->jobname);
+}
+
 static void check_default(struct linter *linter, const struct block *block)
 {
     const struct queue *marked = NULL;
@@ -192,6 +212,7 @@ void check_queue_limits(struct linter *linter)
         check_default(linter, block);
     FOR_EACH (const struct queue *, queue, batch->queues) {
         check_queue_switches(linter, (*queue)->node);
+        check_names(linter, *queue);
         check_units(linter, *queue);
         check_ranges(linter, *queue);
         check_times(linter, *queue);

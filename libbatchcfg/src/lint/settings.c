@@ -12,6 +12,8 @@ static void check_prefix_spelling(struct linter *linter, const struct xml_node *
                                   const char *attribute, const char *prefix)
 {
     struct arena *arena = linter->arena;
+    if (!lint_once(linter, node, "spelling"))
+        return;
     string_list usual = {0};
     for (const struct scheduler *const *scheduler = schedulers; *scheduler; scheduler++)
         if (!(*scheduler)->fills_braces)
@@ -47,9 +49,10 @@ static void check_prefix(struct linter *linter)
     const struct batch *batch = &linter->subject->batch;
     FOR_EACH_BLOCK (block, batch) {
         const struct xml_node *node = block->settings[BATCH_DIRECTIVE];
-        if (node && node->text == batch->prefix && lint_once(linter, node, "spelling"))
-            check_prefix_spelling(linter, node, NULL, node->text);
-        else if (node && *node->text && !text_equal(node->text, batch->prefix))
+        const char *text = text_or(xml_text(node), "");
+        if (*text && strcmp(text, batch->prefix) == 0)
+            check_prefix_spelling(linter, node, NULL, text);
+        else if (*text)
             lint_report(linter, WARNING, node, NULL, "ignored-setting",
                         "give each <directive> a prefix attribute",
                         "this has no effect: unlike other settings, the generic block's "
@@ -115,15 +118,32 @@ static void check_walltime_format(struct linter *linter)
                     sample, scheduler->name);
 }
 
-static void check_script_passing(struct linter *linter)
+static void check_batch_env(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *node = batch_setting(batch, BATCH_ENV);
     const char *flag = batch_text(batch, BATCH_ENV);
-    if (flag && text_is_blank(flag) && batch->blocks[OWN])
-        lint_report(linter, WARNING, batch_setting(batch, BATCH_ENV), NULL, "blank-batch-env",
+    if (!flag || !batch->blocks[OWN] || !lint_once_for(linter, BATCH_ENV, BATCH_ENV))
+        return;
+    if (text_is_blank(flag))
+        lint_report(linter, WARNING, node, NULL, "blank-batch-env",
                     "name the flag, such as -env or -v",
                     "batch_env holds only a space, so ARGS_FOR_SCRIPT goes to the submit command "
                     "without a flag");
+    else if (batch->scheduler &&
+             !option_is_in(batch->scheduler->valued, text_trim(linter->arena, flag)))
+        lint_report(linter, ERROR, node, NULL, "foreign-syntax", NULL,
+                    "%s has no option %s that takes a variable", batch->scheduler->command, flag);
+}
+
+static void check_redirect(struct linter *linter)
+{
+    const struct batch *batch = &linter->subject->batch;
+    if (batch->scheduler == &scheduler_lsf && text_is_blank(batch_text(batch, BATCH_REDIRECT)))
+        lint_report(linter, NOTE, lint_home_of_settings(batch), NULL, "missing-setting",
+                    "add <batch_redirect>&lt;</batch_redirect>",
+                    "without a redirect, bsub reads #BSUB lines only if the site sets "
+                    "LSB_BSUB_PARSE_SCRIPT");
 }
 
 void check_settings(struct linter *linter)
@@ -131,5 +151,6 @@ void check_settings(struct linter *linter)
     check_prefix(linter);
     check_submit_command(linter);
     check_walltime_format(linter);
-    check_script_passing(linter);
+    check_batch_env(linter);
+    check_redirect(linter);
 }
