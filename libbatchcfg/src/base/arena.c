@@ -96,7 +96,7 @@ static char *add_block(struct arena *arena, size_t size)
     return (char *)block->data;
 }
 
-static void *take(struct arena *arena, size_t size)
+static inline void *take(struct arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
@@ -115,7 +115,7 @@ static void *take(struct arena *arena, size_t size)
     return arena->next - size;
 }
 
-static void *take_or_raise(struct arena *arena, size_t size)
+void *arena_reserve(struct arena *arena, size_t size)
 {
     void *memory = take(arena, size);
     if (!memory)
@@ -125,7 +125,7 @@ static void *take_or_raise(struct arena *arena, size_t size)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    return memset(take_or_raise(arena, size), 0, size);
+    return memset(arena_reserve(arena, size), 0, size);
 }
 
 void *arena_array(struct arena *arena, size_t count, size_t size)
@@ -137,7 +137,7 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)
 {
-    return memcpy(take_or_raise(arena, size), data, size);
+    return memcpy(arena_reserve(arena, size), data, size);
 }
 
 void arena_defer(struct arena *arena, void (*release)(void *object), void *object)

@@ -15,6 +15,9 @@ void *arena_alloc(struct arena *arena, size_t size);
 void *arena_array(struct arena *arena, size_t count, size_t size);
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 
+/* Memory that is not zeroed, for a caller that fills it at once. */
+void *arena_reserve(struct arena *arena, size_t size);
+
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_array(arena, count, sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])

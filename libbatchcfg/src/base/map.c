@@ -1,6 +1,6 @@
 #include "base/map.h"
 
-#include <string.h>
+#include "base/text.h"
 
 struct map_slot {
     const char *key;
@@ -42,7 +42,7 @@ static struct map_slot *slot_for(const struct map *map, const char *key, uint64_
 {
     for (size_t i = hash;; i++) {
         struct map_slot *slot = &map->slots[i & (map->capacity - 1)];
-        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+        if (!slot->key || (slot->hash == hash && text_equal(slot->key, key)))
             return slot;
     }
 }

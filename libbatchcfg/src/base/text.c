@@ -89,7 +89,9 @@ const char *text_printable(struct arena *arena, const char *text)
 
 char *text_slice(struct arena *arena, const char *start, size_t length)
 {
-    return memcpy(arena_alloc(arena, length + 1), start, length);
+    char *slice = arena_reserve(arena, length + 1);
+    slice[length] = '\0';
+    return memcpy(slice, start, length);
 }
 
 const char *text_copy(struct arena *arena, const char *text)
@@ -124,8 +126,10 @@ const char *text_format(struct arena *arena, const char *format, ...)
 
 const char *text_concat(struct arena *arena, const char *first, const char *second)
 {
-    char *joined = arena_alloc(arena, strlen(first) + strlen(second) + 1);
-    stpcpy(stpcpy(joined, first), second);
+    size_t head = strlen(first);
+    size_t tail = strlen(second) + 1;
+    char *joined = arena_reserve(arena, head + tail);
+    memcpy(mempcpy(joined, first, head), second, tail);
     return joined;
 }
 
@@ -186,7 +190,7 @@ void buffer_append(struct buffer *buffer, const char *start, size_t length)
     size_t needed = buffer->length + length + 1;
     if (!buffer->data || needed > buffer->capacity) {
         size_t capacity = needed + buffer->length + 48;
-        char *larger = arena_alloc(buffer->arena, capacity);
+        char *larger = arena_reserve(buffer->arena, capacity);
         if (buffer->data)
             memcpy(larger, buffer->data, buffer->length);
         buffer->data = larger;

@@ -40,10 +40,10 @@ static inline bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
-/* Either may be NULL. */
+/* Either may be NULL. Two characters settle most comparisons, without a call. */
 static inline bool text_equal(const char *a, const char *b)
 {
-    return a == b || (a && b && *a == *b && strcmp(a, b) == 0);
+    return a == b || (a && b && *a == *b && (!*a || (a[1] == b[1] && strcmp(a, b) == 0)));
 }
 
 static inline bool text_starts(const char *text, const char *prefix)
