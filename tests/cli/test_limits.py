@@ -197,6 +197,10 @@ class Patterns(LimitTest):
         self.assertIn("#SBATCH --nodes=1", self.lines(*self.matching(slow * 100, 13)))
         self.assert_past_limit(self.matching(slow * 100_000, 13), "100 matches")
 
+    def test_memory_once_compiled(self):
+        groups = numbered(group("--exclusive", 'WORD="((ab){{60}}){{60}}{i}"'), 20_000)
+        self.assert_past_limit(self.matching(groups, 1), "32 MiB")
+
 
 class Numbers(LimitTest):
     HUGE = "99999999999999999999"

@@ -1,5 +1,6 @@
 #include "site/reader.h"
 
+#include "base/limits.h"
 #include "scheduler/options.h"
 
 struct machine *reader_machine(struct site_reader *reader, const char *name)
@@ -20,6 +21,11 @@ const struct pattern *reader_pattern(struct site_reader *reader, const char *tex
     const struct pattern *pattern = map_get(&reader->patterns[mode], text);
     if (!pattern) {
         pattern = pattern_compile(reader->arena, text, mode);
+        reader->pattern_memory += pattern->memory;
+        if (reader->pattern_memory > MAX_PATTERN_MEMORY)
+            refuse(reader->findings, NULL, "limit", NULL,
+                   "with '%.100s', the compiled patterns are past the limit of %d MiB", text,
+                   MAX_PATTERN_MEMORY >> 20);
         map_put(reader->arena, &reader->patterns[mode], text, pattern);
     }
     return pattern;

@@ -12,6 +12,7 @@ struct site_reader {
     struct xml_schema *batch_schema; /* each is compiled on first use */
     struct xml_schema *machine_schema;
     struct map patterns[PATTERN_WHOLE + 1]; /* sites repeat a few patterns many times */
+    size_t pattern_memory;
     bool strict_order; /* refuse children of <batch_system> that are out of order */
 };
 
