@@ -158,6 +158,11 @@ class Substitution(LimitTest):
         self.assert_past_limit(self.using([*doubling, "x" * 1000]), "1 MiB")
         self.assert_past_limit(self.using([*doubling, ""]), "100000 substitutions")
 
+    def test_references_without_values(self):
+        self.assert_past_limit(
+            self.resolving(block(group("$A" * 15 * MIB))), "100000 substitutions"
+        )
+
     def test_one_text(self):
         self.assert_past_limit(self.resolving(block(group("x" * 30 * MIB))), "1 MiB")
 

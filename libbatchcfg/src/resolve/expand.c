@@ -239,9 +239,20 @@ static bool stays_as_typed(const struct frame *frame, enum token_kind kind)
     return kind == TOKEN_TEXT || (context == IN_SCRIPT && !frame->name);
 }
 
+/* A reference that has no value adds no text, but costs a search and a warning. */
+static void count_reference(const struct frame *frame)
+{
+    struct job *job = frame->expansion->job;
+    if (++job->steps_taken > MAX_EXPANSION_STEPS)
+        refuse(job->findings, xml_place(frame->node), "limit", NULL,
+               "the job takes more than the limit of %d substitutions", MAX_EXPANSION_STEPS);
+}
+
 static void fill(const struct frame *frame, const char *text)
 {
     for (struct token token; template_next(&text, &token);) {
+        if (token.kind != TOKEN_TEXT)
+            count_reference(frame);
         if (stays_as_typed(frame, token.kind))
             keep(frame, &token);
         else if (token.kind == TOKEN_PLACEHOLDER)
