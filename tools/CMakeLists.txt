@@ -16,3 +16,5 @@ install(TARGETS batchcfg_cli)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/batchcfg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.sh RENAME batchcfg DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 add_subdirectory(python)
+
+add_subdirectory(bench)
