@@ -92,14 +92,14 @@ static void check_time(struct linter *linter, const struct queue *queue, const c
                     time->text, scheduler->name);
 }
 
-static void check_times(struct linter *linter, const struct queue *queue)
+static void check_times(struct linter *linter, const struct queue *queue,
+                        const struct queue *fallback)
 {
     check_time(linter, queue, "walltimemin", &queue->min_time);
     check_time(linter, queue, "walltimemax", &queue->max_time);
     check_time(linter, queue, "walltimedef", &queue->default_time);
     if (queue->max_time.form || queue->default_time.form)
         return;
-    const struct queue *fallback = batch_default_queue(&linter->subject->batch);
     lint_report(linter, WARNING, queue->node, NULL, "missing-walltime",
                 "add walltimemax, or walltimedef", "queue '%s' has no walltime, so its jobs get %s",
                 queue->name,
@@ -151,13 +151,13 @@ static void check_default(struct linter *linter, const struct block *block)
             "no queue is the default, so a case that fits none fails with \"No queues found\"");
 }
 
-static void check_queue_name(struct linter *linter, const struct xml_node *node,
-                             const char *attribute, const char *name, batchcfg_severity severity)
+static void check_queue_name(struct linter *linter, const string_list *names,
+                             const struct xml_node *node, const char *attribute, const char *name,
+                             batchcfg_severity severity)
 {
-    string_list names = batch_queue_names(linter->arena, &linter->subject->batch);
-    if (names.count > 0 && !strings_contain(&names, name))
+    if (names->count > 0 && !strings_contain(names, name))
         lint_report(linter, severity, node, attribute, "unknown-queue",
-                    suggestion(linter->arena, name, &names), "%s has no queue '%s'",
+                    suggestion(linter->arena, name, names), "%s has no queue '%s'",
                     linter->subject->machine->name, name);
 }
 
@@ -172,13 +172,15 @@ static bool some_selector_names(const struct block *block, const char *queue)
 
 static void check_names_of_queues(struct linter *linter, const struct block *own)
 {
+    string_list names = batch_queue_names(linter->arena, &linter->subject->batch);
     FOR_EACH (struct argument, argument, own->arguments)
         if (argument->job_queue)
-            check_queue_name(linter, argument->node, "job_queue", argument->job_queue, WARNING);
+            check_queue_name(linter, &names, argument->node, "job_queue", argument->job_queue,
+                             WARNING);
     const struct xml_node *stand_in = own->settings[UNKNOWN_QUEUE_DIRECTIVES];
     const char *name = stand_in ? text_trim(linter->arena, stand_in->text) : NULL;
     if (name)
-        check_queue_name(linter, stand_in, NULL, name,
+        check_queue_name(linter, &names, stand_in, NULL, name,
                          some_selector_names(own, name) ? NOTE : WARNING);
 }
 
@@ -210,12 +212,13 @@ void check_queue_limits(struct linter *linter)
         report_no_queues(linter);
     FOR_EACH_BLOCK (block, batch)
         check_default(linter, block);
+    const struct queue *fallback = batch_default_queue(batch);
     FOR_EACH (const struct queue *, queue, batch->queues) {
         check_queue_switches(linter, (*queue)->node);
         check_names(linter, *queue);
         check_units(linter, *queue);
         check_ranges(linter, *queue);
-        check_times(linter, *queue);
+        check_times(linter, *queue, fallback);
     }
     if (batch->blocks[OWN])
         check_names_of_queues(linter, batch->blocks[OWN]);
