@@ -115,9 +115,12 @@ static const char other_cime_variables[] =
     "RUN_STARTDATE RUN_TYPE SAVE_TIMING SCRIPTSROOT SMP_PRESENT STOP_N STOP_OPTION SUPPORTED_BY "
     "TESTCASE USE_ESMF_LIB USE_FTORCH USE_MOAB USE_PETSC USE_TRILINOS";
 
-static int compare_name(const void *name, const void *variable)
+/* The first letter settles most comparisons, without a call. */
+static int compare_name(const void *key, const void *variable)
 {
-    return strcmp(name, ((const struct known_variable *)variable)->name);
+    const char *name = key;
+    const char *known = ((const struct known_variable *)variable)->name;
+    return *name != *known ? (unsigned char)*name - *known : strcmp(name, known);
 }
 
 const struct known_variable *known_variable(const char *name)
