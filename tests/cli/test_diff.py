@@ -51,11 +51,9 @@ class Changes(DiffTest):
 
     def test_a_queue_boundary(self):
         old = batch_file(
-
-                '<queues><queue default="true" nodemax="4" '
-                'walltimemax="01:00:00">small</queue>'
-                '<queue walltimemax="01:00:00">large</queue></queues>'
-
+            '<queues><queue default="true" nodemax="4" '
+            'walltimemax="01:00:00">small</queue>'
+            '<queue walltimemax="01:00:00">large</queue></queues>'
         )
         self.assertEqual(
             self.changes(old, old.replace('"4"', '"8"')),

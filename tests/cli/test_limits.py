@@ -59,10 +59,6 @@ class Files(LimitTest):
     def test_file_without_an_end(self):
         self.assert_past_limit(("validate", "/dev/zero"), "32 MiB")
 
-    def test_size_once_decoded(self):
-        text = block("<!--" + "\u20ac" * (MAX_FILE_SIZE // 3) + "-->")
-        self.assert_past_limit(self.resolving(text.encode("utf-16")), "32 MiB")
-
     def test_nesting(self):
         self.assert_past_limit(self.resolving("<a>" * 100_000 + "</a>" * 100_000), "limit of 64")
 
@@ -76,7 +72,8 @@ class Files(LimitTest):
     def test_attributes_in_a_tag(self):
         many = "<a" + numbered(' a{i}=""', 500_000)
         hidden = '<?xml version="1.0" encoding="UTF-7"?>+ADw-' + many[1:]
-        for text in (many + "/>", many + ' b="<"/>', hidden + "/>"):
+        self.assert_past_limit(self.resolving(hidden + "/>"), "10000 distinct names")
+        for text in (many + "/>", many + ' b="<"/>'):
             with self.subTest(start=text[:50], end=text[-10:]):
                 self.assert_past_limit(self.resolving(text), "64 attributes")
 

@@ -189,6 +189,16 @@ class Fix(LintTest):
         self.assertEqual(path.stat().st_mode & 0o777, 0o640)
         self.assertTrue((self.folder / "link.xml").is_symlink())
 
+    def test_other_encodings(self):
+        for name, codec, mended in (("windows-1252", "cp1252", True), ("UTF-16", "utf-16", False)):
+            text = f'<?xml version="1.0" encoding="{name}"?><!-- € -->' + block(
+                directives("-n {{num_nodes}}")
+            )
+            path = self.write("a.xml", text.encode(codec))
+            self.batchcfg("lint", "--fix", path, status=0 if mended else 1)
+            expected = text.replace("{{num_nodes}}", "{{ num_nodes }}") if mended else text
+            self.assertEqual(path.read_bytes(), expected.encode(codec))
+
     def test_what_has_no_single_answer_is_left(self):
         text = block(
             '<submit_args><arg flag="-H"/><arg flag="--comment" name="\'a b\'"/></submit_args>'

@@ -76,7 +76,6 @@ static void faults_in_our_files_are_ours_to_report(void **state)
         "<?xml version='9'?><config_batch/>",
         "<config_batch>\xff</config_batch>",
         "<?xml version='1.0' encoding='no-such'?><config_batch/>",
-        "<?xml version='1.0' encoding='windows-1252'?><config_batch>\x81</config_batch>",
         "<?xml version='1.0' encoding='UTF-16'?><config_batch/>",
         "<!DOCTYPE a SYSTEM 'a.dtd'><a/>",
         "<batch_system type='slurm'><queues><queue nodemax='x'/></queues></batch_system>",

@@ -2,7 +2,6 @@
 #include "base/guard.h"
 #include "base/limits.h"
 #include "base/scalar.h"
-#include "xml/encoding.h"
 #include "xml/libxml.h"
 #include "xml/spans.h"
 
@@ -20,6 +19,7 @@ struct builder {
     struct findings *findings;
     const struct source *source;
     xmlParserCtxt *parser;
+    const char *bytes; /* as they are stored */
     struct span unread;
     batchcfg_status status;
     struct xml_document *document;
@@ -180,8 +180,10 @@ static void report_error(void *context)
     if (event->error->code == XML_ERR_NO_MEMORY || !event->error->message)
         guard_raise(BATCHCFG_NO_MEMORY);
     struct place place = error_place(builder->source, event->error);
-    refuse(builder->findings, &place, "malformed-xml", NULL, "%s",
-           text_squeeze(builder->arena, event->error->message));
+    bool at_odd_byte = (unsigned char)builder->source->text[place.offset] >= 0x80;
+    refuse(builder->findings, &place, "malformed-xml",
+           at_odd_byte ? "is the file in the encoding that it declares, or else in UTF-8?" : NULL,
+           "%s", text_squeeze(builder->arena, event->error->message));
 }
 
 /* Only the first error is reported: the rest follow from it. */
@@ -189,6 +191,20 @@ static void on_error(void *user, libxml_error error)
 {
     if (error->level >= XML_ERR_ERROR)
         dispatch(report_error, &(struct event){.builder = user, .error = error});
+}
+
+static void report_doctype(void *context)
+{
+    const struct builder *builder = ((const struct event *)context)->builder;
+    refuse_doctype(builder->findings, &builder->place);
+}
+
+/* The scan has refused any that it could see. This is for encodings in which it is blind. */
+static void on_doctype(void *user, const xmlChar *name, const xmlChar *public_id,
+                       const xmlChar *system_id)
+{
+    (void)name, (void)public_id, (void)system_id;
+    dispatch(report_doctype, &(struct event){.builder = user});
 }
 
 static void check_names(void *context)
@@ -208,15 +224,16 @@ static int feed(void *user, char *into, int room)
     struct span *unread = &builder->unread;
     size_t left = builder->status == BATCHCFG_OK ? unread->end - unread->start : 0;
     size_t size = (size_t)least((long)left, room);
-    memcpy(into, builder->source->text + unread->start, size);
+    memcpy(into, builder->bytes + unread->start, size);
     unread->start += size;
     return (int)size;
 }
 
-static void run_parser(struct builder *builder, enum encoding encoding)
+static void run_parser(struct builder *builder)
 {
     static const xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
+        .internalSubset = on_doctype,
         .startElementNs = on_start,
         .endElementNs = on_end,
         .characters = on_text,
@@ -224,36 +241,38 @@ static void run_parser(struct builder *builder, enum encoding encoding)
         .cdataBlock = on_text,
         .serror = on_error,
     };
-    int options = XML_PARSE_NONET | (encoding == ENCODING_UTF8 ? XML_PARSE_IGNORE_ENC : 0);
     builder->parser = libxml_sax_parser(&handler, builder);
     if (!builder->parser)
         guard_raise(BATCHCFG_NO_MEMORY);
-    xmlFreeDoc(xmlCtxtReadIO(builder->parser, feed, NULL, builder, NULL, NULL, options));
+    xmlFreeDoc(xmlCtxtReadIO(builder->parser, feed, NULL, builder, NULL, NULL, XML_PARSE_NONET));
     xmlFreeParserCtxt(builder->parser);
     if (builder->status != BATCHCFG_OK)
         guard_raise(builder->status);
-    if (!builder->document->root || builder->depth > 0) /* it gave up, and could not say why */
-        guard_raise(BATCHCFG_NO_MEMORY);
+    if (!builder->document->root || builder->depth > 0)
+        refuse(builder->findings, &(struct place){.source = builder->source}, "encoding",
+               "save it as UTF-8", "libxml2 cannot decode the file");
 }
 
-/* The scan would stop at a NUL, and libxml2 would take one as a sign of another encoding. */
-static void require_text(struct findings *findings, const struct source *source)
+/* libxml2 decodes the file. Places are found in its bytes, where markup is ASCII once the NULs of
+ * a wide encoding are left out. */
+static void narrow_for_places(struct arena *arena, struct source *source)
 {
-    struct place start = place_start(source);
-    if (source->size == start.offset)
-        refuse(findings, &start, "malformed-xml", NULL, "the file is empty");
-    size_t length = strlen(source->text);
-    if (length < source->size) {
-        struct place place = place_at(start, length);
-        refuse(findings, &place, "malformed-xml", NULL, "the file holds a NUL byte");
-    }
+    if (strlen(source->text) == source->size)
+        return;
+    char *narrow = arena_alloc(arena, source->size + 1);
+    size_t size = 0;
+    for (size_t i = 0; i < source->size; i++)
+        if (source->text[i])
+            narrow[size++] = source->text[i];
+    *source =
+        (struct source){.path = source->path, .text = narrow, .size = size, .transcoded = true};
 }
 
 /* libxml2 would hold all the space after the root in its buffer, and refuse 10 MB of it. */
 static struct span without_final_space(const struct source *source)
 {
     struct span span = {0, source->size};
-    while (span.end > 1 && is_space(source->text[span.end - 1]))
+    while (span.end > 1 && is_space(source->text[span.end - 1]) && source->text[span.end - 2])
         span.end--;
     return span;
 }
@@ -261,8 +280,11 @@ static struct span without_final_space(const struct source *source)
 struct xml_document *xml_parse_part(struct arena *arena, struct findings *findings,
                                     struct source *source, struct xml_tally *tally)
 {
-    enum encoding encoding = source_decode(arena, findings, source);
-    require_text(findings, source);
+    const struct source stored = *source;
+    narrow_for_places(arena, source);
+    struct place start = place_start(source);
+    if (source->size == start.offset)
+        refuse(findings, &start, "malformed-xml", NULL, "the file is empty");
 
     struct arena *scratch = arena_child(arena);
     struct xml_document *document = NEW(arena, struct xml_document);
@@ -270,13 +292,14 @@ struct xml_document *xml_parse_part(struct arena *arena, struct findings *findin
         .arena = arena,
         .findings = findings,
         .source = source,
-        .unread = without_final_space(source),
+        .bytes = stored.text,
+        .unread = without_final_space(&stored),
         .document = document,
         .outline = outline_scan(scratch, findings, source, tally),
-        .place = place_start(source),
+        .place = start,
         .open[0].tail = &document->root,
     };
-    run_parser(&builder, encoding);
+    run_parser(&builder);
 
     LIST_PUSH(arena, document->sources, source);
     FOR_EACH (struct outline_pragma, found, builder.outline.pragmas) {

@@ -5,6 +5,12 @@
 #define PRAGMA "batchcfg:"
 
 /* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
+void refuse_doctype(struct findings *findings, const struct place *at)
+{
+    refuse(findings, at, "doctype", "remove it, and write out any entities",
+           "a DOCTYPE is not allowed");
+}
+
 static const char *past(const char *text, const char *terminator)
 {
     const char first[] = {*terminator, '\0'};
@@ -93,8 +99,7 @@ static const char *note_markup(struct scan *scan, const char *at)
         return at + 1;
     }
     if (at[1] == '!' && text_starts(at, "<!DOCTYPE"))
-        refuse(scan->findings, place_of(scan, at), "doctype",
-               "remove it, and write out any entities", "a DOCTYPE is not allowed");
+        refuse_doctype(scan->findings, place_of(scan, at));
     const char *end = past_aside(at);
     if (end && text_starts(at, "<!--"))
         note_comment(scan, at, end);

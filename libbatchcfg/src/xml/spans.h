@@ -21,6 +21,8 @@ struct outline {
 
 #define NO_TAG SIZE_MAX
 
+_Noreturn void refuse_doctype(struct findings *findings, const struct place *at);
+
 /* Copes with malformed text, and refuses a DOCTYPE or more markup than the limits allow.
  * It adds what it finds to `tally`. */
 struct outline outline_scan(struct arena *arena, struct findings *findings,
