@@ -9,7 +9,7 @@ static void check_option(const struct scheduler *scheduler, const struct option 
     bool recognised = option->fault == OPTION_FINE || option->fault == OPTION_NO_VALUE ||
                       option->fault == OPTION_UNWANTED_VALUE || option->fault == OPTION_NO_RESOURCE;
     REQUIRE(recognised == (option->key != NULL));
-    if (option->fault == OPTION_FINE && option_is_in(scheduler->valued, option->key))
+    if (option->fault == OPTION_FINE && words_hold(scheduler->valued, option->key))
         REQUIRE(!text_is_blank(option->value));
 }
 

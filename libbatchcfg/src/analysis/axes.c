@@ -3,7 +3,6 @@
 #include "analysis/space.h"
 
 #include "base/guard.h"
-#include "scheduler/options.h"
 
 #include <stdlib.h>
 
@@ -52,7 +51,7 @@ static string_list listed_values(const struct builder *builder, const char *vari
 {
     struct arena *arena = builder->arena;
     struct map values = {0};
-    if (!option_is_in("COMPILER MPILIB", variable))
+    if (!words_hold("COMPILER MPILIB", variable))
         return values.keys;
     FOR_EACH (const struct subject, subject, builder->subjects) {
         const node_list *fields =
@@ -92,7 +91,7 @@ static struct axis *axis_for(struct arena *arena, struct map *axes, const char *
         axis = NEW(arena, struct axis);
         axis->kind = of_queue ? AXIS_QUEUE : AXIS_VARIABLE;
         axis->variable = variable;
-        axis->label = option_is_in("COMPILER COMPSET MPILIB GPU_ENABLED GPU_TYPE", variable)
+        axis->label = words_hold("COMPILER COMPSET MPILIB GPU_ENABLED GPU_TYPE", variable)
                           ? text_lower(arena, variable)
                           : variable;
         axis->label = of_queue ? "queue" : axis->label;
@@ -159,7 +158,7 @@ static void add_selector_axes(struct builder *builder)
         struct axis *axis = map_get(&axes, *variable);
         bool chosen_queue =
             axis && axis->kind == AXIS_QUEUE && (builder->space->aspects & BY_SIZE_AND_TIME);
-        if (!axis || chosen_queue || option_is_in("MACH BATCH_SYSTEM", *variable))
+        if (!axis || chosen_queue || words_hold("MACH BATCH_SYSTEM", *variable))
             continue;
         string_list listed =
             axis->kind == AXIS_QUEUE ? held_queues(builder) : listed_values(builder, *variable);
@@ -253,7 +252,7 @@ static void list_later_jobs(void *context)
     job_list jobs = workflow_jobs(listing->arena, &(struct findings){.arena = listing->arena},
                                   listing->site, "default");
     FOR_EACH (const struct job_spec *, job, jobs)
-        if (!option_is_in("case.run case.test", (*job)->name))
+        if (!words_hold("case.run case.test", (*job)->name))
             strings_add_new(listing->arena, listing->names, (*job)->name);
 }
 

@@ -4,9 +4,8 @@
 #include "base/guard.h"
 #include "resolve/known.h"
 #include "resolve/select.h"
-#include "scheduler/options.h"
 
-enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3, UNDERSCORES_OF_LONG_NAME = 4 };
+enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3 };
 
 /* Fillers that make a long name, without a word that a selector is likely to look for. */
 #define NEUTRAL_COMPSET_PARTS "0001_QATM_QLND_QICE_QOCN_ _QATM_QLND_QICE_QOCN"
@@ -61,10 +60,7 @@ bool axis_accepts(struct arena *arena, const struct axis *axis, const struct sel
 /* A long name starts with a period, such as 2010 or HIST. MMF... and F2010... cannot be one. */
 static bool could_be_compset(const struct classifier *classifier, const char *value)
 {
-    size_t underscores = 0;
-    for (const char *at = value; *at; at++)
-        underscores += *at == '_';
-    if (underscores < UNDERSCORES_OF_LONG_NAME || !is_word(*value) || *value == '_')
+    if (!is_long_name(value) || !is_word(*value) || *value == '_')
         return false;
     if (is_digit(*value))
         return true;
@@ -115,7 +111,7 @@ static void try_value(struct classifier *classifier, const char *value)
         buffer_put(&verdicts, trial.accepted ? '1' : '0');
     }
     /* These two decide gpu_enabled, so they are classes of their own. */
-    if (option_is_in("GPU_TYPE NGPUS_PER_NODE", axis->variable) && option_is_in("none 0", value))
+    if (words_hold("GPU_TYPE NGPUS_PER_NODE", axis->variable) && words_hold("none 0", value))
         buffer_put(&verdicts, '-');
     if (map_add(arena, &classifier->classes, buffer_text(&verdicts))) {
         LIST_PUSH(arena, axis->points, (struct point){.value = value});
@@ -211,7 +207,7 @@ static void classify_open(struct classifier *classifier, const struct subject *s
 static bool is_used_as_logical(const struct axis *axis)
 {
     FOR_EACH (const struct selector *, selector, axis->selectors)
-        if (option_is_in("TRUE FALSE", (*selector)->text))
+        if (words_hold("TRUE FALSE", (*selector)->text))
             return true;
     return false;
 }

@@ -67,7 +67,8 @@ static const effect_list *effects_at(struct comparison *comparison, size_t cell)
     const struct outcome *before = outcome_at(comparison, BEFORE, cell);
     const struct outcome *after = outcome_at(comparison, AFTER, cell);
     const char *key =
-        text_format(comparison->cell_arena, "%p %p", (const void *)before, (const void *)after);
+        text_concat(comparison->cell_arena, map_key_of(comparison->cell_arena, before),
+                    map_key_of(comparison->cell_arena, after));
     effect_list *effects = map_get(&comparison->pairs, key);
     if (!effects) {
         effects = NEW(arena, effect_list);

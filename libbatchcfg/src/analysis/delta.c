@@ -23,11 +23,7 @@ static void pair_up(struct comparison *comparison, bool filled)
     struct map unpaired = {0};
     for (size_t i = comparison->after->lines.count; i-- > 0;) {
         const char *form = form_of(&comparison->after->lines.items[i], filled);
-        index_list *indexes = map_get(&unpaired, form);
-        if (!indexes) {
-            indexes = NEW(arena, index_list);
-            map_put(arena, &unpaired, form, indexes);
-        }
+        index_list *indexes = map_ensure(arena, &unpaired, form, sizeof *indexes);
         if (!comparison->found[i])
             LIST_PUSH(arena, *indexes, i);
     }

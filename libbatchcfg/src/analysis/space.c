@@ -151,11 +151,10 @@ const char *answer_signature(struct arena *arena, const struct answer *answer)
     FOR_EACH (const struct xml_node *, directive, answer->directives)
         if ((*directive)->parent != group) {
             group = (*directive)->parent;
-            buffer_add(&signature, integer_text(arena, (long)(intptr_t)group));
-            buffer_put(&signature, ' ');
+            buffer_add(&signature, map_key_of(arena, group));
         }
     FOR_EACH (const struct argument *, argument, answer->arguments)
         if ((*argument)->job_queue)
-            buffer_format(&signature, "%p ", (const void *)*argument);
+            buffer_add(&signature, map_key_of(arena, *argument));
     return buffer_text(&signature);
 }

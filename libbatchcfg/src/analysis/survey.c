@@ -28,11 +28,6 @@ static void note_gaps(const struct surveyor *surveyor, const struct space *space
 
 /* ---- Directives ---- */
 
-static const char *key_of(struct arena *arena, const struct xml_node *group)
-{
-    return integer_text(arena, (long)(intptr_t)group);
-}
-
 /* Returns, for each <directives> that some case gets, the cells that get it. A case that fails is
  * marked as not possible, so that conditions need not step round it. */
 static struct map sweep_groups(const struct surveyor *surveyor, const struct space *space,
@@ -46,11 +41,11 @@ static struct map sweep_groups(const struct surveyor *surveyor, const struct spa
                 : (struct answer){0};
         possible[cell] = answer.job != NULL;
         FOR_EACH (const struct xml_node *, directive, answer.directives) {
-            bool *cells = map_get(&groups, key_of(surveyor->cell_arena, (*directive)->parent));
+            bool *cells = map_get(&groups, map_key_of(surveyor->cell_arena, (*directive)->parent));
             if (!cells) {
                 cells = NEW_ARRAY(surveyor->scratch, bool, space->count);
-                map_put(surveyor->scratch, &groups, key_of(surveyor->scratch, (*directive)->parent),
-                        cells);
+                map_put(surveyor->scratch, &groups,
+                        map_key_of(surveyor->scratch, (*directive)->parent), cells);
             }
             cells[cell] = true;
         }
@@ -94,9 +89,9 @@ static void survey_directives(const struct surveyor *surveyor)
     struct row *row = NULL;
     FOR_EACH_BLOCK (block, &surveyor->subject.batch)
         FOR_EACH (struct rule, group, block->groups) {
-            const char *condition =
-                describe_cells(surveyor->scratch, space,
-                               map_get(&groups, key_of(surveyor->scratch, group->node)), possible);
+            const char *condition = describe_cells(
+                surveyor->scratch, space,
+                map_get(&groups, map_key_of(surveyor->scratch, group->node)), possible);
             if (!row || !text_equal(row->published.condition, condition)) {
                 row = NEW(arena, struct row);
                 row->published.condition = text_printable(arena, condition);

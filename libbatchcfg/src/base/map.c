@@ -1,5 +1,7 @@
 #include "base/map.h"
 
+#include "base/scalar.h"
+
 #include "base/text.h"
 
 struct map_slot {
@@ -78,6 +80,21 @@ void map_put(struct arena *arena, struct map *map, const char *key, const void *
         map->openings |= opening_of(key);
     }
     *slot = (struct map_slot){key, value, hash};
+}
+
+void *map_ensure(struct arena *arena, struct map *map, const char *key, size_t size)
+{
+    void *value = map_get(map, key);
+    if (!value) {
+        value = arena_alloc(arena, size);
+        map_put(arena, map, key, value);
+    }
+    return value;
+}
+
+const char *map_key_of(struct arena *arena, const void *object)
+{
+    return text_concat(arena, "@", integer_text(arena, (long)(intptr_t)object));
 }
 
 bool map_add(struct arena *arena, struct map *map, const char *key)

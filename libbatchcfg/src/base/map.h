@@ -18,5 +18,11 @@ void *map_get(const struct map *map, const char *key);
 /* Replacing the value of a key never allocates. */
 void map_put(struct arena *arena, struct map *map, const char *key, const void *value);
 
+/* The value, which starts as `size` zeroed bytes if the key is new. */
+void *map_ensure(struct arena *arena, struct map *map, const char *key, size_t size);
+
+/* A key that stands for an object. */
+const char *map_key_of(struct arena *arena, const void *object);
+
 /* For a map used as a set: adds the key, and says whether it was new. */
 bool map_add(struct arena *arena, struct map *map, const char *key);

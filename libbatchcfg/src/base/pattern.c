@@ -6,7 +6,6 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#define SPECIAL "\\^$.|?*+()[]{}"
 #define WILDCARD ".*"
 #define SIMPLIFY "avoid a repeat inside a repeat"
 
@@ -137,7 +136,7 @@ static string_list split_at_wildcards(struct arena *arena, const char *text)
 {
     string_list pieces = {0};
     for (;; text += strlen(WILDCARD)) {
-        size_t length = strcspn(text, SPECIAL);
+        size_t length = strcspn(text, PATTERN_SPECIAL);
         if (text[length] && !text_starts(text + length, WILDCARD))
             return (string_list){0};
         LIST_PUSH(arena, pieces, text_slice(arena, text, length));
@@ -151,7 +150,7 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, enu
 {
     struct pattern *pattern = NEW(arena, struct pattern);
     *pattern = (struct pattern){.text = text, .mode = mode};
-    pattern->literal = !strpbrk(text, SPECIAL);
+    pattern->literal = !strpbrk(text, PATTERN_SPECIAL);
     if (strlen(text) > MAX_PATTERN_SIZE) {
         pattern->error =
             text_format(arena, "it is longer than the limit of %d bytes", MAX_PATTERN_SIZE);
@@ -165,6 +164,11 @@ const struct pattern *pattern_compile(struct arena *arena, const char *text, enu
     return pattern;
 }
 
+const char *pattern_fault(struct arena *arena, const struct pattern *pattern)
+{
+    return text_format(arena, "'%.100s' is not a valid pattern: %s", pattern->text, pattern->error);
+}
+
 const char *pattern_help(const struct pattern *pattern)
 {
     return *pattern->text == '*' ? "this is a regular expression, not a glob: write .* for *"
@@ -175,8 +179,8 @@ void pattern_require(const struct pattern *pattern, struct findings *findings,
                      const struct place *at)
 {
     if (pattern->error)
-        refuse(findings, at, "bad-pattern", pattern_help(pattern),
-               "'%.100s' is not a valid pattern: %s", pattern->text, pattern->error);
+        refuse(findings, at, "bad-pattern", pattern_help(pattern), "%s",
+               pattern_fault(findings->arena, pattern));
 }
 
 /* Returns what pcre2_match does, and where group 1 lies. */

@@ -3,6 +3,8 @@
 
 #include "base/findings.h"
 
+#define PATTERN_SPECIAL "\\^$.|?*+()[]{}"
+
 enum pattern_mode {
     PATTERN_SEARCH,   /* re.search(p) */
     PATTERN_PREFIX,   /* re.match(p) */
@@ -38,5 +40,6 @@ const char *pattern_capture(const struct pattern *pattern, const char *subject,
 void pattern_require(const struct pattern *pattern, struct findings *findings,
                      const struct place *at);
 
-/* How to mend a bad pattern, or NULL. */
+/* What is wrong with a bad pattern, and how to mend it (or NULL). */
+const char *pattern_fault(struct arena *arena, const struct pattern *pattern);
 const char *pattern_help(const struct pattern *pattern);

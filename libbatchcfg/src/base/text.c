@@ -4,6 +4,18 @@
 
 #include <stdio.h>
 
+bool words_hold(const char *words, const char *word)
+{
+    if (!words || !word || !*word || strpbrk(word, " ,"))
+        return false;
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at++)
+        if ((at == words || is_one_of(at[-1], " ,")) &&
+            (!at[length] || is_one_of(at[length], " ,")))
+            return true;
+    return false;
+}
+
 bool text_ends(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

@@ -56,6 +56,9 @@ static inline const char *text_or(const char *text, const char *fallback)
     return text ? text : fallback;
 }
 
+/* Whether a list of words between spaces or commas holds this one. Either may be NULL. */
+bool words_hold(const char *words, const char *word);
+
 bool text_ends(const char *text, const char *suffix);
 bool text_is_blank(const char *text); /* true of NULL */
 bool text_is_utf8(const char *text);

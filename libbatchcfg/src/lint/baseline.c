@@ -31,11 +31,7 @@ static void read_entries(struct baseline *baseline)
         if (strings_split(arena, *line, "\t", true).count != 4)
             refuse(baseline->findings, &(struct place){.source = file}, "baseline", NULL,
                    "an entry is not four fields between tabs: %s", *line);
-        size_t *count = map_get(&baseline->counts, *line);
-        if (!count) {
-            count = NEW(arena, size_t);
-            map_put(arena, &baseline->counts, *line, count);
-        }
+        size_t *count = map_ensure(arena, &baseline->counts, *line, sizeof *count);
         ++*count;
     }
 }
@@ -67,8 +63,7 @@ static const char *relative_path(const struct baseline *baseline, const struct s
 
 static const char *describe_block(struct arena *arena, const struct xml_node *node)
 {
-    while (node && !xml_is(node, "batch_system"))
-        node = node->parent;
+    node = xml_enclosing(node, "batch_system");
     return node ? text_format(arena, "%s/%s", text_or(xml_attribute(node, "MACH"), "*"),
                               xml_attribute(node, "type"))
                 : "-";

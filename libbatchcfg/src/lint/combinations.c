@@ -98,9 +98,9 @@ static bool asks_for_gpus(const struct scheduler *scheduler, const struct option
 {
     if (!option->value || text_equal(option->value, "0"))
         return false;
-    if (option_is_in(scheduler->gpu_keys, option->key))
+    if (words_hold(scheduler->gpu_keys, option->key))
         return !text_equal(option->key, "--gres") || strstr(option->value, "gpu");
-    return option_is_in(scheduler->size_keys, option->key) && strstr(option->value, "gpus=") &&
+    return words_hold(scheduler->size_keys, option->key) && strstr(option->value, "gpus=") &&
            !strstr(option->value, "gpus=0");
 }
 
@@ -109,7 +109,7 @@ static void add_uses(struct sweep *sweep, const struct xml_node *node, const cha
     const struct scheduler *scheduler = sweep->linter->subject->batch.scheduler;
     const option_list *options = lint_options_of(sweep->linter, scheduler, node, text);
     FOR_EACH (const struct option, option, *options) {
-        if (option_is_in(scheduler->size_keys, option->key))
+        if (words_hold(scheduler->size_keys, option->key))
             sweep->asks_size = node;
         if (asks_for_gpus(scheduler, option))
             sweep->asks_gpus = node;
@@ -145,7 +145,7 @@ static void check_conflicts(struct sweep *sweep)
         const struct use *first =
             map_get(&sweep->uses, text_slice(sweep->scratch, *conflict, length));
         FOR_EACH (const char *, key, sweep->uses.keys)
-            if (first && option_is_in(*conflict + length, *key))
+            if (first && words_hold(*conflict + length, *key))
                 report_conflict(sweep, first, map_get(&sweep->uses, *key));
     }
 }
@@ -252,7 +252,7 @@ static void note_matches(struct linter *linter, const struct answer *answer)
 static bool note_failure(const struct sweep *sweep, const struct answer *answer)
 {
     struct linter *linter = sweep->linter;
-    if (option_is_in("unknown-selector unknown-compiler unknown-mpilib", answer->error->rule))
+    if (words_hold("unknown-selector unknown-compiler unknown-mpilib", answer->error->rule))
         return true; /* a cell without a variable, or with a library that its compiler lacks */
     bool too_costly = text_equal(answer->error->rule, "limit");
     FOR_EACH_BLOCK (block, &linter->subject->batch)

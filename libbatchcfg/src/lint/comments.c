@@ -45,7 +45,7 @@ static void read_comment(struct linter *linter, const struct xml_pragma *comment
     struct arena *arena = linter->arena;
     string_list words = words_of(arena, comment);
     string_list rules = lint_rule_names(arena);
-    if (words.count < 2 || !option_is_in("disable variables", words.items[0])) {
+    if (words.count < 2 || !words_hold("disable variables", words.items[0])) {
         report(
             linter, comment,
             (struct trap){

@@ -63,8 +63,8 @@ void check_jobid_pattern(struct linter *linter)
         return;
     const struct pattern *pattern = pattern_compile(arena, text, PATTERN_SEARCH);
     if (pattern->error)
-        lint_report(linter, ERROR, node, NULL, "bad-pattern", NULL,
-                    "'%.100s' is not a valid pattern: %s", text, pattern->error);
+        lint_report(linter, ERROR, node, NULL, "bad-pattern", NULL, "%s",
+                    pattern_fault(arena, pattern));
     else if (pattern->dialect)
         lint_report(linter, WARNING, node, NULL, "pattern-dialect", NULL,
                     "Python and PCRE2 read %s differently", pattern->dialect);

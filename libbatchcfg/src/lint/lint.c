@@ -46,7 +46,7 @@ static struct run start_run(struct arena *arena, struct findings *report,
         if (!strings_contain(&rules, *name))
             add_error(report, NULL, "usage", suggestion(arena, *name, &rules),
                       "there is no rule '%s' to disable", *name);
-        else if (option_is_in("malformed-xml schema", *name))
+        else if (words_hold("malformed-xml schema", *name))
             add_error(report, NULL, "usage", NULL,
                       "%s cannot be disabled: the other rules need a valid file", *name);
     }
@@ -87,13 +87,6 @@ static void run_rules(const struct run *run, struct linter *linter)
               compare_findings);
 }
 
-static const char *machine_of(const struct xml_node *node)
-{
-    while (node && !xml_is(node, "batch_system"))
-        node = node->parent;
-    return xml_attribute(node, "MACH");
-}
-
 static void publish(const struct run *run, const finding_list *findings)
 {
     FOR_EACH (struct lint_finding *, entry, *findings) {
@@ -104,7 +97,9 @@ static void publish(const struct run *run, const finding_list *findings)
         batchcfg_diagnostic *diagnostic =
             finding_add(run->report, finding->severity, &finding->place, finding->rule,
                         finding->help, finding->message);
-        diagnostic->machine = text_copy(run->report->arena, machine_of(finding->node));
+        diagnostic->machine =
+            text_copy(run->report->arena,
+                      xml_attribute(xml_enclosing(finding->node, "batch_system"), "MACH"));
     }
 }
 

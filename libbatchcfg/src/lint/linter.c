@@ -13,7 +13,7 @@ bool lint_covers(const struct linter *linter, const struct xml_node *node)
 
 const char *node_key(struct arena *arena, const struct xml_node *node, const char *aspect)
 {
-    return text_concat(arena, integer_text(arena, (long)(intptr_t)node), aspect);
+    return text_concat(arena, map_key_of(arena, node), aspect);
 }
 
 bool lint_once(struct linter *linter, const struct xml_node *node, const char *aspect)
@@ -122,7 +122,7 @@ static void check_subject(struct linter *linter, struct subject subject, bool un
         lint_once(linter, block->node, "used");
         covered |= lint_covers(linter, block->node);
     }
-    if (!covered || option_is_in("none template", subject.batch.type))
+    if (!covered || words_hold("none template", subject.batch.type))
         return;
     linter->subject = &subject;
     linter->unused = unused;

@@ -2,8 +2,6 @@
 #include "base/suggest.h"
 #include "lint/linter.h"
 
-#define MAIL_TYPES "never all begin end fail"
-
 static void check_mail_flag(struct linter *linter, enum setting setting, const char *key)
 {
     const struct batch *batch = &linter->subject->batch;

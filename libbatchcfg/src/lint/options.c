@@ -21,7 +21,7 @@ static bool is_count(const char *value)
 static bool is_sound(const struct scheduler *scheduler, const struct option *option)
 {
     return option->fault == OPTION_FINE &&
-           (!option_is_in(scheduler->counts, option->key) || is_count(option->value));
+           (!words_hold(scheduler->counts, option->key) || is_count(option->value));
 }
 
 static bool all_are_sound(const struct scheduler *scheduler, const option_list *options)
@@ -36,7 +36,7 @@ static bool all_are_sound(const struct scheduler *scheduler, const option_list *
 static const struct scheduler *other_reader(const struct line *line)
 {
     for (const struct scheduler *const *other = schedulers; *other; other++) {
-        if (*other == line->scheduler || !option_is_in("Slurm LSF PBS", (*other)->name))
+        if (*other == line->scheduler || !words_hold("Slurm LSF PBS", (*other)->name))
             continue;
         const option_list *options = lint_options_of(line->linter, *other, line->node, line->text);
         if (all_are_sound(*other, options))

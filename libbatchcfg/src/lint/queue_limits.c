@@ -17,15 +17,11 @@ static bool is_limited(struct range range)
 
 static void check_units(struct linter *linter, const struct queue *queue)
 {
-    bool two_minima = queue->nodes.min != NO_LIMIT && queue->tasks.min != NO_LIMIT;
-    bool two_maxima = queue->nodes.max != NO_LIMIT && queue->tasks.max != NO_LIMIT;
-    const char *help = "nodemin and nodemax count nodes; jobmin and jobmax count tasks";
-    if (two_minima || two_maxima)
-        lint_report(linter, ERROR, queue->node, two_minima ? "jobmin" : "jobmax", "mixed-limits",
-                    help, "CIME refuses a queue with both %s",
-                    two_minima ? "nodemin and jobmin" : "nodemax and jobmax");
+    struct trap trap = trap_mixed_limits(linter->arena, queue);
+    if (trap.rule)
+        lint_add(linter, ERROR, queue->node, NULL, trap);
     else if (is_limited(queue->nodes) && is_limited(queue->tasks))
-        lint_report(linter, WARNING, queue->node, NULL, "mixed-limits", help,
+        lint_report(linter, WARNING, queue->node, NULL, "mixed-limits", MIXED_LIMITS_HELP,
                     "one end of this queue's range is in nodes, and the other in tasks");
 }
 
@@ -120,7 +116,7 @@ static void check_names(struct linter *linter, const struct queue *queue)
     string_list jobs =
         strings_split(linter->arena, "case.run case.test case.st_archive", " ", false);
     const char *near = nearest_name(queue->jobname, &jobs);
-    if (!near && option_is_in("run test st_archive", queue->jobname))
+    if (!near && words_hold("run test st_archive", queue->jobname))
         near = text_concat(linter->arena, "case.", queue->jobname);
     if (near && !text_equal(near, queue->jobname))
         lint_report(linter, WARNING, queue->node, "jobname", "empty-range",

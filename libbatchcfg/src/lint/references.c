@@ -36,7 +36,7 @@ static void check_argument_variable(struct linter *linter, const struct xml_node
         return;
     string_list names = variable_names(linter->arena);
     const char *near = nearest_name(name, &names);
-    bool usual = option_is_in("HOME PWD SCRATCH LOGNAME", name);
+    bool usual = words_hold("HOME PWD SCRATCH LOGNAME", name);
     lint_report(
         linter, usual ? NOTE : WARNING, node, NULL, "unfilled-variable",
         near ? text_format(linter->arena, "did you mean $%s?", near)

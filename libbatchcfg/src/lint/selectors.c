@@ -34,7 +34,7 @@ static bool is_logical(const char *name)
     const struct known_variable *known = known_variable(name);
     if (known)
         return known->type == TYPE_LOGICAL;
-    return option_is_in(
+    return words_hold(
         "BATCHED_BUILD CONTINUE_RUN EXTERNAL_WORKFLOW KOKKOS_GPU_OFFLOAD OPENACC_GPU_OFFLOAD "
         "OPENMP_GPU_OFFLOAD PIO_ASYNC_INTERFACE RUN_POSTPROCESSING SAVE_TIMING SMP_PRESENT "
         "USE_ESMF_LIB USE_FTORCH USE_MOAB USE_PETSC USE_TRILINOS",
@@ -54,8 +54,8 @@ static bool check_selector(struct linter *linter, const struct selector *selecto
                     "'%s' is not a case variable, so every case that reaches this selector fails",
                     selector->name);
     if (pattern->error)
-        lint_report(linter, ERROR, node, selector->name, "bad-pattern", pattern_help(pattern),
-                    "'%.100s' is not a valid pattern: %s", pattern->text, pattern->error);
+        lint_report(linter, ERROR, node, selector->name, "bad-pattern", pattern_help(pattern), "%s",
+                    pattern_fault(linter->arena, pattern));
     else if (pattern->dialect)
         lint_report(linter, WARNING, node, selector->name, "pattern-dialect",
                     "batchcfg follows Python, but write it so that all agree",
@@ -209,7 +209,7 @@ void check_dead_blocks(struct linter *linter)
         FOR_EACH (struct rule, group, (*block)->groups) {
             const char *key = node_key(linter->arena, group->node, "");
             if (group->selectors.count == 0 || map_get(&linter->matched, key) ||
-                map_get(&linter->uncertain, key) || option_is_in("none template", (*block)->type))
+                map_get(&linter->uncertain, key) || words_hold("none template", (*block)->type))
                 continue;
             const struct dead_selector *dead = map_get(&linter->dead, key);
             if (dead)

@@ -101,8 +101,8 @@ static void check_walltime_format(struct linter *linter)
                            : NULL;
     struct trap trap = trap_walltime_format(arena, format);
     if (!sample)
-        lint_report(linter, ERROR, node, NULL, "walltime-format", "it knows only %H, %M and %S",
-                    "CIME cannot fill walltime_format \"%s\"", format);
+        lint_report(linter, ERROR, node, NULL, "walltime-format", UNFILLABLE_FORMAT_HELP,
+                    UNFILLABLE_FORMAT, format);
     else if (!strchr(format, '%'))
         lint_report(linter, ERROR, node, NULL, "walltime-format", help,
                     "walltime_format \"%s\" has no field, so every job gets that text", format);
@@ -131,7 +131,7 @@ static void check_batch_env(struct linter *linter)
                     "batch_env holds only a space, so ARGS_FOR_SCRIPT goes to the submit command "
                     "without a flag");
     else if (batch->scheduler &&
-             !option_is_in(batch->scheduler->valued, text_trim(linter->arena, flag)))
+             !words_hold(batch->scheduler->valued, text_trim(linter->arena, flag)))
         lint_report(linter, ERROR, node, NULL, "foreign-syntax", NULL,
                     "%s has no option %s that takes a variable", batch->scheduler->command, flag);
 }

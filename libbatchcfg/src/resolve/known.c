@@ -1,7 +1,6 @@
 #include "resolve/known.h"
 
 #include "base/text.h"
-#include "scheduler/options.h"
 
 #include <stdlib.h>
 
@@ -143,7 +142,7 @@ const struct known_variable *known_variable_or_part(struct arena *arena, const c
 {
     const struct known_variable *known = known_variable(name);
     const char *stem = known ? NULL : without_component(arena, name);
-    bool is_part = stem && option_is_in("NINST NTASKS NTHRDS PSTRID ROOTPE", stem);
+    bool is_part = stem && words_hold("NINST NTASKS NTHRDS PSTRID ROOTPE", stem);
     return is_part ? known_variable(stem) : known;
 }
 
@@ -161,10 +160,10 @@ bool is_cime_variable(struct arena *arena, const char *name)
         return !(known->traits & NOT_IN_CIME);
     for (const char *const *component = components; *component; component++)
         if (text_starts(name, *component) &&
-            option_is_in("_GRID _NX _NY _NCPL", name + strlen(*component)))
+            words_hold("_GRID _NX _NY _NCPL", name + strlen(*component)))
             return true;
-    return option_is_in(other_cime_variables, name) ||
-           option_is_in("COMP PIO_TYPENAME", without_component(arena, name));
+    return words_hold(other_cime_variables, name) ||
+           words_hold("COMP PIO_TYPENAME", without_component(arena, name));
 }
 
 string_list variable_names(struct arena *arena)
@@ -177,7 +176,7 @@ string_list variable_names(struct arena *arena)
 
 const char *how_to_set(struct arena *arena, const char *name)
 {
-    if (option_is_in("COMPILER COMPSET MPILIB PROJECT", name))
+    if (words_hold("COMPILER COMPSET MPILIB PROJECT", name))
         return text_format(arena, "add --%s NAME, or --set %s=NAME", text_lower(arena, name), name);
     const struct known_variable *known = known_variable(name);
     enum variable_type type = known ? known->type : TYPE_TEXT;

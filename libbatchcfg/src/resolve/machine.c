@@ -4,9 +4,6 @@
 #include "resolve/known.h"
 #include "resolve/variables.h"
 
-/* A long name has a period and at least seven components. An alias has an underscore or two. */
-enum { UNDERSCORES_OF_LONG_NAME = 4 };
-
 static const char *machine_name(struct job *job)
 {
     const struct batchcfg_site *site = job->site;
@@ -45,14 +42,6 @@ static const char *choose_listed(struct job *job, const char *name, const char *
         explain(job, "case", FACT, NULL, "%s %s%s", what, value,
                 variable_is_given(job, name) ? "" : ", the machine's default");
     return value;
-}
-
-static bool is_long_name(const char *compset)
-{
-    size_t underscores = 0;
-    for (; *compset; compset++)
-        underscores += *compset == '_';
-    return underscores >= UNDERSCORES_OF_LONG_NAME;
 }
 
 static void expand_alias(struct job *job)

@@ -1,19 +1,8 @@
-/* The choice of a queue and a walltime. */
+/* The choice of a queue. */
 #include "base/suggest.h"
-#include "resolve/expand.h"
 #include "resolve/traps.h"
 #include "resolve/variables.h"
-
-static const struct duration last_resort = {DURATION_FULL, 20L * 60, "00:20:00"};
-
-struct wish {
-    const char *queue; /* or NULL */
-    struct extent extent;
-    struct duration time;
-    const char *time_origin;
-    const struct xml_node *time_node;
-    bool time_is_forced; /* no queue's limit replaces it */
-};
+#include "resolve/wish.h"
 
 enum refusal {
     FITS,
@@ -75,12 +64,9 @@ static const char *in_words(struct arena *arena, enum refusal refusal, const str
 
 static void check_limits(struct job *job, const struct queue *queue)
 {
-    if (job_is_analysed(job))
-        return;
-    if ((queue->nodes.min != NO_LIMIT && queue->tasks.min != NO_LIMIT) ||
-        (queue->nodes.max != NO_LIMIT && queue->tasks.max != NO_LIMIT))
-        refuse(job->findings, &queue->node->place, "mixed-limits", "count in nodes or in tasks",
-               "CIME refuses a queue with both nodemin and jobmin, or both nodemax and jobmax");
+    struct trap trap = trap_mixed_limits(job->arena, queue);
+    if (trap.rule && !job_is_analysed(job))
+        refuse(job->findings, &queue->node->place, trap.rule, trap.help, "%s", trap.message);
 }
 
 /* Tries one queue, unless an earlier one was taken. Returns the one that is taken so far. */
@@ -134,8 +120,7 @@ static const char *files_read(struct job *job)
     return strings_join(job->arena, &paths, ", ");
 }
 
-/* Where CIME only says "No queues found". */
-static const struct queue *default_queue(struct job *job)
+const struct queue *default_queue(struct job *job)
 {
     const struct queue *queue = batch_default_queue(&job->batch);
     if (queue)
@@ -155,16 +140,6 @@ static const struct queue *default_queue(struct job *job)
     refuse(job->findings, xml_place(batch_setting(&job->batch, QUEUES)), "default-queue",
            "mark exactly one <queue> with default=\"true\"",
            "%s has no single default queue to fall back on%s", machine, read);
-}
-
-static void set_time(struct wish *wish, struct duration time, const char *origin,
-                     const struct xml_node *node)
-{
-    if (wish->time_is_forced)
-        return;
-    wish->time = time;
-    wish->time_origin = origin;
-    wish->time_node = node;
 }
 
 /* How a warning that no queue fits ends. */
@@ -221,116 +196,6 @@ static const struct queue *best_queue(struct job *job, struct wish *wish)
     return queue;
 }
 
-static void default_walltime(struct job *job, const struct queue *queue, struct wish *wish)
-{
-    if (queue && queue->default_time.form) {
-        set_time(wish, queue->default_time, "the queue's walltimedef", queue->node);
-    } else if (queue && queue->max_time.form) {
-        set_time(wish, queue->max_time, "the queue's walltimemax", queue->node);
-    } else {
-        queue = default_queue(job);
-        set_time(wish, queue->max_time, "the default queue's walltimemax", queue->node);
-    }
-    if (!wish->time.form)
-        set_time(wish, last_resort, "CIME's last resort", NULL);
-}
-
-static void check_range(struct job *job, const struct queue *queue, const struct duration *time)
-{
-    bool over = queue->max_time.form && time->seconds > queue->max_time.seconds;
-    if (!over && time->seconds >= queue->min_time.seconds)
-        return;
-    if (job->fit == BATCHCFG_FITS)
-        job->fit = BATCHCFG_OUT_OF_RANGE;
-    add_warning(job->findings, &queue->node->place, "walltime-range",
-                "the scheduler may refuse the job", "the walltime %s is %s of queue '%s', %s",
-                time->text, over ? "over the walltimemax" : "under the walltimemin", queue->name,
-                over ? queue->max_time.text : queue->min_time.text);
-}
-
-static const char *format_walltime(struct job *job, const struct duration *time)
-{
-    const char *format = batch_text(&job->batch, WALLTIME_FORMAT);
-    const struct scheduler *scheduler = job->batch.scheduler;
-    if (!format && time->form == DURATION_DAYS && scheduler && !scheduler->reads_days)
-        format = scheduler->time_format;
-    if (!format)
-        return time->text;
-    const struct place *at = xml_place(batch_setting(&job->batch, WALLTIME_FORMAT));
-    const char *text = duration_format(job->arena, format, time->seconds);
-    if (!text && job_is_analysed(job))
-        return format;
-    if (!text)
-        refuse(job->findings, at, "walltime-format", "it knows only %H, %M and %S",
-               "CIME cannot fill walltime_format \"%s\"", format);
-    if (time->seconds >= 3600)
-        trap_warn(job->findings, at, trap_walltime_format(job->arena, format));
-    return text;
-}
-
-static void warn_of_traps(struct job *job, const struct wish *wish)
-{
-    bool formatted = batch_text(&job->batch, WALLTIME_FORMAT);
-    if (!wish->time_node || !formatted || wish->time.form == DURATION_SECONDS)
-        trap_warn(job->findings, xml_place(wish->time_node),
-                  trap_time(job->arena, job->batch.scheduler, &wish->time));
-    if (job->walltime_as_requested && wish->time.seconds == 0)
-        add_warning(job->findings, NULL, "ambiguous-time", DURATION_HELP,
-                    "the walltime is zero, which a scheduler may read as no limit at all");
-    FOR_EACH (const struct queue *, queue, job->batch.queues) {
-        const struct xml_node *node = (*queue)->node;
-        if (!(*queue)->is_default)
-            trap_warn(job->findings, &node->place, trap_queue_switch(job->arena, node, "default"));
-        if (!(*queue)->strict)
-            trap_warn(job->findings, &node->place, trap_queue_switch(job->arena, node, "strict"));
-    }
-}
-
-/* The user's request is for the primary job. A case directory stores one for each. */
-static struct value requested(struct job *job, const char *name)
-{
-    struct value value =
-        job->spec == job->primary ? variable_find(job, name) : variable_find_in_files(job, name);
-    value.text = value_fill(job, name, value);
-    return text_is_blank(value.text) ? (struct value){0} : value;
-}
-
-static struct wish make_wish(struct job *job)
-{
-    struct wish wish = {.queue = requested(job, "USER_REQUESTED_QUEUE").text,
-                        .extent = {job->whole.nodes, job->whole.tasks}};
-    if (job->sized)
-        wish.extent =
-            (struct extent){divide_up(job->own.tasks, job->whole.per_node), job->own.tasks};
-    struct value time = requested(job, "USER_REQUESTED_WALLTIME");
-    const struct entry *field =
-        job->spec == job->primary ? NULL : job_field(job->spec, job->machine->name, "walltime");
-    if (time.text)
-        set_time(&wish, value_as_time(job, "the requested walltime", time.text, time.node),
-                 "the request", time.node);
-    else if (field && *field->text)
-        set_time(&wish,
-                 value_as_time(job, "walltime",
-                               expand_to_text(job, IN_RULE, field->node, field->text), field->node),
-                 "the workflow", field->node);
-    return wish;
-}
-
-static bool user_asks(const struct job *job)
-{
-    return map_get(job->request->values, "USER_REQUESTED_QUEUE") ||
-           map_get(job->request->values, "USER_REQUESTED_WALLTIME");
-}
-
-void note_unused_request(struct job *job)
-{
-    if (job->spec != job->primary && user_asks(job))
-        add_note(job->findings, NULL, "primary-job-only",
-                 "for any job, use --set JOB_QUEUE=NAME or --set JOB_WALLCLOCK_TIME=HH:MM:SS",
-                 "a requested queue and walltime are for %s alone, and not for %s",
-                 job->primary->name, job->spec->name);
-}
-
 /* A case directory's queue and walltime hold, until the user changes what they were chosen for. */
 static bool use_stored_choice(struct job *job)
 {
@@ -351,14 +216,15 @@ static bool use_stored_choice(struct job *job)
     return true;
 }
 
-static void force_time(struct job *job, struct wish *wish)
+static void warn_of_switches(struct job *job)
 {
-    const char *name = "JOB_WALLCLOCK_TIME";
-    const char *text = map_get(job->request->values, name);
-    if (text_is_blank(text))
-        return;
-    set_time(wish, value_as_time(job, name, text, NULL), name, NULL);
-    wish->time_is_forced = true;
+    FOR_EACH (const struct queue *, queue, job->batch.queues) {
+        const struct xml_node *node = (*queue)->node;
+        if (!(*queue)->is_default)
+            trap_warn(job->findings, &node->place, trap_queue_switch(job->arena, node, "default"));
+        if (!(*queue)->strict)
+            trap_warn(job->findings, &node->place, trap_queue_switch(job->arena, node, "strict"));
+    }
 }
 
 static void settle_queue(struct job *job, struct wish *wish)
@@ -385,15 +251,8 @@ void choose_queue(struct job *job)
     if (use_stored_choice(job))
         return;
     struct wish wish = make_wish(job);
-    force_time(job, &wish);
     settle_queue(job, &wish);
-    job->walltime_as_requested = wish.time.form && !wish.time_node;
-    if (!wish.time.form)
-        default_walltime(job, job->queue ? job->queue : batch_default_queue(&job->batch), &wish);
-    if (job->queue)
-        check_range(job, job->queue, &wish.time);
     if (!job_is_analysed(job))
-        warn_of_traps(job, &wish);
-    job->walltime = format_walltime(job, &wish.time);
-    explain(job, "walltime", FACT, wish.time_node, "%s, from %s", job->walltime, wish.time_origin);
+        warn_of_switches(job);
+    settle_walltime(job, &wish);
 }

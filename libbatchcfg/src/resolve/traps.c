@@ -3,7 +3,6 @@
 #include "base/suggest.h"
 #include "base/template.h"
 #include "resolve/derived.h"
-#include "scheduler/options.h"
 
 static const struct trap no_trap;
 
@@ -39,7 +38,7 @@ struct trap trap_logical_selector(struct arena *arena, const struct selector *se
     if (text_equal(selector->variable, "GPU_ENABLED"))
         return trap_gpu_enabled(arena, selector);
     const char *typed = selector->pattern->text;
-    if (!logical || option_is_in(selector->negated ? "True False T F" : "TRUE FALSE", typed))
+    if (!logical || words_hold(selector->negated ? "True False T F" : "TRUE FALSE", typed))
         return no_trap;
     bool truth = false;
     bool clear = logical_parse(typed, &truth);
@@ -93,7 +92,7 @@ struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue,
 {
     const char *typed = xml_attribute(queue, name);
     bool truth;
-    if (!typed || option_is_in("true false 0", typed) ||
+    if (!typed || words_hold("true false 0", typed) ||
         !logical_parse(text_trim(arena, typed), &truth))
         return no_trap;
     return respell(arena, name,
@@ -104,7 +103,7 @@ struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue,
 
 bool directive_sees_variable(const char *name)
 {
-    return option_is_in("BATCH_SYSTEM PROJECT_REQUIRED CIMEROOT SRCROOT USER", name);
+    return words_hold("BATCH_SYSTEM PROJECT_REQUIRED CIMEROOT SRCROOT USER", name);
 }
 
 struct trap trap_directive_variable(struct arena *arena, const char *name)
@@ -216,13 +215,26 @@ struct trap trap_argument(struct arena *arena, const struct argument *argument)
         last--;
     bool may_be_name = last > text && is_one_of(last[-1], " =:") && *last >= 'A' && *last <= 'Z';
     /* -q DEBUG and -A TEST are ordinary values. */
-    if (!may_be_name || option_is_in("DEBUG TEST GRID MODEL OS USER CASE", last) ||
+    if (!may_be_name || words_hold("DEBUG TEST GRID MODEL OS USER CASE", last) ||
         !is_cime_variable(arena, last))
         return no_trap;
     return (struct trap){
         .rule = "unfilled-variable",
         .message = text_format(arena, "%s has no $, so it goes to the scheduler as typed", last),
         .help = text_format(arena, "write $%s", last),
+    };
+}
+
+struct trap trap_mixed_limits(struct arena *arena, const struct queue *queue)
+{
+    bool two_minima = queue->nodes.min != NO_LIMIT && queue->tasks.min != NO_LIMIT;
+    if (!two_minima && (queue->nodes.max == NO_LIMIT || queue->tasks.max == NO_LIMIT))
+        return no_trap;
+    return (struct trap){
+        .rule = "mixed-limits",
+        .message = text_concat(arena, "CIME refuses a queue with both ",
+                               two_minima ? "nodemin and jobmin" : "nodemax and jobmax"),
+        .help = MIXED_LIMITS_HELP,
     };
 }
 

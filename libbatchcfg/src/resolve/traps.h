@@ -42,6 +42,14 @@ struct trap trap_argument(struct arena *arena, const struct argument *argument);
     "give each option an <argument> of its own, with no space around a lone word"
 #define MALFORMED_ARGUMENT "an argument with a space must be exactly two words, or CIME crashes"
 
+#define UNFILLABLE_FORMAT_HELP "it knows only %H, %M and %S"
+#define UNFILLABLE_FORMAT "CIME cannot fill walltime_format \"%s\""
+
+/* A queue with two minima or two maxima, which stops CIME when it tries that queue. */
+struct trap trap_mixed_limits(struct arena *arena, const struct queue *queue);
+
+#define MIXED_LIMITS_HELP "nodemin and nodemax count nodes; jobmin and jobmax count tasks"
+
 /* A walltime_format that leaves out the hours. */
 struct trap trap_walltime_format(struct arena *arena, const char *format);
 

@@ -95,7 +95,7 @@ static void add_user_arguments(struct command *command)
 static string_list mail_words(struct job *job, const char *types)
 {
     struct arena *arena = job->arena;
-    string_list slots = strings_split(arena, "never all begin end fail", " ", false);
+    string_list slots = strings_split(arena, MAIL_TYPES, " ", false);
     string_list known =
         strings_split(arena, text_or(batch_text(&job->batch, MAIL_TYPE), ""), ",", true);
     string_list asked = strings_split(arena, text_lower(arena, types), ",", false);

@@ -24,11 +24,6 @@ static const char *find_spelling(const char *list, const char *from, const char 
     return NULL;
 }
 
-bool option_is_in(const char *list, const char *word)
-{
-    return word && !strpbrk(word, " ,") && find_spelling(list, list, word, false);
-}
-
 bool option_has_reference(const char *value)
 {
     return strchr(value, '$') || strstr(value, "{{");
@@ -36,8 +31,8 @@ bool option_has_reference(const char *value)
 
 bool option_is_single(const struct scheduler *scheduler, const struct option *option)
 {
-    return option->key && !option_is_in(scheduler->repeatable, option->key) &&
-           !option_is_in(scheduler->keyed, option->key);
+    return option->key && !words_hold(scheduler->repeatable, option->key) &&
+           !words_hold(scheduler->keyed, option->key);
 }
 
 static const char *list_of(const struct scheduler *scheduler, enum arity arity)
@@ -146,7 +141,7 @@ static void read_option(struct reader *reader, const char *word)
     if (option.key && arity == PLAIN && option.value)
         option.fault = OPTION_UNWANTED_VALUE;
     if (option.fault == OPTION_FINE && option.value &&
-        option_is_in(reader->scheduler->keyed, option.key))
+        words_hold(reader->scheduler->keyed, option.key))
         add_resources(reader, option);
     else
         LIST_PUSH(reader->arena, reader->options, option);

@@ -25,9 +25,6 @@ typedef LIST(struct option) option_list;
 
 option_list options_parse(struct arena *arena, const struct scheduler *scheduler, const char *text);
 
-/* Whether one of a scheduler's lists, which may be NULL, holds this word. */
-bool option_is_in(const char *list, const char *word);
-
 /* Whether a value is only known once a case fills it. */
 bool option_has_reference(const char *value);
 

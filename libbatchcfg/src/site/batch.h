@@ -3,6 +3,9 @@
 
 #include "site/site.h"
 
+/* CIME's names for the five words of batch_mail_type. */
+#define MAIL_TYPES "never all begin end fail"
+
 enum { GENERIC, OWN, BLOCKS };
 
 struct batch {

@@ -128,11 +128,8 @@ static void add_to_site(struct site_reader *reader, const struct block *block)
             LIST_PUSH(arena, machine->blocks, block);
         return;
     }
-    block_list *same_type = map_get(&reader->site->generic, block->type);
-    if (!same_type) {
-        same_type = NEW(arena, block_list);
-        map_put(arena, &reader->site->generic, block->type, same_type);
-    }
+    block_list *same_type =
+        map_ensure(arena, &reader->site->generic, block->type, sizeof *same_type);
     LIST_PUSH(arena, *same_type, block);
 }
 

@@ -3,17 +3,6 @@
 #include "base/template.h"
 #include "site/reader.h"
 
-/* The list under a key, which is added if it is new. */
-static void *list_under(struct arena *arena, struct map *map, const char *key, size_t size)
-{
-    void *list = map_get(map, key);
-    if (!list) {
-        list = arena_alloc(arena, size);
-        map_put(arena, map, key, list);
-    }
-    return list;
-}
-
 static bool is_check(const struct xml_node *node)
 {
     return xml_is(node, "warning") || xml_is(node, "error");
@@ -75,13 +64,13 @@ void read_machine_part(struct site_reader *reader, struct machine *machine,
         LIST_PUSH(arena, machine->checks, read_rule(reader, node, MACHINE_RULE, ""));
     } else if (xml_is(node, "default") && xml_attribute(node, "name")) {
         rule_list *rules =
-            list_under(arena, &machine->defaults, text_upper(arena, xml_attribute(node, "name")),
+            map_ensure(arena, &machine->defaults, text_upper(arena, xml_attribute(node, "name")),
                        sizeof *rules);
         LIST_PUSH(arena, *rules, read_rule(reader, node, MACHINE_RULE, "name"));
     } else if (xml_is(node, "NODENAME_REGEX")) {
         read_host_rule(reader, machine->name, node);
     } else if (!node->children) {
-        node_list *nodes = list_under(arena, &machine->fields, node->name, sizeof *nodes);
+        node_list *nodes = map_ensure(arena, &machine->fields, node->name, sizeof *nodes);
         LIST_PUSH(arena, *nodes, node);
     }
 }

@@ -1,7 +1,6 @@
 #include "site/reader.h"
 
 #include "base/limits.h"
-#include "scheduler/options.h"
 
 struct machine *reader_machine(struct site_reader *reader, const char *name)
 {
@@ -58,7 +57,7 @@ struct rule read_rule(struct site_reader *reader, const struct xml_node *node, e
     FOR_EACH (struct xml_attribute, attribute, node->attributes)
         if (kind == MACHINE_RULE && text_equal(attribute->name, "when"))
             rule.when = attribute->value;
-        else if (!option_is_in(ignored, attribute->name))
+        else if (!words_hold(ignored, attribute->name))
             LIST_PUSH(reader->arena, rule.selectors, read_selector(reader, node, attribute, kind));
     return rule;
 }

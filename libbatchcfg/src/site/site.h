@@ -205,6 +205,9 @@ string_list machine_choices(struct arena *arena, const struct machine *machine, 
 /* The machine's batch system type, or NULL. */
 const char *machine_batch_type(struct arena *arena, const struct machine *machine);
 
+/* Whether a compset is written out, and is not an alias. */
+bool is_long_name(const char *compset);
+
 typedef LIST(const struct job_spec *) job_list;
 
 /* The jobs of a workflow, with those that it prepends and appends. */

@@ -8,8 +8,8 @@ static void check_pattern(struct findings *findings, const struct pattern *patte
                           struct place place)
 {
     if (pattern->error)
-        add_error(findings, &place, "bad-pattern", pattern_help(pattern),
-                  "'%.100s' is not a valid pattern: %s", pattern->text, pattern->error);
+        add_error(findings, &place, "bad-pattern", pattern_help(pattern), "%s",
+                  pattern_fault(findings->arena, pattern));
 }
 
 static void check_rule(struct findings *findings, const struct rule *rule)

@@ -31,9 +31,9 @@ const struct place *xml_place(const struct xml_node *node)
     return node ? &node->place : NULL;
 }
 
-bool xml_is_within(const struct xml_node *node, const struct xml_node *ancestor)
+const struct xml_node *xml_enclosing(const struct xml_node *node, const char *name)
 {
-    while (node && node != ancestor)
+    while (node && !xml_is(node, name))
         node = node->parent;
-    return node != NULL;
+    return node;
 }

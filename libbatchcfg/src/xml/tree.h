@@ -65,5 +65,5 @@ const char *xml_attribute(const struct xml_node *node, const char *name);
 const char *xml_text(const struct xml_node *node);
 const struct place *xml_place(const struct xml_node *node);
 
-/* Whether `node` is `ancestor`, or lies inside it. */
-bool xml_is_within(const struct xml_node *node, const struct xml_node *ancestor);
+/* The node itself, or the nearest one around it, of this name. */
+const struct xml_node *xml_enclosing(const struct xml_node *node, const char *name);
