@@ -101,7 +101,7 @@ bool lint_matches(struct linter *linter, const char *pattern, const char *text)
         compiled = pattern_compile(linter->arena, pattern, PATTERN_WHOLE);
         map_put(linter->arena, &linter->patterns, pattern, compiled);
     }
-    return strlen(text) < MAX_PATTERN_SIZE / 8 &&
+    return strlen(text) > MAX_PATTERN_SIZE / 8 || /* too long to judge */
            pattern_matches(compiled, text, &(struct findings){.arena = linter->arena}, NULL);
 }
 

@@ -108,6 +108,32 @@ static void report_fault(const struct line *line, const struct option *option)
     }
 }
 
+/* A count is the likeliest thing for a placeholder inside a value to be. */
+static const char *with_counts_filled(struct arena *arena, const char *value)
+{
+    static const char *const counts[] = {"{{num_nodes}}",          "{{total_tasks}}",
+                                         "{{tasks_per_node}}",     "{{thread_count}}",
+                                         "{{max_tasks_per_node}}", "{{ngpus_per_node}}"};
+    for (size_t i = 0; i < COUNT_OF(counts) && strchr(value, '{'); i++)
+        value = text_replace(arena, value, counts[i], "1");
+    return value;
+}
+
+static void check_form(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    for (const struct value_rule *rule = line->scheduler->values; rule && rule->keys; rule++) {
+        if (!words_hold(rule->keys, option->key))
+            continue;
+        const char *value = with_counts_filled(linter->arena, option->value);
+        if (!option_has_reference(value) && !lint_matches(linter, rule->pattern, value))
+            lint_report(linter, ERROR, line->node, NULL, "bad-option-value",
+                        text_concat(linter->arena, "a value looks like ", rule->example),
+                        "%s cannot read '%s' for %s", line->scheduler->command, option->value,
+                        option_label(linter->arena, option->key));
+    }
+}
+
 static void check_value(const struct line *line, const struct option *option)
 {
     struct linter *linter = line->linter;
@@ -117,6 +143,8 @@ static void check_value(const struct line *line, const struct option *option)
     if (*option->value == '=')
         lint_report(linter, ERROR, line->node, NULL, "bad-option-value", "put a space in its place",
                     "the = becomes part of the value of %s", option->typed);
+    else
+        check_form(line, option);
     bool lacks_dollar = text_equal(option->value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
     if (!text_equal(option->key, scheduler->time_key) || option_has_reference(option->value) ||
         lacks_dollar)

@@ -10,6 +10,13 @@ enum directive_quoting {
     QUOTING_SHELL,
 };
 
+/* What an option's value must look like. */
+struct value_rule {
+    const char *keys;
+    const char *pattern;
+    const char *example;
+};
+
 /* Lists of options are words between spaces. Commas join the spellings of one option, and the first
  * is its name. A key is a name or, for a keyed option, a name, a colon and a resource, such
  * as -l:select. */
@@ -33,6 +40,8 @@ struct scheduler {
     const char *size_keys;        /* keys that ask for nodes or tasks */
     const char *gpu_keys;         /* keys that ask for GPUs */
     const char *const *conflicts; /* in each list, the first key excludes the others */
+
+    const struct value_rule *values; /* ends with one whose key is NULL */
 
     const char *time_key;
     const char *time_pattern;   /* the times that it accepts */

@@ -4,6 +4,30 @@
 
 #define FIELDS "[0-9]+(:[0-9]+){0,2}"
 
+#define SLURM_MAIL                                                                                 \
+    "(?i:none|all|begin|end|fail|requeue|invalid_depend|stage_out|array_tasks|time_limit(_[589]0)" \
+    "?)"
+#define PBS_MAIL "n|[abefjp]+"
+
+static const struct value_rule slurm_values[] = {
+    {"--nodes", "[0-9][-0-9,:kKmM]*", "4"},
+    {"--ntasks --cpus-per-task", "0*[1-9][0-9]*", "4"},
+    {"--mem --mem-per-cpu --mem-per-gpu", "[0-9]+([KMGTkmgt][Bb]?)?", "64G"},
+    {"--gpu-bind", "(verbose,)?(none|closest|(map_gpu|mask_gpu|single|per_task):\\S+)",
+     "map_gpu:0,1"},
+    {"--hint", "(((no)?multithread|compute_bound|memory_bound),?)+", "nomultithread"},
+    {"--mail-type", SLURM_MAIL "(," SLURM_MAIL ")*", "end,fail"},
+    {0},
+};
+
+static const struct value_rule pbs_values[] = {
+    {"-l:select", "([0-9]+|\\w+=[^:+]+)(:\\w+=[^:+]+)*(\\+.+)?", "2:ncpus=64"},
+    {"-j", "oe|eo|n", "oe"},
+    {"-r", "[yn]", "n"},
+    {"-m", PBS_MAIL, "abe"},
+    {0},
+};
+
 const struct scheduler scheduler_slurm = {
     .name = "Slurm",
     .prefix = "#sbatch",
@@ -44,6 +68,7 @@ const struct scheduler scheduler_slurm = {
             "--core-spec --thread-spec",
             NULL,
         },
+    .values = slurm_values,
     .time_key = "--time",
     .time_pattern = "([0-9]+-)?" FIELDS "|-1|(?i:UNLIMITED|INFINITE)",
     .time_format = "%H:%M:%S",
@@ -55,8 +80,7 @@ const struct scheduler scheduler_slurm = {
     .depend_separator = ":",
     .mail_user_key = "--mail-user",
     .mail_type_key = "--mail-type",
-    .mail_pattern = "(?i:none|all|begin|end|fail|requeue|invalid_depend|stage_out|array_tasks|time_"
-                    "limit(_[589]0)?)",
+    .mail_pattern = SLURM_MAIL,
     .reply = "Submitted batch job 4242424",
     .id = "4242424",
 };
@@ -108,6 +132,7 @@ static const struct scheduler pbs = {
     .size_keys = "-l:select -l:nodes -l:ncpus -l:size -l:procs -l:mppwidth -L",
     .gpu_keys = "-l:ngpus -l:gpus",
     .conflicts = (const char *const[]){"-l:select -l:nodes -l:ncpus -l:mem", NULL},
+    .values = pbs_values,
     .time_key = "-l:walltime",
     .time_pattern = "[0-9]+(:[0-9]+){0,3}",
     .time_format = "%H:%M:%S",
@@ -118,7 +143,7 @@ static const struct scheduler pbs = {
     .depend_separator = ":",
     .mail_user_key = "-M",
     .mail_type_key = "-m",
-    .mail_pattern = "n|[abefjp]+",
+    .mail_pattern = PBS_MAIL,
     .reply = "4242424.server",
     .id = "4242424.server",
     .reply_names_site = true,
