@@ -252,7 +252,7 @@ void choose_queue(struct job *job)
         return;
     struct wish wish = make_wish(job);
     settle_queue(job, &wish);
+    settle_walltime(job, &wish);
     if (!job_is_analysed(job))
         warn_of_switches(job);
-    settle_walltime(job, &wish);
 }
