@@ -167,7 +167,7 @@ class Fix(LintTest):
         ("DEBUG='on'", "DEBUG='TRUE'"),
         ('TEST="!TRUE"', 'TEST="FALSE"'),
         ('strict = "True"', 'strict = "true"'),
-        ('<arg flag="--qos=" name="a&amp;b"/>', "<argument>--qos=a&amp;b</argument>"),
+        ('<arg flag="--qos=" name="\'a&amp;b\'"/>', "<argument>--qos='a&amp;b'</argument>"),
         ('<arg flag="-C gpu"></arg>', "<argument>-C gpu</argument>"),
     )
     FILE = (

@@ -173,6 +173,33 @@ MISTAKES = [
     ("mail", "slurm", each("batch_mail_flag", ["-M"])),
     ("mail", "slurm", each("batch_mail_default", ["none"])),
     ("mail", "pbs", each("batch_mail_type_flag", ["-m"]) + each("batch_mail_type", ["n, abe"])),
+    ("bad-pattern", "slurm", directives("--exclusive", when='compiler="gnu*"')),
+    ("unanchored-pattern", "slurm", directives("--exclusive", when='COMPSET=".*%MMF1"')),
+    ("dead-block", "slurm", directives("--exclusive", when='compiler="(gnu|intle)"')),
+    ("conflicting-options", "slurm", directives("--exclusive", "--oversubscribe")),
+    ("conflicting-options", "slurm", directives("--gpus-per-socket=1")),
+    ("unknown-option", "pbs", directives("-l selct=1")),
+    ("bad-option-value", "pbs", directives("-l select=1:ppn=4")),
+    ("bad-option-value", "slurm", directives("-c {{ cores_per_task }}")),
+    ("ambiguous-time", "slurm", directives("--time=00:00:00")),
+    ("unfilled-variable", "slurm", directives("--output=~/log")),
+    ("malformed-argument", "lsf", "<submit_args><argument>-R a&amp;b</argument></submit_args>"),
+    ("malformed-argument", "lsf", each("batch_redirect", ["&gt;"])),
+    ("dependency", "lsf", each("depend_string", ["-w done(jobid)"])),
+    ("dependency", "slurm", each("depend_string", ["--dependency=afterany:jobid"])),
+    (
+        "broken-directive",
+        "slurm",
+        '<directives><directive prefix="">date</directive></directives>' + directives("-H"),
+    ),
+    (
+        "walltime-hole",
+        "slurm",
+        queues(
+            'default="true" strict="true" walltimemax="01:00:00"',
+            'strict="true" walltimemin="02:00:00" walltimemax="08:00:00"',
+        ),
+    ),
 ]
 
 SOUND = [
@@ -204,6 +231,14 @@ SOUND = [
         "pbs",
         directives("-l select=1", when='gpu_type="mi300a"')
         + directives("-l select=2", when='gpu_type="!mi300a"'),
+    ),
+    ("lsf", "<submit_args><argument>-R 'a&amp;b'</argument></submit_args>"),
+    ("slurm", directives("--gpus-per-socket=1", "--sockets-per-node=2")),
+    ("slurm", directives("-H") + '<directives><directive prefix="">date</directive></directives>'),
+    (
+        "slurm",
+        each("jobid_pattern", [r"^(\d+)"])
+        + "<submit_args><argument>--parsable</argument></submit_args>",
     ),
     ("grid", directives("-cwd", "-cwd", "--anything at all")),
 ]

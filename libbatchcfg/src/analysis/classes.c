@@ -21,6 +21,14 @@ static const struct {
     {"COMP_INTERFACE", "mct nuopc moab"},
 };
 
+string_list well_known_values(struct arena *arena, const char *variable)
+{
+    for (size_t i = 0; i < COUNT_OF(well_known); i++)
+        if (text_equal(variable, well_known[i].variable))
+            return strings_split(arena, well_known[i].values, " ", false);
+    return (string_list){0};
+}
+
 struct classifier {
     struct arena *arena;
     struct axis *axis;
@@ -84,6 +92,8 @@ static bool could_be_value(const struct classifier *classifier, const char *valu
                (type == TYPE_INTEGER || number >= (type == TYPE_COUNT));
     if (text_equal(classifier->axis->variable, "COMPSET"))
         return could_be_compset(classifier, value);
+    if (words_hold("COMPILER MPILIB", classifier->axis->variable)) /* they come from lists */
+        return *value && !strpbrk(value, WHITESPACE ",=") && text_is_utf8(value);
     return text_is_utf8(value);
 }
 
@@ -134,10 +144,7 @@ static string_list seed_values(const struct classifier *classifier, const struct
 {
     struct arena *arena = classifier->arena;
     const char *variable = classifier->axis->variable;
-    string_list values = {0};
-    for (size_t i = 0; i < COUNT_OF(well_known); i++)
-        if (text_equal(variable, well_known[i].variable))
-            values = strings_split(arena, well_known[i].values, " ", false);
+    string_list values = well_known_values(arena, variable);
     if (classifier->known && classifier->known->fallback &&
         !strchr(classifier->known->fallback, '$'))
         strings_add_new(arena, &values, classifier->known->fallback);

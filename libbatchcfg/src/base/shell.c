@@ -45,6 +45,18 @@ static const char *read_word(const char *at, char *word, char *quote)
     return at;
 }
 
+char shell_bare_operator(const char *text)
+{
+    for (char quote = NOTHING; *text; text++)
+        if (*text == '\\' && text[1] && quote != '\'')
+            text++;
+        else if (quote ? *text == quote : is_one_of(*text, "'\""))
+            quote = (char)(quote ? NOTHING : *text);
+        else if (!quote && is_one_of(*text, "()&|;<>"))
+            return *text;
+    return NOTHING;
+}
+
 size_t shell_word_length(const char *text)
 {
     char quote;

@@ -14,6 +14,9 @@ const char *shell_quote(struct arena *arena, const char *text);
  * left open. */
 bool shell_split(struct arena *arena, const char *text, string_list *words);
 
+/* The first of ( ) & | ; < > that is outside quotes, or NUL. */
+char shell_bare_operator(const char *text);
+
 /* The length of the word at `text`, with its quotes. */
 size_t shell_word_length(const char *text);
 

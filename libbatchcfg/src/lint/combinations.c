@@ -1,66 +1,5 @@
 /* Rules about the options that one case gets together. */
-#include "analysis/condition.h"
-#include "lint/linter.h"
-
-#include <strings.h>
-
-struct use {
-    const struct option *option;
-    const struct xml_node *node;
-};
-
-/* A kind of request that some cases have, and one that should have it lacks. */
-struct gap {
-    const struct xml_node *given; /* the line that asks for it in another case, or NULL */
-    bool lacking;
-    size_t cell; /* that lacks it */
-};
-
-struct sweep {
-    struct linter *linter;
-    const struct space *space;
-    struct arena *scratch;
-    size_t cell;
-    struct map uses; /* key -> use: the last of each option in this cell */
-    const struct xml_node *asks_size;
-    const struct xml_node *asks_gpus;
-    struct gap size_gap;
-    struct gap gpu_gap;
-};
-
-static bool is_argument(const struct xml_node *node)
-{
-    return !xml_is(node, "directive");
-}
-
-static bool is_generic(const struct xml_node *line)
-{
-    return !xml_attribute(line->parent->parent, "MACH");
-}
-
-static bool depends_on(const struct xml_node *line, const struct axis *axis)
-{
-    if (is_argument(line))
-        return axis->kind == AXIS_QUEUE && xml_attribute(line, "job_queue");
-    FOR_EACH (struct xml_attribute, attribute, line->parent->attributes)
-        if (strcasecmp(attribute->name, axis->label) == 0 ||
-            strcasecmp(attribute->name, axis->variable) == 0)
-            return true;
-    return false;
-}
-
-/* The cell, as far as it matters to these lines; without lines, all of it. */
-static const char *example(const struct sweep *sweep, size_t cell, const struct xml_node *a,
-                           const struct xml_node *b)
-{
-    struct arena *arena = sweep->linter->arena;
-    string_list terms = {0};
-    FOR_EACH (const struct axis, axis, sweep->space->axes)
-        if (!a || depends_on(a, axis) || depends_on(b, axis))
-            LIST_PUSH(arena, terms, describe_point(arena, axis, cell));
-    return terms.count ? text_concat(arena, "with ", strings_join(arena, &terms, " and "))
-                       : "in every case";
-}
+#include "lint/sweep.h"
 
 /* Of two lines that clash, the machine's own is to blame; between equals, `preferred`. */
 static const struct xml_node *blame(const struct xml_node *preferred, const struct xml_node *other)
@@ -80,7 +19,11 @@ static void report_repeat(struct sweep *sweep, const struct use *first, const st
     const char *label = option_label(linter->arena, second->option->key);
     const char *here = lint_where(linter, first->node, node);
     const char *there = lint_where(linter, second->node, node);
-    if (overridden)
+    if (!text_equal(first->option->key, second->option->key))
+        lint_report(linter, WARNING, node, NULL, "conflicting-options",
+                    "the last one wins, silently", "%s, %s at %s is undone by %s at %s", with,
+                    first->option->key, here, label, there);
+    else if (overridden)
         lint_report(
             linter, WARNING, node, NULL, "overridden-option",
             "the command line wins, so the directive has no effect",
@@ -94,32 +37,20 @@ static void report_repeat(struct sweep *sweep, const struct use *first, const st
                     "%s, %s is set at %s and again at %s", with, label, here, there);
 }
 
-static bool asks_for_gpus(const struct scheduler *scheduler, const struct option *option)
-{
-    if (!option->value || text_equal(option->value, "0"))
-        return false;
-    if (words_hold(scheduler->gpu_keys, option->key))
-        return !text_equal(option->key, "--gres") || strstr(option->value, "gpu");
-    return words_hold(scheduler->size_keys, option->key) && strstr(option->value, "gpus=") &&
-           !strstr(option->value, "gpus=0");
-}
-
 static void add_uses(struct sweep *sweep, const struct xml_node *node, const char *text)
 {
     const struct scheduler *scheduler = sweep->linter->subject->batch.scheduler;
     const option_list *options = lint_options_of(sweep->linter, scheduler, node, text);
     FOR_EACH (const struct option, option, *options) {
-        if (words_hold(scheduler->size_keys, option->key))
-            sweep->asks_size = node;
-        if (asks_for_gpus(scheduler, option))
-            sweep->asks_gpus = node;
+        note_option(sweep, option, node);
         if (!option_is_single(scheduler, option))
             continue;
         struct use use = {option, node};
-        const struct use *earlier = map_get(&sweep->uses, option->key);
+        const char *subject = option_subject(scheduler, option->key);
+        const struct use *earlier = map_get(&sweep->uses, subject);
         if (earlier)
             report_repeat(sweep, earlier, &use);
-        map_put(sweep->scratch, &sweep->uses, option->key,
+        map_put(sweep->scratch, &sweep->uses, subject,
                 arena_copy(sweep->scratch, &use, sizeof use));
     }
 }
@@ -150,6 +81,39 @@ static void check_conflicts(struct sweep *sweep)
     }
 }
 
+static void check_needs(const struct sweep *sweep)
+{
+    struct linter *linter = sweep->linter;
+    const struct batch *batch = &linter->subject->batch;
+    for (const char *const *need = batch->scheduler->needs; need && *need && batch->blocks[GENERIC];
+         need++) {
+        size_t length = strcspn(*need, " ");
+        const struct use *use = map_get(&sweep->uses, text_slice(sweep->scratch, *need, length));
+        bool met = !use;
+        FOR_EACH (const char *, key, sweep->uses.keys)
+            met = met || words_hold(*need + length, *key);
+        if (!met && lint_once(linter, use->node, *need))
+            lint_report(linter, ERROR, use->node, NULL, "conflicting-options", NULL,
+                        "%s, %s lacks what it needs: one of%s",
+                        example(sweep, sweep->cell, NULL, NULL), use->option->key, *need + length);
+    }
+}
+
+static void check_order(const struct sweep *sweep, const struct answer *answer)
+{
+    struct linter *linter = sweep->linter;
+    const struct xml_node *command = NULL;
+    FOR_EACH (const struct xml_node *, directive, answer->directives)
+        if (directive_is_command(*directive))
+            command = *directive;
+        else if (command && batch_reader(&linter->subject->batch, *directive) &&
+                 lint_once(linter, command, "too early"))
+            lint_report(linter, WARNING, command, NULL, "broken-directive", "move it to the end",
+                        "%s, this command comes before the directive at %s, which is then ignored",
+                        example(sweep, sweep->cell, command, *directive),
+                        lint_where(linter, *directive, command));
+}
+
 /* Without a task count, Slurm takes one task a node, and so asks for one GPU a node. */
 static void check_task_count(const struct sweep *sweep)
 {
@@ -160,40 +124,6 @@ static void check_task_count(const struct sweep *sweep)
             sweep->linter, NOTE, per_task->node, NULL, "resource-gap",
             "add --ntasks={{ total_tasks }}",
             "without a task count, --gpus-per-task asks for the GPUs of one task on each node");
-}
-
-/* A compiler's name is a sign only where the machine lists it. */
-static bool is_gpu_case(const struct space *space, size_t cell)
-{
-    const struct axis *enabled = space_variable(space, "GPU_ENABLED");
-    if (enabled)
-        return text_equal(point_of(enabled, cell)->value, "true");
-    const struct axis *compiler = space_variable(space, "COMPILER");
-    return compiler && !compiler->open && strstr(point_of(compiler, cell)->value, "gpu");
-}
-
-/* Such as mi300ax beside mi300a: it tells two patterns apart, but nobody has it. */
-static bool has_contrived_value(const struct space *space, size_t cell)
-{
-    FOR_EACH (const struct axis, axis, space->axes) {
-        const char *value = point_of(axis, cell)->value;
-        if (!value || strings_contain(&axis->real_values, value))
-            continue;
-        FOR_EACH (const char *, real, axis->real_values)
-            if (**real && text_starts(value, *real))
-                return true;
-    }
-    return false;
-}
-
-static void note_request(struct gap *gap, const struct xml_node *line, size_t cell)
-{
-    if (line && (!gap->given || is_generic(gap->given)))
-        gap->given = line;
-    if (!line && !gap->lacking) {
-        gap->lacking = true;
-        gap->cell = cell;
-    }
 }
 
 static void check_answer(struct sweep *sweep, const struct answer *answer)
@@ -207,37 +137,10 @@ static void check_answer(struct sweep *sweep, const struct answer *answer)
     FOR_EACH (const struct argument *, argument, answer->arguments)
         add_uses(sweep, (*argument)->node, (*argument)->text);
     check_conflicts(sweep);
+    check_needs(sweep);
+    check_order(sweep, answer);
     check_task_count(sweep);
-    if (has_contrived_value(sweep->space, sweep->cell))
-        return;
-    note_request(&sweep->size_gap, sweep->asks_size, sweep->cell);
-    if (is_gpu_case(sweep->space, sweep->cell) && (sweep->asks_size || !batch->blocks[GENERIC]))
-        note_request(&sweep->gpu_gap, sweep->asks_gpus, sweep->cell);
-}
-
-static void report_gap(const struct sweep *sweep, const struct gap *gap, const char *what)
-{
-    struct linter *linter = sweep->linter;
-    if (gap->given && gap->lacking)
-        lint_report(linter, WARNING, gap->given->parent, NULL, "resource-gap",
-                    "widen a selector, or add a block for the other cases",
-                    "%s, nothing asks for %s, as %s does for other cases",
-                    example(sweep, gap->cell, NULL, NULL), what,
-                    lint_where(linter, gap->given, gap->given));
-}
-
-static void report_gaps(const struct sweep *sweep)
-{
-    struct linter *linter = sweep->linter;
-    const struct batch *batch = &linter->subject->batch;
-    /* Slurm's generic blocks ask for the nodes, even where they are not here to be read. */
-    if (batch->blocks[GENERIC] || batch->scheduler != &scheduler_slurm)
-        report_gap(sweep, &sweep->size_gap, "nodes or tasks");
-    report_gap(sweep, &sweep->gpu_gap, "GPUs");
-    if (sweep->size_gap.lacking && !sweep->size_gap.given && batch->blocks[GENERIC] &&
-        batch->blocks[OWN])
-        lint_report(linter, NOTE, batch->blocks[OWN]->node, NULL, "resource-gap", NULL,
-                    "no case of %s asks for nodes or tasks", linter->subject->machine->name);
+    note_requests(sweep);
 }
 
 static void note_matches(struct linter *linter, const struct answer *answer)
@@ -273,8 +176,7 @@ static bool check_cell(struct sweep *sweep, struct arena *arena, struct map *see
         space_ask(sweep->scratch, sweep->space, linter->subject, sweep->cell, NULL);
     if (!answer.job)
         return note_failure(sweep, &answer);
-    const char kind[] = {is_gpu_case(sweep->space, sweep->cell) ? 'g' : '-',
-                         has_contrived_value(sweep->space, sweep->cell) ? 'c' : '-', '\0'};
+    const char *kind = kind_of_case(sweep);
     if (map_add(arena, seen, text_concat(arena, kind, answer_signature(sweep->scratch, &answer)))) {
         note_matches(linter, &answer);
         if (linter->subject->batch.scheduler)

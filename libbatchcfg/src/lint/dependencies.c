@@ -1,4 +1,5 @@
 /* Rules for depend_string and its companions. */
+#include "base/shell.h"
 #include "lint/linter.h"
 
 static bool is_dependency(struct linter *linter, const char *setting, const char *ids)
@@ -7,37 +8,32 @@ static bool is_dependency(struct linter *linter, const char *setting, const char
     option_list options =
         options_parse(linter->arena, scheduler, text_replace(linter->arena, setting, "jobid", ids));
     size_t uses = 0;
+    bool has_all = !strstr(ids, "22");
     FOR_EACH (const struct option, option, options) {
         if (option->fault != OPTION_FINE)
             return false;
         if (!text_equal(option->key, scheduler->depend_key))
             continue;
+        has_all |= strstr(option->value, "22") != NULL;
         const char *value =
             uses++ > 0 ? text_replace(linter->arena, option->value, "22", "11") : option->value;
         if ((uses > 1 && option_is_single(scheduler, option)) ||
             (scheduler->depend_pattern && !lint_matches(linter, scheduler->depend_pattern, value)))
             return false;
     }
-    return uses > 0;
+    return uses > 0 && has_all;
 }
 
-static void check_separator(struct linter *linter, const struct xml_node *string)
+static void check_separator(struct linter *linter, const char *string)
 {
     struct arena *arena = linter->arena;
     const struct batch *batch = &linter->subject->batch;
     const struct scheduler *scheduler = batch->scheduler;
     const struct xml_node *node = batch_setting(batch, DEPEND_SEPARATOR);
     const char *separator = batch_text(batch, DEPEND_SEPARATOR);
-    if (!separator) {
-        if (lint_home_of_settings(batch) || (batch->blocks[GENERIC] && node))
-            lint_report(
-                linter, WARNING, node ? node : string, NULL, "dependency", NULL,
-                "there is no depend_separator, and without one CIME refuses any dependency");
-        return;
-    }
     const char *ids = text_format(arena, "11%s22", separator);
-    const char *both = text_trim(arena, text_replace(arena, string->text, "jobid", ids));
-    if (scheduler && !is_dependency(linter, string->text, ids))
+    const char *both = text_trim(arena, text_replace(arena, string, "jobid", ids));
+    if (scheduler && !is_dependency(linter, string, ids))
         lint_report(linter, WARNING, node, NULL, "dependency",
                     scheduler->depend_separator
                         ? text_concat(arena, "write ", scheduler->depend_separator)
@@ -59,6 +55,10 @@ static bool check_depend_string(struct linter *linter, const struct xml_node *no
     if (!strstr(node->text, "jobid"))
         lint_report(linter, ERROR, node, NULL, "dependency", help,
                     "%s lacks the word jobid, so CIME refuses any dependency", node->name);
+    else if (shell_bare_operator(node->text))
+        lint_report(linter, ERROR, node, NULL, "dependency", help,
+                    "the command goes through a shell, which acts on this %c",
+                    shell_bare_operator(node->text));
     else if (scheduler && !is_dependency(linter, node->text, "11"))
         lint_report(linter, ERROR, node, NULL, "dependency", help,
                     "'%s' is not a dependency that %s reads", text_trim(linter->arena, node->text),
@@ -68,23 +68,52 @@ static bool check_depend_string(struct linter *linter, const struct xml_node *no
     return false;
 }
 
+static bool waits_for_success(const char *text)
+{
+    return strstr(text, "afterok") || strstr(text, "done(jobid");
+}
+
+static bool runs_after_failure(const char *text)
+{
+    return strstr(text, "afterany") || strstr(text, "afternotok") || strstr(text, "ended(jobid") ||
+           strstr(text, "exit(jobid");
+}
+
+static void check_plain_dependency(struct linter *linter, const struct xml_node *string)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *separator = batch_setting(batch, DEPEND_SEPARATOR);
+    if (!lint_once_for(linter, DEPEND_STRING, DEPEND_SEPARATOR) ||
+        !check_depend_string(linter, string))
+        return;
+    if (runs_after_failure(string->text))
+        lint_report(linter, WARNING, string, NULL, "dependency",
+                    "that belongs in depend_allow_string",
+                    "with this depend_string, a failed run does not hold later jobs back");
+    if (separator && *separator->text)
+        check_separator(linter, string->text);
+    else if (separator || lint_home_of_settings(batch))
+        lint_report(linter, WARNING, separator ? separator : string, NULL, "dependency", NULL,
+                    "there is no depend_separator, and without one CIME refuses any dependency");
+}
+
 void check_dependencies(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
     const struct xml_node *allow = batch_setting(batch, DEPEND_ALLOW_STRING);
     const struct xml_node *string = batch_setting(batch, DEPEND_STRING);
-    if (string && *string->text) {
-        if (lint_once_for(linter, DEPEND_STRING, DEPEND_SEPARATOR) &&
-            check_depend_string(linter, string))
-            check_separator(linter, string);
-    } else if (lint_home_of_settings(batch)) {
-        bool half_done = allow || string || batch_setting(batch, DEPEND_SEPARATOR);
-        lint_report(linter, half_done ? WARNING : NOTE, lint_home_of_settings(batch), NULL,
-                    "dependency", NULL, "there is no depend_string, so no job can follow another");
-    }
+    const char *separator = batch_text(batch, DEPEND_SEPARATOR);
+    if (string && *string->text)
+        check_plain_dependency(linter, string);
+    else if (lint_home_of_settings(batch))
+        lint_report(linter, allow || string || separator ? WARNING : NOTE,
+                    lint_home_of_settings(batch), NULL, "dependency", NULL,
+                    "there is no depend_string, so no job can follow another");
+    else if (separator &&
+             batch->scheduler) /* the generic block is elsewhere, with the usual string */
+        check_separator(linter, batch->scheduler->depend_example);
     if (allow && *allow->text && lint_once_for(linter, DEPEND_ALLOW_STRING, DEPEND_STRING) &&
-        check_depend_string(linter, allow) &&
-        (strstr(allow->text, "afterok") || strstr(allow->text, "done(jobid")))
+        check_depend_string(linter, allow) && waits_for_success(allow->text))
         lint_report(linter, WARNING, allow, NULL, "dependency", NULL,
                     "depend_allow_string waits for success, so it does not allow a failure");
 }

@@ -23,29 +23,41 @@ static const char *id_in(struct linter *linter, const struct pattern *pattern, c
     return reading.id;
 }
 
-static bool prints_usual_reply(struct linter *linter)
+/* NULL behind a wrapper, which may print anything. */
+static const char *expected_reply(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
+    const char *command = batch_text(batch, BATCH_SUBMIT);
+    if (command && !text_equal(text_trim(linter->arena, command), batch->scheduler->command))
+        return NULL;
     FOR_EACH_BLOCK (block, batch)
         FOR_EACH (struct argument, argument, block->arguments)
             if (strstr(argument->text, "--parsable"))
-                return false;
-    const char *command = batch_text(batch, BATCH_SUBMIT);
-    return !command || text_equal(text_trim(linter->arena, command), batch->scheduler->command);
+                return batch->scheduler->id;
+    return batch->scheduler->reply;
+}
+
+/* Where the reply names the site's server, the number alone will do, and a pattern with a dot in it
+ * may be asking for that name. */
+static bool is_right_id(const struct scheduler *scheduler, const struct pattern *pattern,
+                        const char *id)
+{
+    if (!scheduler->reply_names_site || text_equal(id, scheduler->id))
+        return text_equal(id, scheduler->id);
+    if (!id)
+        return strchr(pattern->text, '.') != NULL;
+    return strlen(id) == strcspn(scheduler->id, ".") && text_starts(scheduler->id, id);
 }
 
 static void try_on_reply(struct linter *linter, const struct xml_node *node,
                          const struct pattern *pattern)
 {
     const struct scheduler *scheduler = linter->subject->batch.scheduler;
-    const char *id = id_in(linter, pattern, scheduler->reply);
-    bool right = text_equal(id, scheduler->id) ||
-                 (id && scheduler->reply_names_site && *id && text_starts(scheduler->id, id) &&
-                  scheduler->id[strlen(id)] == '.');
-    /* A reply with the site's own name in it cannot be foreseen. */
-    if (!right && (id || !scheduler->reply_names_site) && prints_usual_reply(linter))
+    const char *reply = expected_reply(linter);
+    const char *id = reply ? id_in(linter, pattern, reply) : NULL;
+    if (reply && !is_right_id(scheduler, pattern, id))
         lint_report(linter, ERROR, node, NULL, "jobid-pattern", NULL,
-                    "in %s's reply, \"%s\", this finds %s", scheduler->command, scheduler->reply,
+                    "in %s's reply, \"%s\", this finds %s", scheduler->command, reply,
                     id ? text_format(linter->arena, "'%s' as the id", id) : "no id");
 }
 

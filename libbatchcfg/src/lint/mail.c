@@ -23,6 +23,9 @@ static void check_mail_types(struct linter *linter)
     struct arena *arena = linter->arena;
     const struct batch *batch = &linter->subject->batch;
     const char *flag = batch_text(batch, MAIL_TYPE_FLAG);
+    if (!batch->blocks[GENERIC] && !batch_setting(batch, MAIL_TYPE_FLAG) && batch->scheduler)
+        flag =
+            batch->scheduler->mail_type_key; /* as the generic block, which is elsewhere, has it */
     const struct xml_node *node =
         batch_setting(batch, batch_setting(batch, MAIL_TYPE) ? MAIL_TYPE : MAIL_TYPE_FLAG);
     if (text_is_blank(flag) || (!batch->blocks[GENERIC] && !batch_setting(batch, MAIL_TYPE)) ||

@@ -68,8 +68,11 @@ static void report_no_resource(const struct line *line, const struct option *opt
     bool is_time = strstr(option->value, "JOB_WALLCLOCK_TIME") ||
                    strstr(option->value, "job_wallclock_time") || is_digit(*option->value);
     if (is_time || !option_has_reference(option->value)) /* a reference may hold name=value */
-        lint_report(line->linter, ERROR, line->node, NULL, "missing-value",
-                    is_time ? "write -l walltime=..." : NULL,
+        lint_report(line->linter, is_time ? ERROR : WARNING, line->node, NULL, "missing-value",
+                    is_time
+                        ? text_format(line->linter->arena, "for the walltime, write %s=...",
+                                      option_label(line->linter->arena, line->scheduler->time_key))
+                        : NULL,
                     "%s takes NAME=VALUE, and '%s' has no name", option->typed, option->value);
 }
 
@@ -116,7 +119,26 @@ static const char *with_counts_filled(struct arena *arena, const char *value)
                                          "{{max_tasks_per_node}}", "{{ngpus_per_node}}"};
     for (size_t i = 0; i < COUNT_OF(counts) && strchr(value, '{'); i++)
         value = text_replace(arena, value, counts[i], "1");
-    return value;
+    return text_replace(arena, value, "{{cores_per_task}}",
+                        "1.0"); /* which CIME prints as a real */
+}
+
+static void check_resource_name(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    const char *colon = strchr(option->key, ':');
+    if (!colon || words_hold(line->scheduler->resources, option->key))
+        return;
+    string_list usual =
+        strings_split(linter->arena, text_or(line->scheduler->resources, ""), " ", false);
+    FOR_EACH (const char *, key, usual)
+        *key = strchr(*key, ':') + 1;
+    const char *near = nearest_name(colon + 1, &usual);
+    if (near && !text_equal(near, colon + 1))
+        lint_report(linter, WARNING, line->node, NULL, "unknown-option",
+                    text_format(linter->arena, "did you mean %s?", near),
+                    "%s has no resource %s, unless this site adds it", line->scheduler->name,
+                    colon + 1);
 }
 
 static void check_form(const struct line *line, const struct option *option)
@@ -134,30 +156,50 @@ static void check_form(const struct line *line, const struct option *option)
     }
 }
 
-static void check_value(const struct line *line, const struct option *option)
+static void check_time(const struct line *line, const char *value)
 {
     struct linter *linter = line->linter;
     const struct scheduler *scheduler = line->scheduler;
-    if (!option->value || !option->key)
+    struct duration time;
+    if (!lint_matches(linter, scheduler->time_pattern, value))
+        lint_report(linter, ERROR, line->node, NULL, "bad-option-value", NULL,
+                    "%s cannot read the time '%s'", scheduler->name, value);
+    else if (duration_parse(value, &time) && time.seconds == 0)
+        lint_report(linter, WARNING, line->node, NULL, "ambiguous-time", NULL,
+                    "a time of zero may be read as no limit at all");
+    else if (scheduler->two_field_time && time.form == DURATION_HOURS_MINUTES)
+        lint_report(linter, WARNING, line->node, NULL, "ambiguous-time", DURATION_HELP,
+                    "%s reads the time '%s' as %s", scheduler->name, value,
+                    scheduler->two_field_time);
+}
+
+static void check_value(const struct line *line, const struct option *option)
+{
+    struct linter *linter = line->linter;
+    const char *value = option->value;
+    if (!value || !option->key)
         return;
-    if (*option->value == '=')
+    check_resource_name(line, option);
+    bool lacks_dollar = text_equal(value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
+    if (*value == '=')
         lint_report(linter, ERROR, line->node, NULL, "bad-option-value", "put a space in its place",
                     "the = becomes part of the value of %s", option->typed);
-    else
+    else if (text_starts(value, "~/") && line->scheduler == &scheduler_slurm &&
+             xml_is(line->node, "directive"))
+        lint_report(linter, WARNING, line->node, NULL, "unfilled-variable", "write $ENV{HOME}",
+                    "sbatch takes ~ as typed");
+    else if (!text_equal(option->key, line->scheduler->time_key))
         check_form(line, option);
-    bool lacks_dollar = text_equal(option->value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
-    if (!text_equal(option->key, scheduler->time_key) || option_has_reference(option->value) ||
-        lacks_dollar)
-        return;
-    struct duration time;
-    if (!lint_matches(linter, scheduler->time_pattern, option->value))
-        lint_report(linter, ERROR, line->node, NULL, "bad-option-value", NULL,
-                    "%s cannot read the time '%s'", scheduler->name, option->value);
-    else if (scheduler->two_field_time && duration_parse(option->value, &time) &&
-             time.form == DURATION_HOURS_MINUTES)
-        lint_report(linter, WARNING, line->node, NULL, "ambiguous-time", DURATION_HELP,
-                    "%s reads the time '%s' as %s", scheduler->name, option->value,
-                    scheduler->two_field_time);
+    else if (!option_has_reference(value) && !lacks_dollar)
+        check_time(line, value);
+}
+
+/* A fault that this scheduler's own table explains is no sign of another scheduler. */
+static bool has_local_cause(const struct line *line, const struct option *option)
+{
+    string_list spellings = option_spellings(line->linter->arena, line->scheduler);
+    return option->fault == OPTION_NO_VALUE || option->fault == OPTION_NO_RESOURCE ||
+           strings_contain(&spellings, text_concat(line->linter->arena, "-", option->typed));
 }
 
 static void check_line(const struct line *line)
@@ -166,8 +208,7 @@ static void check_line(const struct line *line)
         lint_options_of(line->linter, line->scheduler, line->node, line->text);
     const struct scheduler *other =
         all_are_sound(line->scheduler, options) ? NULL : other_reader(line);
-    if (other && options->items[0].fault != OPTION_NO_VALUE &&
-        options->items[0].fault != OPTION_NO_RESOURCE) {
+    if (other && !has_local_cause(line, &options->items[0])) {
         lint_report(line->linter, ERROR, line->node, NULL, "foreign-syntax", NULL,
                     "'%s' is %s's syntax, which %s does not read",
                     text_trim(line->linter->arena, line->text), other->name,
@@ -194,14 +235,6 @@ static bool has_cut(struct arena *arena, const char *text)
            shell_split(arena, text_slice(arena, start, (size_t)(hash - start)), &words);
 }
 
-static bool has_broken_line(const char *text)
-{
-    for (struct token token; template_next(&text, &token);)
-        if (token.kind == TOKEN_TEXT && !text_is_blank(memchr(token.start, '\n', token.length)))
-            return true;
-    return false;
-}
-
 /* Says whether the scheduler will see the whole text. */
 static bool check_shape(const struct line *line)
 {
@@ -209,7 +242,7 @@ static bool check_shape(const struct line *line)
     const char *text = text_trim(linter->arena, line->text);
     const char *first_word = text_slice(linter->arena, text, strcspn(text, WHITESPACE));
     const struct scheduler *named = scheduler_by_prefix(first_word);
-    if (has_broken_line(line->text))
+    if (directive_is_broken(line->text))
         lint_report(linter, ERROR, line->node, NULL, "broken-directive",
                     "keep the text on the line of its tags",
                     "the text holds a newline, and what follows it has no prefix");
@@ -221,8 +254,9 @@ static bool check_shape(const struct line *line)
     else if (line->scheduler == &scheduler_slurm && has_cut(linter->arena, text))
         lint_report(linter, WARNING, line->node, NULL, "broken-directive", "quote the value",
                     "sbatch silently cuts the line at an unquoted #");
-    else
-        return true;
+    else /* braces have a rule of their own, and their spaces would look like stray words */
+        return !trap_braces(linter->arena, line->scheduler, text, &(const char *){0}, &(size_t){0})
+                    .rule;
     return false;
 }
 

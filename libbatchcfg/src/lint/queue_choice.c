@@ -4,6 +4,8 @@
 
 #include <limits.h>
 
+enum { MINUTE = 60 };
+
 /* What the primary job can have at one size. */
 struct reach {
     size_t cell;
@@ -52,7 +54,7 @@ static const struct queue *better_queue(const struct chart *chart, size_t cell, 
     FOR_EACH (const struct queue *, queue, chart->linter->subject->batch.queues) {
         const struct queue *given =
             seconds_allowed(*queue) >= seconds ? queue_for(chart, cell, (*queue)->name) : NULL;
-        if (given && seconds_allowed(given) >= seconds)
+        if (given && seconds_allowed(given) >= seconds && given->min_time.seconds <= seconds)
             return given;
     }
     return NULL;
@@ -83,6 +85,11 @@ static void measure(const struct chart *chart, struct reach *reach)
             seconds > reach->longest ? better_queue(chart, cell, seconds) : NULL;
         if (!better)
             continue;
+        if (seconds > reach->longest + MINUTE) /* limits are often a minute apart */
+            lint_report(chart->linter, WARNING, better->node, "walltimemin", "walltime-hole", NULL,
+                        "no queue takes a walltime between %s and %s",
+                        reach->longest_queue->max_time.text,
+                        duration_text(chart->linter->arena, seconds));
         const struct queue *chosen = queue_for(chart, cell, NULL);
         if (chosen && seconds_allowed(chosen) < seconds)
             report_not_strict(chart, cell, chosen, better);

@@ -1,4 +1,5 @@
 /* Rules for placeholders, variables and snippets, and for the form of a submit argument. */
+#include "base/shell.h"
 #include "base/suggest.h"
 #include "base/template.h"
 #include "lint/linter.h"
@@ -115,6 +116,10 @@ static void check_argument(struct linter *linter, const struct argument *argumen
     if (argument->malformed)
         lint_report(linter, ERROR, node, NULL, "malformed-argument", MALFORMED_ARGUMENT_HELP,
                     MALFORMED_ARGUMENT);
+    else if (!strstr(text, "$SHELL{") && !strstr(text, "$(") && shell_bare_operator(text))
+        lint_report(linter, ERROR, node, NULL, "malformed-argument", "quote the value",
+                    "the command goes through a shell, which acts on this %c",
+                    shell_bare_operator(text));
     const char *start;
     size_t length;
     struct trap trap = trap_argument(linter->arena, argument);

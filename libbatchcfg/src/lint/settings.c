@@ -7,6 +7,14 @@ static const char *usual_prefix(struct arena *arena, const struct scheduler *sch
     return text_upper(arena, scheduler->prefix);
 }
 
+static void report_ignored_prefix(struct linter *linter, const struct xml_node *node,
+                                  const char *attribute, const char *prefix, const char *meant)
+{
+    lint_report(linter, ERROR, node, attribute, "broken-directive",
+                text_format(linter->arena, "write %s", meant),
+                "the scheduler silently ignores lines that start with '%s'", prefix);
+}
+
 /* Only Flux is easy about how its prefix is spelt. */
 static void check_prefix_spelling(struct linter *linter, const struct xml_node *node,
                                   const char *attribute, const char *prefix)
@@ -25,9 +33,7 @@ static void check_prefix_spelling(struct linter *linter, const struct xml_node *
     const char *meant = named ? usual_prefix(arena, named) : near;
     if (meant && strings_contain(&usual, meant) &&
         (!text_equal(trimmed, meant) || is_space(*prefix)))
-        lint_report(linter, ERROR, node, attribute, "broken-directive",
-                    text_format(arena, "write %s", meant),
-                    "the scheduler silently ignores lines that start with '%s'", prefix);
+        report_ignored_prefix(linter, node, attribute, prefix, meant);
 }
 
 static void check_directive_prefix(struct linter *linter, const struct xml_node *directive)
@@ -35,7 +41,12 @@ static void check_directive_prefix(struct linter *linter, const struct xml_node 
     const struct batch *batch = &linter->subject->batch;
     const struct xml_node *setting = batch_setting(batch, BATCH_DIRECTIVE);
     const char *own = xml_attribute(directive, "prefix");
-    if (own)
+    if (own && batch->scheduler && batch->scheduler->fills_braces &&
+        scheduler_by_prefix(own) == batch->scheduler && *batch->prefix &&
+        !text_equal(own, batch->prefix))
+        lint_report(linter, ERROR, directive, "prefix", "broken-directive", NULL,
+                    "Flux refuses a script that has both '%s' and '%s'", batch->prefix, own);
+    else if (own)
         check_prefix_spelling(linter, directive, "prefix", own);
     else if (!*batch->prefix && batch->blocks[GENERIC] &&
              *text_trim(linter->arena, directive->text) == '-')
@@ -64,6 +75,22 @@ static void check_prefix(struct linter *linter)
     }
 }
 
+/* Schedulers without a table have a qsub too, so that command alone tells nothing. */
+static void check_unknown_prefix(struct linter *linter, const char *command)
+{
+    const struct batch *batch = &linter->subject->batch;
+    const struct xml_node *node = batch_setting(batch, BATCH_DIRECTIVE);
+    const struct scheduler *meant =
+        scheduler_by_prefix(text_concat(linter->arena, "#", batch->prefix));
+    for (const struct scheduler *const *other = schedulers; *other; other++)
+        if (text_equal(command, (*other)->command) && !text_equal(command, "qsub"))
+            meant = *other;
+    if (meant)
+        report_ignored_prefix(linter, node, NULL, batch->prefix,
+                              meant->fills_braces ? meant->prefix
+                                                  : usual_prefix(linter->arena, meant));
+}
+
 static void check_submit_command(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
@@ -74,6 +101,8 @@ static void check_submit_command(struct linter *linter)
                     "add <batch_submit> here or to the generic block",
                     "%s has no batch_submit, so nothing can be submitted",
                     linter->subject->machine->name);
+    if (*batch->prefix && !batch->scheduler)
+        check_unknown_prefix(linter, command);
     if (!batch->scheduler || !*batch->prefix || text_equal(command, batch->scheduler->command))
         return;
     for (const struct scheduler *const *other = schedulers; *other; other++)
@@ -111,8 +140,9 @@ static void check_walltime_format(struct linter *linter)
     else if (scheduler && !lint_matches(linter, scheduler->time_pattern, text_trim(arena, sample)))
         lint_report(linter, ERROR, node, NULL, "walltime-format", help,
                     "this gives times such as '%s', which %s cannot read", sample, scheduler->name);
-    else if (scheduler && scheduler->two_field_time && !strstr(format, "%H:%M:") &&
-             !strchr(format, '-'))
+    else if (scheduler && scheduler->time_format && !strchr(format, '-') &&
+             !text_equal(text_trim(arena, sample),
+                         duration_format(arena, scheduler->time_format, SAMPLE)))
         lint_report(linter, WARNING, node, NULL, "walltime-format", help,
                     "this gives '%s' for 12 hours and a half, which %s does not read as hours",
                     sample, scheduler->name);
@@ -139,7 +169,11 @@ static void check_batch_env(struct linter *linter)
 static void check_redirect(struct linter *linter)
 {
     const struct batch *batch = &linter->subject->batch;
-    if (batch->scheduler == &scheduler_lsf && text_is_blank(batch_text(batch, BATCH_REDIRECT)))
+    const char *redirect = text_or(batch_text(batch, BATCH_REDIRECT), "");
+    if (strchr(redirect, '>'))
+        lint_report(linter, ERROR, batch_setting(batch, BATCH_REDIRECT), NULL, "malformed-argument",
+                    "write &lt;", "this redirect overwrites the script");
+    else if (batch->scheduler == &scheduler_lsf && text_is_blank(redirect))
         lint_report(linter, NOTE, lint_home_of_settings(batch), NULL, "missing-setting",
                     "add <batch_redirect>&lt;</batch_redirect>",
                     "without a redirect, bsub reads #BSUB lines only if the site sets "

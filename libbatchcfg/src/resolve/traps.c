@@ -101,6 +101,14 @@ struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue,
                    truth ? "true" : "false");
 }
 
+bool directive_is_broken(const char *text)
+{
+    for (struct token token; template_next(&text, &token);)
+        if (token.kind == TOKEN_TEXT && !text_is_blank(memchr(token.start, '\n', token.length)))
+            return true;
+    return false;
+}
+
 bool directive_sees_variable(const char *name)
 {
     return words_hold("BATCH_SYSTEM PROJECT_REQUIRED CIMEROOT SRCROOT USER", name);

@@ -24,6 +24,9 @@ struct trap trap_anchoring(struct findings *findings, const struct selector *sel
 /* default="1" or strict="True" on a queue. */
 struct trap trap_queue_switch(struct arena *arena, const struct xml_node *queue, const char *name);
 
+/* Whether some of a directive's text lies after a newline, where it has no prefix. */
+bool directive_is_broken(const char *text);
+
 /* Whether $NAME is filled in a directive. */
 bool directive_sees_variable(const char *name);
 struct trap trap_directive_variable(struct arena *arena, const char *name);

@@ -35,6 +35,14 @@ bool option_is_single(const struct scheduler *scheduler, const struct option *op
            !words_hold(scheduler->keyed, option->key);
 }
 
+const char *option_subject(const struct scheduler *scheduler, const char *key)
+{
+    for (const char *const *rivals = scheduler->rivals; rivals && *rivals; rivals++)
+        if (words_hold(*rivals, key))
+            return *rivals;
+    return key;
+}
+
 static const char *list_of(const struct scheduler *scheduler, enum arity arity)
 {
     const char *const lists[ARITIES] = {scheduler->valued, scheduler->optional, scheduler->plain};
@@ -120,7 +128,7 @@ static void add_resources(struct reader *reader, struct option whole)
             option.key = text_format(reader->arena, "%s:%.*s", whole.key, (int)length, *part);
             option.value = *part + length + 1;
             option.fault = *option.value ? OPTION_FINE : OPTION_NO_VALUE;
-        } else if (part == parts.items && reader->scheduler->keys_need_values) {
+        } else if (part == parts.items && words_hold(reader->scheduler->named_values, whole.key)) {
             option.fault = OPTION_NO_RESOURCE;
         }
         LIST_PUSH(reader->arena, reader->options, option);

@@ -31,6 +31,9 @@ bool option_has_reference(const char *value);
 /* Whether a later use replaces an earlier one. */
 bool option_is_single(const struct scheduler *scheduler, const struct option *option);
 
+/* What an option decides: its key or, if it has rivals, the list of them all. */
+const char *option_subject(const struct scheduler *scheduler, const char *key);
+
 string_list option_spellings(struct arena *arena, const struct scheduler *scheduler);
 
 /* A key as people write it: "-l select". */

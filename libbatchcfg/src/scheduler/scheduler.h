@@ -32,15 +32,18 @@ struct scheduler {
     const char *plain;    /* options that take none */
     const char *keyed;    /* valued options whose value is name=value,name=value */
     const char *repeatable;
-    bool long_with_one_dash; /* -nnodes is one option, and not -n with a value */
-    bool abbreviates;        /* a unique prefix names a long option */
-    bool keys_need_values;
+    bool long_with_one_dash;  /* -nnodes is one option, and not -n with a value */
+    bool abbreviates;         /* a unique prefix names a long option */
+    const char *named_values; /* keyed options that must start with name= */
+    const char *resources;    /* the usual keys of keyed options; sites add their own */
 
     const char *counts;           /* keys whose value is a number */
     const char *size_keys;        /* keys that ask for nodes or tasks */
     const char *gpu_keys;         /* keys that ask for GPUs */
     const char *const *conflicts; /* in each list, the first key excludes the others */
 
+    const char *const *rivals;       /* in each list, the last that is used overrides the others */
+    const char *const *needs;        /* in each list, the first key needs one of the others */
     const struct value_rule *values; /* ends with one whose key is NULL */
 
     const char *time_key;

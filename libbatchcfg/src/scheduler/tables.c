@@ -21,7 +21,8 @@ static const struct value_rule slurm_values[] = {
 };
 
 static const struct value_rule pbs_values[] = {
-    {"-l:select", "([0-9]+|\\w+=[^:+]+)(:\\w+=[^:+]+)*(\\+.+)?", "2:ncpus=64"},
+    {"-l:select", "(?!.*:(ppn|walltime)=)([0-9]+|\\w+=[^:+;]+)(:\\w+=[^:+;]+)*(\\+.+)?",
+     "2:ncpus=64"},
     {"-j", "oe|eo|n", "oe"},
     {"-r", "[yn]", "n"},
     {"-m", PBS_MAIL, "abe"},
@@ -68,6 +69,9 @@ const struct scheduler scheduler_slurm = {
             "--core-spec --thread-spec",
             NULL,
         },
+    .rivals = (const char *const[]){"--exclusive --oversubscribe", "--requeue --no-requeue", NULL},
+    .needs = (const char *const[]){"--gpus-per-socket --sockets-per-node --extra-node-info",
+                                   "--gpus-per-task --nodes --ntasks --gpus", NULL},
     .values = slurm_values,
     .time_key = "--time",
     .time_pattern = "([0-9]+-)?" FIELDS "|-1|(?i:UNLIMITED|INFINITE)",
@@ -128,7 +132,8 @@ static const struct scheduler pbs = {
     .plain = "-E -f -G -h -I -n -V -x -X -z",
     .keyed = "-l -W",
     .repeatable = "-v -L",
-    .keys_need_values = true,
+    .named_values = "-l -W",
+    .resources = "-l:walltime -l:select -l:place -l:nodes -W:depend -W:group_list",
     .size_keys = "-l:select -l:nodes -l:ncpus -l:size -l:procs -l:mppwidth -L",
     .gpu_keys = "-l:ngpus -l:gpus",
     .conflicts = (const char *const[]){"-l:select -l:nodes -l:ncpus -l:mem", NULL},
@@ -167,6 +172,7 @@ static const struct scheduler flux = {
     .counts = "--nodes --nslots --cores-per-slot --gpus-per-slot",
     .size_keys = "--nodes --nslots",
     .gpu_keys = "--gpus-per-slot",
+    .needs = (const char *const[]){"--exclusive --nodes", NULL},
     .time_key = "--time-limit",
     .time_pattern = "[0-9.]+(ms|[smhd])?|inf(inity)?",
     .depend_key = "--dependency",
@@ -214,6 +220,8 @@ static const struct scheduler pjm = {
     .plain = "--bulk --interact -j --no-check-directory --norestart --restart --stats,-s "
              "--STATS,-S --step --verbose -X",
     .keyed = "--rsc-list --mpi --llio",
+    .named_values = "--rsc-list",
+    .resources = "--rsc-list:node --rsc-list:vnode --rsc-list:elapse --rsc-list:rscgrp",
     .repeatable = "-x --sparam --vset",
     .size_keys = "--rsc-list:node --rsc-list:vnode",
     .time_key = "--rsc-list:elapse",

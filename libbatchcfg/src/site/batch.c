@@ -91,3 +91,9 @@ const struct scheduler *batch_reader(const struct batch *batch, const struct xml
     const char *prefix = xml_attribute(directive, "prefix");
     return prefix ? scheduler_by_prefix(prefix) : batch->scheduler;
 }
+
+bool directive_is_command(const struct xml_node *directive)
+{
+    const char *text = directive->text + strspn(directive->text, WHITESPACE);
+    return text_equal(xml_attribute(directive, "prefix"), "") && *text && *text != '#';
+}

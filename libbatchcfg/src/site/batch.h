@@ -47,6 +47,9 @@ string_list batch_queue_names(struct arena *arena, const struct batch *batch);
 const char *batch_line(struct arena *arena, const struct batch *batch,
                        const struct xml_node *directive, const char *text);
 
+/* Whether an empty prefix makes a directive a command, after which schedulers read no more. */
+bool directive_is_command(const struct xml_node *directive);
+
 /* The scheduler that reads a directive, or NULL: a prefix of its own can make it another kind of
  * line. */
 const struct scheduler *batch_reader(const struct batch *batch, const struct xml_node *directive);

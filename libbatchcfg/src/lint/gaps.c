@@ -1,0 +1,108 @@
+/* The rule for cases that are left without a request for nodes or GPUs. */
+#include "lint/sweep.h"
+
+static bool asks_for_gpus(const struct scheduler *scheduler, const struct option *option)
+{
+    if (!option->value || text_equal(option->value, "0"))
+        return false;
+    if (words_hold(scheduler->gpu_keys, option->key))
+        return !text_equal(option->key, "--gres") || strstr(option->value, "gpu");
+    return words_hold(scheduler->size_keys, option->key) && strstr(option->value, "gpus=") &&
+           !strstr(option->value, "gpus=0");
+}
+
+/* A compiler's name is a sign only where the machine lists it, or a selector names it. */
+static bool is_gpu_case(const struct space *space, size_t cell)
+{
+    const struct axis *enabled = space_variable(space, "GPU_ENABLED");
+    if (enabled)
+        return text_equal(point_of(enabled, cell)->value, "true");
+    const struct axis *compiler = space_variable(space, "COMPILER");
+    const char *name = compiler ? point_of(compiler, cell)->value : NULL;
+    if (!name || !strstr(name, "gpu"))
+        return false;
+    bool named = !compiler->open;
+    FOR_EACH (const struct selector *, selector, compiler->selectors)
+        named |= text_equal((*selector)->text, name);
+    return named;
+}
+
+/* Such as mi300ax beside mi300a: it tells two patterns apart, but nobody has it. */
+static bool has_contrived_value(const struct space *space, size_t cell)
+{
+    FOR_EACH (const struct axis, axis, space->axes) {
+        const char *value = point_of(axis, cell)->value;
+        if (!value || strings_contain(&axis->real_values, value))
+            continue;
+        FOR_EACH (const char *, real, axis->real_values)
+            if (**real && text_starts(value, *real))
+                return true;
+    }
+    return false;
+}
+
+static void note_request(struct gap *gap, const struct xml_node *line, size_t cell)
+{
+    gap->given_twice |= line && gap->given && line->parent != gap->given->parent;
+    if (line && (!gap->given || is_generic(gap->given)))
+        gap->given = line;
+    if (!line && !gap->lacking) {
+        gap->lacking = true;
+        gap->cell = cell;
+    }
+}
+
+static void report_gap(const struct sweep *sweep, const struct gap *gap, const char *what)
+{
+    struct linter *linter = sweep->linter;
+    if (gap->given && gap->lacking)
+        lint_report(linter, WARNING, gap->given->parent, NULL, "resource-gap",
+                    "widen a selector, or add a block for the other cases",
+                    "%s, nothing asks for %s, as %s does for other cases",
+                    example(sweep, gap->cell, NULL, NULL), what,
+                    lint_where(linter, gap->given, gap->given));
+}
+
+void note_option(struct sweep *sweep, const struct option *option, const struct xml_node *node)
+{
+    const struct scheduler *scheduler = sweep->linter->subject->batch.scheduler;
+    if (words_hold(scheduler->size_keys, option->key))
+        sweep->asks_size = node;
+    if (asks_for_gpus(scheduler, option))
+        sweep->asks_gpus = node;
+}
+
+void note_requests(struct sweep *sweep)
+{
+    const struct batch *batch = &sweep->linter->subject->batch;
+    if (has_contrived_value(sweep->space, sweep->cell))
+        return;
+    note_request(&sweep->size_gap, sweep->asks_size, sweep->cell);
+    if (is_gpu_case(sweep->space, sweep->cell) && (sweep->asks_size || !batch->blocks[GENERIC]))
+        note_request(&sweep->gpu_gap, sweep->asks_gpus, sweep->cell);
+}
+
+const char *kind_of_case(const struct sweep *sweep)
+{
+    if (has_contrived_value(sweep->space, sweep->cell))
+        return "contrived";
+    return is_gpu_case(sweep->space, sweep->cell) ? "gpu" : "";
+}
+
+void report_gaps(const struct sweep *sweep)
+{
+    struct linter *linter = sweep->linter;
+    const struct batch *batch = &linter->subject->batch;
+    /* Slurm's generic blocks ask for the nodes, even where they are not here to be read. */
+    if (batch->blocks[GENERIC] || batch->scheduler != &scheduler_slurm)
+        report_gap(sweep, &sweep->size_gap, "nodes or tasks");
+    /* Without a machines file, one block for one kind of GPU case may be all that is meant. */
+    const struct axis *compiler = space_variable(sweep->space, "COMPILER");
+    if (space_variable(sweep->space, "GPU_ENABLED") || (compiler && !compiler->open) ||
+        sweep->gpu_gap.given_twice)
+        report_gap(sweep, &sweep->gpu_gap, "GPUs");
+    if (sweep->size_gap.lacking && !sweep->size_gap.given && batch->blocks[GENERIC] &&
+        batch->blocks[OWN])
+        lint_report(linter, NOTE, batch->blocks[OWN]->node, NULL, "resource-gap", NULL,
+                    "no case of %s asks for nodes or tasks", linter->subject->machine->name);
+}
