@@ -71,7 +71,7 @@ class Changes(DiffTest):
                         "requested"
                     ),
                     ["walltime: 01:00:00"],
-                    ["walltime: as requested, in the form %H:%M:%S"],
+                    ["walltime: as requested"],
                 ),
             ],
         )
@@ -82,6 +82,29 @@ class Changes(DiffTest):
             self.changes(batch_file(directives(NONE, MAP)), batch_file(directives(MAP, NONE))),
             [("pipit", "every case", [f"#SBATCH {MAP}"], [f"#SBATCH {NONE}"])],
         )
+
+    def test_order_counts_between_options_that_undo_each_other(self):
+        old, new = directives("--requeue", "--no-requeue"), directives("--no-requeue", "--requeue")
+        self.assertEqual(
+            self.changes(batch_file(old), batch_file(new)),
+            [("pipit", "every case", ["#SBATCH --no-requeue"], ["#SBATCH --requeue"])],
+        )
+
+    def test_layout_that_changes_what_the_scheduler_reads(self):
+        command, hold = '<directive prefix="">date</directive>', "<directive>-H</directive>"
+        for old, new, said in (
+            (hold + command, command + hold, "ignored after a command: #SBATCH -H"),
+            (hold, hold.replace("-H", "\n-H"), "broken by a newline"),
+            (hold.replace("-H", "-J 'a b'"), hold.replace("-H", "-J 'a  b'"), "-J 'a  b'"),
+        ):
+            with self.subTest(said):
+                files = (batch_file(f"<directives>{text}</directives>") for text in (old, new))
+                self.assertIn(said, self.diff(*files))
+
+    def test_a_new_walltime_format_is_one_change(self):
+        old = batch_file()
+        ((_, condition, _, added),) = self.changes(old, old.replace("%H:%M:%S", "%H:%M:00"))
+        self.assertEqual((condition, added), ("every case", ["walltime_format: %H:%M:00"]))
 
     def test_spelling_is_no_difference(self):
         old = batch_file(

@@ -61,11 +61,14 @@ static struct effect *effect_of(struct comparison *comparison, const struct delt
     return effect;
 }
 
+/* NULL for a case that fails in both versions, which conditions need not step round. */
 static const effect_list *effects_at(struct comparison *comparison, size_t cell)
 {
     struct arena *arena = comparison->arena;
     const struct outcome *before = outcome_at(comparison, BEFORE, cell);
     const struct outcome *after = outcome_at(comparison, AFTER, cell);
+    if (before->fails && after->fails)
+        return NULL;
     const char *key =
         text_concat(comparison->cell_arena, map_key_of(comparison->cell_arena, before),
                     map_key_of(comparison->cell_arena, after));
@@ -104,14 +107,15 @@ static void compare_cells(struct comparison *comparison)
     bool jobs_follow_primary = has_arguments_by_queue(&comparison->versions[BEFORE]) ||
                                has_arguments_by_queue(&comparison->versions[AFTER]);
     for (size_t cell = 0; cell < space->count; cell++) {
-        comparison->possible[cell] = space_is_possible(space, cell);
-        if (!comparison->possible[cell])
+        if (!space_is_possible(space, cell))
             continue;
         size_t like = jobs_follow_primary ? cell : representative(space, cell);
         comparison->effects_of[cell] =
             like == cell ? effects_at(comparison, cell) : comparison->effects_of[like];
-        FOR_EACH (struct effect *, effect, *comparison->effects_of[cell])
-            (*effect)->cells[cell] = true;
+        const effect_list *effects = comparison->effects_of[cell];
+        comparison->possible[cell] = effects != NULL;
+        for (size_t i = 0; effects && i < effects->count; i++)
+            effects->items[i]->cells[cell] = true;
     }
 }
 

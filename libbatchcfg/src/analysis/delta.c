@@ -61,16 +61,11 @@ static struct delta *delta_for(struct comparison *comparison, const char *topic)
     return delta;
 }
 
-static bool fails(const struct outcome *outcome)
-{
-    return outcome->lines.count == 1 && text_equal(outcome->lines.items[0].topic, "error");
-}
-
 /* Beside a failure, the lines that the case has or had are beside the point. */
 static void report_failure(struct comparison *comparison)
 {
-    const char *before = fails(comparison->before) ? comparison->before->lines.items[0].text : NULL;
-    const char *after = fails(comparison->after) ? comparison->after->lines.items[0].text : NULL;
+    const char *before = comparison->before->fails ? comparison->before->lines.items[0].text : NULL;
+    const char *after = comparison->after->fails ? comparison->after->lines.items[0].text : NULL;
     if (before && after)
         return;
     struct delta *delta = delta_for(comparison, "error");
@@ -90,7 +85,7 @@ delta_list outcome_deltas(struct arena *arena, const struct outcome *before,
         .kept = NEW_ARRAY(arena, bool, before->lines.count + 1),
         .found = NEW_ARRAY(arena, bool, after->lines.count + 1),
     };
-    if (fails(before) || fails(after)) {
+    if (before->fails || after->fails) {
         report_failure(&comparison);
         return comparison.deltas;
     }

@@ -1,6 +1,8 @@
 #include "analysis/outcome.h"
 
+#include "base/shell.h"
 #include "base/template.h"
+#include "resolve/traps.h"
 #include "scheduler/options.h"
 
 /* A change in one of these can change a case's size, whether or not a line names it. */
@@ -27,6 +29,18 @@ const char *unfilled_directive(struct arena *arena, const struct batch *batch,
     return batch_line(arena, batch, directive, buffer_text(&line));
 }
 
+/* Space still counts inside quotes. */
+static const char *single_spaced(struct arena *arena, const char *text)
+{
+    struct buffer spaced = {.arena = arena};
+    for (size_t length; *(text += strspn(text, WHITESPACE)); text += length) {
+        length = shell_word_length(text);
+        buffer_append(&spaced, text, length);
+        buffer_put(&spaced, ' ');
+    }
+    return buffer_text(&spaced);
+}
+
 /* One spelling for each reference. With `queue`, that takes the place of the reference to it. */
 static const char *normalise(struct arena *arena, const char *text, const char *queue,
                              enum token_kind filled_kind)
@@ -43,7 +57,7 @@ static const char *normalise(struct arena *arena, const char *text, const char *
         else
             buffer_append(&normal, token.start, token.length);
     }
-    return text_squeeze(arena, buffer_text(&normal));
+    return single_spaced(arena, buffer_text(&normal));
 }
 
 static void add_fact(const struct writer *writer, const char *topic, const char *value)
@@ -77,9 +91,12 @@ static void add_option_line(const struct writer *writer, const struct scheduler 
     struct outcome *outcome = writer->outcome;
     option_list options = options_in(arena, scheduler, options_text);
     FOR_EACH (const struct option, option, options) {
-        struct winner winner = {text_or(option->value, ""), outcome->lines.count};
+        struct winner winner = {
+            text_format(arena, "%s %s", text_or(option->key, ""), text_or(option->value, "")),
+            outcome->lines.count};
         if (!scheduler || option_is_single(scheduler, option))
-            map_put(arena, &outcome->winners, option->key,
+            map_put(arena, &outcome->winners,
+                    scheduler ? option_subject(scheduler, option->key) : option->key,
                     arena_copy(arena, &winner, sizeof winner));
     }
     LIST_PUSH(arena, outcome->lines,
@@ -87,18 +104,31 @@ static void add_option_line(const struct writer *writer, const struct scheduler 
                   .text = text_copy(arena, shown),
                   .normal = normalise(arena, shown, NULL, filled_kind),
                   .filled = normalise(arena, shown, writer->job->queue_name, filled_kind),
-                  .topic = options.items[0].key,
+                  .topic = scheduler ? option_subject(scheduler, options.items[0].key)
+                                     : options.items[0].key,
               });
 }
 
-static void add_options(const struct writer *writer, const struct answer *answer)
+static void add_directives(const struct writer *writer, const struct answer *answer)
 {
     const struct batch *batch = &writer->subject->batch;
-    FOR_EACH (const struct xml_node *, node, answer->directives)
+    bool after_command = false;
+    FOR_EACH (const struct xml_node *, node, answer->directives) {
+        const struct scheduler *scheduler = batch_reader(batch, *node);
+        const char *line = unfilled_directive(writer->arena, batch, *node);
+        if (directive_is_broken((*node)->text))
+            line = text_concat(writer->arena, "broken by a newline: ", line);
+        else if (after_command && scheduler)
+            line = text_concat(writer->arena, "ignored after a command: ", line);
         if (!text_is_blank((*node)->text))
-            add_option_line(writer, batch_reader(batch, *node),
-                            unfilled_directive(writer->arena, batch, *node), (*node)->text,
-                            TOKEN_PLACEHOLDER);
+            add_option_line(writer, scheduler, line, (*node)->text, TOKEN_PLACEHOLDER);
+        after_command |= directive_is_command(*node);
+    }
+}
+
+static void add_arguments(const struct writer *writer, const struct answer *answer)
+{
+    const struct batch *batch = &writer->subject->batch;
     FOR_EACH (const struct argument *, argument, answer->arguments) {
         const char *label =
             (*argument)->malformed ? "malformed submit argument: " : "submit argument: ";
@@ -113,7 +143,7 @@ static void add_submit_settings(const struct writer *writer)
     static const enum setting settings[] = {
         BATCH_SUBMIT,   BATCH_REDIRECT,      BATCH_ENV,        JOBID_PATTERN,
         DEPEND_STRING,  DEPEND_ALLOW_STRING, DEPEND_SEPARATOR, MAIL_FLAG,
-        MAIL_TYPE_FLAG, MAIL_TYPE,           MAIL_DEFAULT,
+        MAIL_TYPE_FLAG, MAIL_TYPE,           MAIL_DEFAULT,     WALLTIME_FORMAT,
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *text = batch_text(&writer->subject->batch, settings[i]);
@@ -184,13 +214,14 @@ static void add_machine_values(const struct writer *writer)
         add_fact(writer, "default compiler", compilers.items[0]);
 }
 
-/* A class of requested walltimes has one outcome, whichever of them stands for it. */
+/* A class of requested walltimes has one outcome, whichever of them stands for it. The format is a
+ * line of its own, so that a change to it is one change. */
 static const char *walltime_of(struct arena *arena, const struct job *job)
 {
-    const char *format = batch_text(&job->batch, WALLTIME_FORMAT);
-    if (!job->walltime_as_requested)
-        return job->walltime;
-    return format ? text_concat(arena, "as requested, in the form ", format) : "as requested";
+    if (job->walltime_as_requested)
+        return "as requested";
+    return batch_text(&job->batch, WALLTIME_FORMAT) ? duration_text(arena, job->walltime_seconds)
+                                                    : job->walltime;
 }
 
 const struct outcome *outcome_of(struct arena *arena, const struct subject *subject,
@@ -198,11 +229,13 @@ const struct outcome *outcome_of(struct arena *arena, const struct subject *subj
 {
     struct writer writer = {arena, subject, answer->job, NEW(arena, struct outcome)};
     if (!answer->job) {
+        writer.outcome->fails = true;
         add_fact(&writer, "error", answer->error->message);
     } else if (batch_is_none(&subject->batch)) {
         add_fact(&writer, "batch system", "none");
     } else {
-        add_options(&writer, answer);
+        add_directives(&writer, answer);
+        add_arguments(&writer, answer);
         add_fact(&writer, "queue", answer->job->queue_name);
         add_fact(&writer, "walltime", walltime_of(arena, answer->job));
         add_submit_settings(&writer);

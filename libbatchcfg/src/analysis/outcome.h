@@ -17,6 +17,7 @@ struct winner {
 
 struct outcome {
     LIST(struct outcome_line) lines;
+    bool fails;         /* and then its one line says why */
     struct map winners; /* option -> winner: the use that the scheduler obeys */
 };
 

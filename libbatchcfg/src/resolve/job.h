@@ -60,6 +60,7 @@ struct job {
     const struct queue *queue; /* NULL if it is not listed */
     const char *queue_name;
     const char *walltime;
+    long walltime_seconds; /* 0 if a case directory stores it */
     bool walltime_as_requested;
     batchcfg_fit fit;
 

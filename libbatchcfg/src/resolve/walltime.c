@@ -71,6 +71,7 @@ void settle_walltime(struct job *job, struct wish *wish)
         check_range(job, job->queue, &wish->time);
     if (!job_is_analysed(job))
         warn_of_traps(job, wish);
+    job->walltime_seconds = wish->time.seconds;
     job->walltime = format_walltime(job, &wish->time);
     explain(job, "walltime", FACT, wish->time_node, "%s, from %s", job->walltime,
             wish->time_origin);
