@@ -32,6 +32,11 @@ class Scripts(SiteTest):
         self.assertEqual(rules(result), ["unknown-placeholder", "missing-directives"])
         self.assertEqual(result["diagnostics"][0]["line"], 2)
 
+    def test_arithmetic_in_braces_is_warned_of(self):
+        result = self.render("{{ batchdirectives }}\necho {{ num_nodes * 2 }} ${HOME} {a}\n")
+        self.assertEqual(rules(result), ["malformed-placeholder"])
+        self.assertIn("echo {{ num_nodes * 2 }} ", result["script"])
+
     def test_a_missing_template(self):
         self.assert_refused(["script", "--template=absent"], "absent", status=2)
 

@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "resolve/directives.h"
 #include "resolve/expand.h"
+#include "resolve/traps.h"
 #include "run/launch.h"
 
 #include <strings.h>
@@ -144,6 +145,19 @@ static bool write_text(struct script *script, const char *line, const char *text
     return script->language == PYTHON && write_for_python(out, line, text);
 }
 
+/* Single braces are the script's own language. */
+static void warn_of_braces(struct job *job, const struct xml_node *place, const char *line)
+{
+    const char *start;
+    size_t length;
+    struct trap trap = trap_braces(job->arena, NULL, line, &start, &length);
+    if (trap.rule && text_starts(start, "{{"))
+        add_warning(job->findings, &place->place, trap.rule,
+                    "a placeholder is one name, as in {{ name }}; do arithmetic in the script's "
+                    "own language",
+                    "these braces are not a placeholder, and stay as typed");
+}
+
 static void write_line(struct script *script, const struct xml_node *place, const char *line)
 {
     struct expansion_hooks hooks = {.context = script, .placeholder = add_section};
@@ -152,6 +166,7 @@ static void write_line(struct script *script, const struct xml_node *place, cons
     struct buffer *out = &script->writer.out;
     size_t start = out->length;
     expand(&expansion, line);
+    warn_of_braces(script->job, place, line);
     FOR_EACH (struct piece, piece, expansion.pieces)
         if (piece->kind != PIECE_TEXT)
             buffer_add(out, piece->text);
