@@ -39,7 +39,7 @@ class Validate(SiteTest):
         self.assertEqual(min(done.returncode, 1), status, done.stderr)
 
     def test_a_byte_outside_the_declared_encoding_is_named(self):
-        head = b"<?xml version='1.0' encoding='windows-1252'?>\n<batch_system type='a'>\n"
+        head = b"<?xml version='1.0' encoding='US-ASCII'?>\n<batch_system type='a'>\n"
         path = self.write("a.xml", head + b"<!-- \x81 -->\n</batch_system>")
         done = self.assert_refused(["validate", path], "a.xml:3:")
         self.assertRegex(done.stderr.replace(str(path), ""), "encoding")
