@@ -31,6 +31,7 @@
   <error RUNTIME="upcxx" when="$GASNET_OFI_NUM_RECEIVE_BUFFS &lt; 2">
     GASNet needs at least 2 receive buffers, and GASNET_OFI_NUM_RECEIVE_BUFFS is $GASNET_OFI_NUM_RECEIVE_BUFFS
   </error>
+  <warning RUNTIME="!(upcxx)?">there is no rule for RUNTIME=$RUNTIME: the one for UPC++ is upcxx</warning>
   <environment_variables RUNTIME="upcxx">
     <env name="GASNET_OFI_RECEIVE_BUFF_SIZE">recv</env>
     <env name="GASNET_OFI_NUM_RECEIVE_BUFFS">$GASNET_OFI_NUM_RECEIVE_BUFFS</env>

@@ -5,6 +5,8 @@
   <default name="MPILIB">openmpi</default>
   <default name="FORCE_QUEUE">TRUE</default>
 
+  <warning RUNTIME=".+">$MACH has no rule for RUNTIME=$RUNTIME</warning>
+
   <!-- Open MPI 5 no longer reads the variable for this, so it is a flag. -->
   <mpirun LAUNCHER="mpirun" mpilib="openmpi">
     <executable>mpirun</executable>

@@ -7,7 +7,8 @@
       <arg>--ntasks={{ total_tasks }} --cpus-per-task={{ cpus_per_task }}</arg>
       <arg USE_GPUS="TRUE" TASKS_PER_GPU="1">--gpus-per-task={{ gpus_per_task }}</arg>
       <arg USE_GPUS="TRUE" TASKS_PER_GPU="!1">--ntasks-per-gpu=$TASKS_PER_GPU</arg>
-      <arg USE_GPUS="TRUE" GPU_BIND=".+">--gpu-bind=$GPU_BIND</arg>
+      <!-- The job's own binding comes first, since its submit command may have changed it. -->
+      <arg USE_GPUS="TRUE" GPU_BIND=".+">--gpu-bind=${SLURM_GPU_BIND:-$GPU_BIND}</arg>
     </arguments>
   </mpirun>
 

@@ -153,6 +153,12 @@ class ReceiveBuffers(CommandTest):
     def test_other_programs_get_none(self):
         self.assertNotIn("GASNET", self.batchcfg("launch", "--machine=pm-cpu").stdout)
 
+    def test_a_runtime_without_a_rule_is_warned_of(self):
+        for machine, runtime in (("pm-cpu", "upc"), ("generic-slurm", "upcxx")):
+            values = sets(RUNTIME=runtime, CORES_PER_NODE=64, THREADS_PER_CORE=2)
+            done = self.batchcfg("launch", "--machine", machine, *values)
+            self.assertIn(f"no rule for RUNTIME={runtime}", done.stderr)
+
     def test_fewer_than_two_is_fatal(self):
         values = sets(RUNTIME="upcxx", RECEIVE_BUFFERS_PER_NIC=200)
         self.assert_refused(["launch", "--machine=pm-cpu", *values], "at least 2")
