@@ -41,8 +41,9 @@ class Validate(SiteTest):
     def test_a_byte_outside_the_declared_encoding_is_named(self):
         head = b"<?xml version='1.0' encoding='US-ASCII'?>\n<batch_system type='a'>\n"
         path = self.write("a.xml", head + b"<!-- \x81 -->\n</batch_system>")
-        done = self.assert_refused(["validate", path], "a.xml:3:")
-        self.assertRegex(done.stderr.replace(str(path), ""), "encoding")
+        done = self.assert_refused(["validate", path], "a.xml:")
+        # The line is left out: later versions of libxml2 blame the declaration, not the byte.
+        self.assertRegex(done.stderr.replace(str(path), ""), "(error|help): .*encoding")
 
     def test_what_porters_write_is_valid(self):
         for name, text in VALID.items():
