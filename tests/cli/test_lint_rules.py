@@ -263,6 +263,16 @@ class Kinds(LintTest):
             self.assertEqual(self.rules(batch_file(body, kind)), [])
             self.assertIn(rule, self.rules(batch_file(body, kind), "--notes"))
 
+    def test_a_conflict_is_an_error_only_if_the_scheduler_refuses_it(self):
+        for options, severity in (
+            (["--mem=1G", "--mem-per-gpu=1G"], "error"),
+            (["--hint=nomultithread", "-B 1:4"], "warning"),
+        ):
+            (finding,) = self.findings(batch_file(directives(*options)))
+            self.assertEqual(
+                (finding["rule"], finding["severity"]), ("conflicting-options", severity)
+            )
+
     def test_a_combination_names_an_example(self):
         text = batch_file(
             directives("--gpu-bind=none", when='compiler="gnugpu"')

@@ -55,29 +55,30 @@ static void add_uses(struct sweep *sweep, const struct xml_node *node, const cha
     }
 }
 
-static void report_conflict(struct sweep *sweep, const struct use *a, const struct use *b)
+static void report_conflict(struct sweep *sweep, batchcfg_severity severity, const struct use *a,
+                            const struct use *b)
 {
     struct linter *linter = sweep->linter;
     bool a_is_later = a->node->place.offset > b->node->place.offset;
     const struct xml_node *node = a_is_later ? blame(a->node, b->node) : blame(b->node, a->node);
     if (lint_once(linter, node, text_concat(sweep->linter->arena, a->option->key, b->option->key)))
-        lint_report(linter, ERROR, node, NULL, "conflicting-options", NULL,
+        lint_report(linter, severity, node, NULL, "conflicting-options", NULL,
                     "%s, %s at %s and %s at %s exclude each other",
                     example(sweep, sweep->cell, a->node, b->node),
                     option_label(linter->arena, a->option->key), lint_where(linter, a->node, node),
                     option_label(linter->arena, b->option->key), lint_where(linter, b->node, node));
 }
 
-static void check_conflicts(struct sweep *sweep)
+static void check_conflicts(struct sweep *sweep, batchcfg_severity severity,
+                            const char *const *conflict)
 {
-    const char *const *conflict = sweep->linter->subject->batch.scheduler->conflicts;
     for (; conflict && *conflict; conflict++) {
         size_t length = strcspn(*conflict, " ");
         const struct use *first =
             map_get(&sweep->uses, text_slice(sweep->scratch, *conflict, length));
         FOR_EACH (const char *, key, sweep->uses.keys)
             if (first && words_hold(*conflict + length, *key))
-                report_conflict(sweep, first, map_get(&sweep->uses, *key));
+                report_conflict(sweep, severity, first, map_get(&sweep->uses, *key));
     }
 }
 
@@ -136,7 +137,8 @@ static void check_answer(struct sweep *sweep, const struct answer *answer)
             add_uses(sweep, *directive, (*directive)->text);
     FOR_EACH (const struct argument *, argument, answer->arguments)
         add_uses(sweep, (*argument)->node, (*argument)->text);
-    check_conflicts(sweep);
+    check_conflicts(sweep, ERROR, batch->scheduler->conflicts);
+    check_conflicts(sweep, WARNING, batch->scheduler->tolerated);
     check_needs(sweep);
     check_order(sweep, answer);
     check_task_count(sweep);

@@ -41,6 +41,7 @@ struct scheduler {
     const char *size_keys;        /* keys that ask for nodes or tasks */
     const char *gpu_keys;         /* keys that ask for GPUs */
     const char *const *conflicts; /* in each list, the first key excludes the others */
+    const char *const *tolerated; /* conflicts that its manual forbids, and that it lets through */
 
     const char *const *rivals;       /* in each list, the last that is used overrides the others */
     const char *const *needs;        /* in each list, the first key needs one of the others */

@@ -69,6 +69,9 @@ const struct scheduler scheduler_slurm = {
             "--core-spec --thread-spec",
             NULL,
         },
+    .tolerated =
+        (const char *const[]){"--hint --threads-per-core --ntasks-per-core --extra-node-info",
+                              NULL},
     .rivals = (const char *const[]){"--exclusive --oversubscribe", "--requeue --no-requeue", NULL},
     .needs = (const char *const[]){"--gpus-per-socket --sockets-per-node --extra-node-info",
                                    "--gpus-per-task --nodes --ntasks --gpus", NULL},
