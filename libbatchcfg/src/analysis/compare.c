@@ -83,15 +83,6 @@ static const effect_list *effects_at(struct comparison *comparison, size_t cell)
     return effects;
 }
 
-static bool has_arguments_by_queue(const struct subject *subject)
-{
-    FOR_EACH_BLOCK (block, &subject->batch)
-        FOR_EACH (struct argument, argument, block->arguments)
-            if (argument->job_queue)
-                return true;
-    return false;
-}
-
 /* A request is for the primary job, so a later job's cell is like the one without any. */
 static size_t representative(const struct space *space, size_t cell)
 {
@@ -104,8 +95,8 @@ static size_t representative(const struct space *space, size_t cell)
 static void compare_cells(struct comparison *comparison)
 {
     const struct space *space = comparison->space;
-    bool jobs_follow_primary = has_arguments_by_queue(&comparison->versions[BEFORE]) ||
-                               has_arguments_by_queue(&comparison->versions[AFTER]);
+    bool jobs_follow_primary = batch_has_arguments_by_queue(&comparison->versions[BEFORE].batch) ||
+                               batch_has_arguments_by_queue(&comparison->versions[AFTER].batch);
     for (size_t cell = 0; cell < space->count; cell++) {
         if (!space_is_possible(space, cell))
             continue;

@@ -64,15 +64,11 @@ static struct delta *delta_for(struct comparison *comparison, const char *topic)
 /* Beside a failure, the lines that the case has or had are beside the point. */
 static void report_failure(struct comparison *comparison)
 {
-    const char *before = comparison->before->fails ? comparison->before->lines.items[0].text : NULL;
-    const char *after = comparison->after->fails ? comparison->after->lines.items[0].text : NULL;
-    if (before && after)
-        return;
     struct delta *delta = delta_for(comparison, "error");
-    if (before)
-        LIST_PUSH(comparison->arena, delta->removed, before);
+    if (comparison->before->fails)
+        LIST_PUSH(comparison->arena, delta->removed, comparison->before->lines.items[0].text);
     else
-        LIST_PUSH(comparison->arena, delta->added, after);
+        LIST_PUSH(comparison->arena, delta->added, comparison->after->lines.items[0].text);
 }
 
 delta_list outcome_deltas(struct arena *arena, const struct outcome *before,

@@ -11,6 +11,7 @@ struct delta {
 
 typedef LIST(struct delta *) delta_list;
 
-/* Order counts only where it changes which use of an option wins. */
+/* Order counts only where it changes which use of an option wins. At most one of the two may fail.
+ */
 delta_list outcome_deltas(struct arena *arena, const struct outcome *before,
                           const struct outcome *after);

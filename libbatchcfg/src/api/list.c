@@ -1,4 +1,5 @@
 /* Tables of what a site, or batchcfg itself, knows. */
+#include "analysis/space.h"
 #include "api/call.h"
 #include "lint/rules.h"
 #include "resolve/known.h"
@@ -44,9 +45,7 @@ static void list_queues(struct lister *lister)
     string_list attributes = strings_split(lister->arena, QUEUE_ATTRIBUTES, " ", false);
     FOR_EACH (const char *, name, lister->machines) {
         const struct machine *machine = map_get(&lister->site->machines, *name);
-        struct batch batch =
-            batch_of_machine(lister->arena, lister->site, machine,
-                             text_or(machine_batch_type(lister->arena, machine), "none"));
+        struct batch batch = subject_of_machine(lister->arena, lister->site, machine).batch;
         FOR_EACH (const struct queue *, queue, batch.queues) {
             add(lister, *name);
             add(lister, (*queue)->name);

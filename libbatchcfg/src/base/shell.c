@@ -45,16 +45,31 @@ static const char *read_word(const char *at, char *word, char *quote)
     return at;
 }
 
+/* Stops at the first of `stops` that is outside quotes. `*quote` is the one left open. */
+static const char *scan_quotes(const char *at, const char *stops, bool backslash_in_single_quotes,
+                               char *quote)
+{
+    for (*quote = NOTHING; *at && (*quote || !strchr(stops, *at)); at++)
+        if (*at == '\\' && at[1] && (*quote != '\'' || backslash_in_single_quotes))
+            at++;
+        else if (*at == *quote)
+            *quote = NOTHING;
+        else if (!*quote && is_one_of(*at, "'\""))
+            *quote = *at;
+    return at;
+}
+
 char shell_bare_operator(const char *text)
 {
-    for (char quote = NOTHING; *text; text++)
-        if (*text == '\\' && text[1] && quote != '\'')
-            text++;
-        else if (quote ? *text == quote : is_one_of(*text, "'\""))
-            quote = (char)(quote ? NOTHING : *text);
-        else if (!quote && is_one_of(*text, "()&|;<>"))
-            return *text;
-    return NOTHING;
+    char quote;
+    return *scan_quotes(text, "()&|;<>", false, &quote);
+}
+
+char shell_open_quote(const char *text, bool backslash_in_single_quotes)
+{
+    char quote;
+    scan_quotes(text, "", backslash_in_single_quotes, &quote);
+    return quote;
 }
 
 size_t shell_word_length(const char *text)

@@ -17,6 +17,9 @@ bool shell_split(struct arena *arena, const char *text, string_list *words);
 /* The first of ( ) & | ; < > that is outside quotes, or NUL. */
 char shell_bare_operator(const char *text);
 
+/* The quote that is open at the end of the text, or NUL. The switch is for sbatch's dialect. */
+char shell_open_quote(const char *text, bool backslash_in_single_quotes);
+
 /* The length of the word at `text`, with its quotes. */
 size_t shell_word_length(const char *text);
 

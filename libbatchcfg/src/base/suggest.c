@@ -53,11 +53,16 @@ const char *nearest_name(const char *name, const string_list *candidates)
     return closest(name, candidates, greatest(1, (long)strnlen(name, LONGEST_NAME) / 3));
 }
 
+const char *did_you_mean(struct arena *arena, const char *name)
+{
+    return text_format(arena, "did you mean '%s'?", name);
+}
+
 const char *suggestion(struct arena *arena, const char *name, const string_list *candidates)
 {
     const char *near = nearest_name(name, candidates);
     if (near)
-        return text_format(arena, "did you mean '%s'?", near);
+        return did_you_mean(arena, near);
     const char *best = closest(name, candidates, LONGEST_NAME);
     if (!best)
         return NULL;

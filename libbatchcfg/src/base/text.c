@@ -4,16 +4,21 @@
 
 #include <stdio.h>
 
-bool words_hold(const char *words, const char *word)
+const char *words_find(const char *words, const char *from, const char *word, bool prefix)
 {
     if (!words || !word || !*word || strpbrk(word, " ,"))
-        return false;
+        return NULL;
     size_t length = strlen(word);
-    for (const char *at = words; (at = strstr(at, word)); at++)
+    for (const char *at = from; (at = strstr(at, word)); at++)
         if ((at == words || is_one_of(at[-1], " ,")) &&
-            (!at[length] || is_one_of(at[length], " ,")))
-            return true;
-    return false;
+            (prefix || !at[length] || is_one_of(at[length], " ,")))
+            return at;
+    return NULL;
+}
+
+bool words_hold(const char *words, const char *word)
+{
+    return words_find(words, words, word, false) != NULL;
 }
 
 bool text_ends(const char *text, const char *suffix)

@@ -59,6 +59,9 @@ static inline const char *text_or(const char *text, const char *fallback)
 /* Whether a list of words between spaces or commas holds this one. Either may be NULL. */
 bool words_hold(const char *words, const char *word);
 
+/* The next word in such a list, from `from` on, that is `word` or, with `prefix`, starts so. */
+const char *words_find(const char *words, const char *from, const char *word, bool prefix);
+
 bool text_ends(const char *text, const char *suffix);
 bool text_is_blank(const char *text); /* true of NULL */
 bool text_is_utf8(const char *text);

@@ -69,15 +69,24 @@ static void report_conflict(struct sweep *sweep, batchcfg_severity severity, con
                     option_label(linter->arena, b->option->key), lint_where(linter, b->node, node));
 }
 
+/* The use of the first key in one of a table's lists, or NULL. `*others` is the rest of the list.
+ */
+static const struct use *use_of_first(const struct sweep *sweep, const char *list,
+                                      const char **others)
+{
+    size_t length = strcspn(list, " ");
+    *others = list + length;
+    return map_get(&sweep->uses, text_slice(sweep->scratch, list, length));
+}
+
 static void check_conflicts(struct sweep *sweep, batchcfg_severity severity,
                             const char *const *conflict)
 {
     for (; conflict && *conflict; conflict++) {
-        size_t length = strcspn(*conflict, " ");
-        const struct use *first =
-            map_get(&sweep->uses, text_slice(sweep->scratch, *conflict, length));
+        const char *others;
+        const struct use *first = use_of_first(sweep, *conflict, &others);
         FOR_EACH (const char *, key, sweep->uses.keys)
-            if (first && words_hold(*conflict + length, *key))
+            if (first && words_hold(others, *key))
                 report_conflict(sweep, severity, first, map_get(&sweep->uses, *key));
     }
 }
@@ -88,15 +97,15 @@ static void check_needs(const struct sweep *sweep)
     const struct batch *batch = &linter->subject->batch;
     for (const char *const *need = batch->scheduler->needs; need && *need && batch->blocks[GENERIC];
          need++) {
-        size_t length = strcspn(*need, " ");
-        const struct use *use = map_get(&sweep->uses, text_slice(sweep->scratch, *need, length));
-        bool met = !use;
+        const char *others;
+        const struct use *use = use_of_first(sweep, *need, &others);
+        bool met = false;
         FOR_EACH (const char *, key, sweep->uses.keys)
-            met = met || words_hold(*need + length, *key);
-        if (!met && lint_once(linter, use->node, *need))
+            met = met || words_hold(others, *key);
+        if (use && !met && lint_once(linter, use->node, *need))
             lint_report(linter, ERROR, use->node, NULL, "conflicting-options", NULL,
                         "%s, %s lacks what it needs: one of%s",
-                        example(sweep, sweep->cell, NULL, NULL), use->option->key, *need + length);
+                        example(sweep, sweep->cell, NULL, NULL), use->option->key, others);
     }
 }
 
@@ -178,8 +187,9 @@ static bool check_cell(struct sweep *sweep, struct arena *arena, struct map *see
         space_ask(sweep->scratch, sweep->space, linter->subject, sweep->cell, NULL);
     if (!answer.job)
         return note_failure(sweep, &answer);
-    const char *kind = kind_of_case(sweep);
-    if (map_add(arena, seen, text_concat(arena, kind, answer_signature(sweep->scratch, &answer)))) {
+    sweep->kind = kind_of_case(sweep->space, sweep->cell);
+    const char *lines = answer_signature(sweep->scratch, &answer);
+    if (map_add(arena, seen, text_format(arena, "%d%s", sweep->kind, lines))) {
         note_matches(linter, &answer);
         if (linter->subject->batch.scheduler)
             check_answer(sweep, &answer);

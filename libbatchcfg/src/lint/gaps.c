@@ -75,18 +75,18 @@ void note_option(struct sweep *sweep, const struct option *option, const struct 
 void note_requests(struct sweep *sweep)
 {
     const struct batch *batch = &sweep->linter->subject->batch;
-    if (has_contrived_value(sweep->space, sweep->cell))
+    if (sweep->kind == CONTRIVED_CASE)
         return;
     note_request(&sweep->size_gap, sweep->asks_size, sweep->cell);
-    if (is_gpu_case(sweep->space, sweep->cell) && (sweep->asks_size || !batch->blocks[GENERIC]))
+    if (sweep->kind == GPU_CASE && (sweep->asks_size || !batch->blocks[GENERIC]))
         note_request(&sweep->gpu_gap, sweep->asks_gpus, sweep->cell);
 }
 
-const char *kind_of_case(const struct sweep *sweep)
+enum case_kind kind_of_case(const struct space *space, size_t cell)
 {
-    if (has_contrived_value(sweep->space, sweep->cell))
-        return "contrived";
-    return is_gpu_case(sweep->space, sweep->cell) ? "gpu" : "";
+    if (has_contrived_value(space, cell))
+        return CONTRIVED_CASE;
+    return is_gpu_case(space, cell) ? GPU_CASE : PLAIN_CASE;
 }
 
 void report_gaps(const struct sweep *sweep)

@@ -120,7 +120,7 @@ static void check_names(struct linter *linter, const struct queue *queue)
         near = text_concat(linter->arena, "case.", queue->jobname);
     if (near && !text_equal(near, queue->jobname))
         lint_report(linter, WARNING, queue->node, "jobname", "empty-range",
-                    text_format(linter->arena, "did you mean '%s'?", near),
+                    did_you_mean(linter->arena, near),
                     "this queue is only for the job '%s', and so admits none", queue->jobname);
 }
 

@@ -65,8 +65,7 @@ static struct trap why_dead(struct linter *linter, const struct axis *axis,
                             const struct selector *selector)
 {
     struct arena *arena = linter->arena;
-    struct trap trap = {.rule = "dead-block",
-                        .help = suggestion(arena, selector->text, &axis->real_values)};
+    struct trap trap = {.rule = "dead-block"};
     const char *typed =
         text_format(arena, "no case matches %s=\"%s\"", selector->name, selector->text);
     if (text_equal(axis->variable, "COMPSET")) {
@@ -75,10 +74,10 @@ static struct trap why_dead(struct linter *linter, const struct axis *axis,
         trap.help = "to look for a word in it, write \".*WORD.*\"";
     } else if (axis->open) {
         trap.message = typed;
-        trap.help = NULL;
     } else {
         trap.message = text_format(arena, "%s: %s has no such %s", typed,
                                    linter->subject->machine->name, axis->label);
+        trap.help = suggestion(arena, selector->text, &axis->real_values);
     }
     return trap;
 }
@@ -127,8 +126,7 @@ static void check_named_values(struct linter *linter, const struct axis *axis,
         const char *near = is_listed ? NULL : nearest_name(*name, &known);
         if (near && (axis->open ? is_anagram(*name, near) : named.count <= known.count + 1))
             lint_report(linter, WARNING, selector->node, selector->name, "dead-block",
-                        text_format(arena, "did you mean '%s'?", near), "there is no %s '%s'",
-                        axis->label, *name);
+                        did_you_mean(arena, near), "there is no %s '%s'", axis->label, *name);
     }
 }
 

@@ -27,8 +27,7 @@ static const char *help_for_machine(struct linter *linter, const char *name)
             LIST_PUSH(linter->arena, defined, *other);
     }
     const char *near = nearest_name(name, &defined);
-    return near ? text_format(linter->arena, "did you mean '%s'?", near)
-                : "remove the block, or add the machine";
+    return near ? did_you_mean(linter->arena, near) : "remove the block, or add the machine";
 }
 
 /* Says whether a machine uses the block. */
@@ -70,8 +69,8 @@ static void check_generic(struct linter *linter, const struct block *block, bool
     const char *near = scheduler_by_type(block->type) ? NULL : nearest_name(block->type, &usual);
     if (near)
         lint_report(linter, WARNING, block->node, "type", "missing-generic-block",
-                    text_format(linter->arena, "did you mean '%s'?", near),
-                    "no model has a generic block of type '%s'", block->type);
+                    did_you_mean(linter->arena, near), "no model has a generic block of type '%s'",
+                    block->type);
 }
 
 void check_structure(struct linter *linter)

@@ -16,12 +16,15 @@ struct gap {
     size_t cell; /* that lacks it */
 };
 
+enum case_kind { PLAIN_CASE, GPU_CASE, CONTRIVED_CASE };
+
 struct sweep {
     struct linter *linter;
     const struct space *space;
     struct arena *scratch;
     size_t cell;
-    struct map uses; /* key -> use: the last of each option in this cell */
+    enum case_kind kind; /* of this cell */
+    struct map uses;     /* key -> use: the last of each option in this cell */
     const struct xml_node *asks_size;
     const struct xml_node *asks_gpus;
     struct gap size_gap;
@@ -41,4 +44,4 @@ const char *example(const struct sweep *sweep, size_t cell, const struct xml_nod
 void note_option(struct sweep *sweep, const struct option *option, const struct xml_node *node);
 void note_requests(struct sweep *sweep);
 void report_gaps(const struct sweep *sweep);
-const char *kind_of_case(const struct sweep *sweep);
+enum case_kind kind_of_case(const struct space *space, size_t cell);

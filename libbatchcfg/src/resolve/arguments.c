@@ -54,13 +54,10 @@ static argument_list split_flags(struct arena *arena, struct value flags)
 /* Stored flags were chosen for the stored queue and blocks. */
 static bool stored_flags_are_stale(struct job *job)
 {
-    bool for_one_queue = false;
-    FOR_EACH_BLOCK (block, &job->batch)
-        FOR_EACH (const struct argument, argument, block->arguments)
-            for_one_queue |= argument->job_queue != NULL;
     const struct entry *stored = job->primary ? map_get(&job->primary->fields, "JOB_QUEUE") : NULL;
     return job->site->batch_files.count > 1 ||
-           (for_one_queue && stored && !text_equal(stored->text, primary_queue(job)));
+           (batch_has_arguments_by_queue(&job->batch) && stored &&
+            !text_equal(stored->text, primary_queue(job)));
 }
 
 static argument_list arguments_in_force(struct job *job)

@@ -132,6 +132,16 @@ struct job *job_sibling(const struct job *job, const char *name)
     return sibling;
 }
 
+bool job_try(struct job *job, struct findings *aside, guarded_fn *body, void *context)
+{
+    struct findings *findings = job->findings;
+    job->findings = aside;
+    bool finished = guard_try(body, context);
+    job->findings = findings;
+    job->depth = 0; /* a refusal leaves its variables pending */
+    return finished;
+}
+
 void job_finish(struct job *job)
 {
     note_unused_request(job);

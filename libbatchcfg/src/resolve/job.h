@@ -1,6 +1,7 @@
 /* One job of one case, on its way to an answer. Everything that asks the resolver starts here. */
 #pragma once
 
+#include "base/guard.h"
 #include "base/limits.h"
 #include "site/batch.h"
 
@@ -78,6 +79,9 @@ struct job *job_open(struct arena *arena, struct findings *findings,
 
 /* Ends a call: warns of values that nothing used, and under `strict` refuses any warning. */
 void job_finish(struct job *job);
+
+/* Runs `body` with the job's findings going to `aside`, and says whether it finished. */
+bool job_try(struct job *job, struct findings *aside, guarded_fn *body, void *context);
 
 /* Another job of the same case. */
 struct job *job_sibling(const struct job *job, const char *name);

@@ -1,6 +1,5 @@
 #include "run/launch.h"
 
-#include "base/guard.h"
 #include "resolve/select.h"
 #include "run/environment.h"
 
@@ -195,12 +194,8 @@ static void explain_line(void *context)
 /* The directives can be explained even if the launch line cannot be made. */
 void job_explain_launch(struct job *job)
 {
-    struct findings *findings = job->findings;
     struct findings own = {.arena = job->arena};
-    job->findings = &own;
-    bool made = guard_try(explain_line, job);
-    job->findings = findings;
-    job->depth = 0;
+    bool made = job_try(job, &own, explain_line, job);
     FOR_EACH (batchcfg_diagnostic *, finding, own.list) {
         const batchcfg_diagnostic *found = *finding;
         bool fatal = !made && found->severity == BATCHCFG_ERROR;

@@ -1,7 +1,6 @@
 #include "run/submit.h"
 
 #include "base/files.h"
-#include "base/guard.h"
 #include "base/process.h"
 #include "resolve/arguments.h"
 #include "resolve/variables.h"
@@ -79,10 +78,7 @@ static void warn_if_stale(struct submitter *submitter, const struct link *link,
 {
     struct comparison comparison = {link->job, template_file, ""};
     struct findings ignored = {.arena = submitter->arena};
-    link->job->findings = &ignored;
-    guard_try(render_expected, &comparison);
-    link->job->findings = submitter->findings;
-    link->job->depth = 0;
+    job_try(link->job, &ignored, render_expected, &comparison);
     const struct source *script = path_read(submitter->arena, submitter->findings, link->script);
     string_list present = strings_split(submitter->arena, script->text, "\n", false);
     string_list expected = strings_split(submitter->arena, comparison.expected, "\n", false);

@@ -13,17 +13,6 @@ struct reader {
     option_list options;
 };
 
-/* The next spelling in the list, from `from` on, that is `word` or, with `prefix`, starts so. */
-static const char *find_spelling(const char *list, const char *from, const char *word, bool prefix)
-{
-    for (const char *at = from; list && *word && (at = strstr(at, word)); at++) {
-        char after = at[strlen(word)];
-        if ((at == list || is_one_of(at[-1], " ,")) && (prefix || !after || is_one_of(after, " ,")))
-            return at;
-    }
-    return NULL;
-}
-
 bool option_has_reference(const char *value)
 {
     return strchr(value, '$') || strstr(value, "{{");
@@ -67,9 +56,9 @@ static enum arity look_up(const struct reader *reader, struct option *option, bo
 {
     enum arity found = PLAIN;
     option->fault = OPTION_UNKNOWN;
-    for (enum arity arity = VALUED; arity < ARITIES && !strpbrk(option->typed, " ,"); arity++) {
+    for (enum arity arity = VALUED; arity < ARITIES; arity++) {
         const char *list = list_of(reader->scheduler, arity);
-        for (const char *at = list; (at = find_spelling(list, at, option->typed, prefix)); at++) {
+        for (const char *at = list; (at = words_find(list, at, option->typed, prefix)); at++) {
             const char *name = at;
             while (name > list && name[-1] != ' ')
                 name--;

@@ -27,24 +27,10 @@ const struct scheduler *scheduler_by_type(const char *type)
     return NULL;
 }
 
-/* The quote that is open at the end of a directive, or NUL. */
-static char open_quote(const char *directive, bool backslash_in_single_quotes)
-{
-    char quote = '\0';
-    for (; *directive; directive++)
-        if (*directive == '\\' && directive[1] && (quote != '\'' || backslash_in_single_quotes))
-            directive++;
-        else if (*directive == quote)
-            quote = '\0';
-        else if (!quote && is_one_of(*directive, "'\""))
-            quote = *directive;
-    return quote;
-}
-
 static void write_for_slurm(struct buffer *directive, const char *text)
 {
     const char *wrap =
-        !open_quote(buffer_text(directive), true) && strpbrk(text, " \t#'\"\\") ? "\"" : "";
+        !shell_open_quote(buffer_text(directive), true) && strpbrk(text, " \t#'\"\\") ? "\"" : "";
     buffer_add(directive, wrap);
     buffer_escape(directive, text, *wrap ? "\"\\" : "'\"\\");
     buffer_add(directive, wrap);
@@ -52,7 +38,7 @@ static void write_for_slurm(struct buffer *directive, const char *text)
 
 static void write_for_shell(struct buffer *directive, const char *text)
 {
-    char quote = open_quote(buffer_text(directive), false);
+    char quote = shell_open_quote(buffer_text(directive), false);
     const char *quoted = shell_quote(directive->arena, text);
     if (quote)
         buffer_format(directive, "%c%s%c", quote, quoted, quote);
@@ -73,7 +59,7 @@ bool scheduler_write_text(const struct scheduler *scheduler, struct buffer *dire
     } else if (quoting == QUOTING_SHELL) {
         write_for_shell(directive, text);
     } else {
-        bool quoted = open_quote(buffer_text(directive), false);
+        bool quoted = shell_open_quote(buffer_text(directive), false);
         if (strpbrk(text, quoted ? "#'\"\\$`" : "#'\"\\$` \t;&|<>()"))
             return false;
         buffer_add(directive, text);

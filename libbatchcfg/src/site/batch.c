@@ -79,6 +79,15 @@ string_list batch_queue_names(struct arena *arena, const struct batch *batch)
     return names.keys;
 }
 
+bool batch_has_arguments_by_queue(const struct batch *batch)
+{
+    FOR_EACH_BLOCK (block, batch)
+        FOR_EACH (const struct argument, argument, block->arguments)
+            if (argument->job_queue)
+                return true;
+    return false;
+}
+
 const char *batch_line(struct arena *arena, const struct batch *batch,
                        const struct xml_node *directive, const char *text)
 {

@@ -42,6 +42,7 @@ const char *batch_text(const struct batch *batch, enum setting setting);
 const struct queue *batch_default_queue(const struct batch *batch);
 
 string_list batch_queue_names(struct arena *arena, const struct batch *batch);
+bool batch_has_arguments_by_queue(const struct batch *batch);
 
 /* A directive's prefix, a space and `text`. */
 const char *batch_line(struct arena *arena, const struct batch *batch,

@@ -4,13 +4,13 @@
 
 #define PRAGMA "batchcfg:"
 
-/* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
 void refuse_doctype(struct findings *findings, const struct place *at)
 {
     refuse(findings, at, "doctype", "remove it, and write out any entities",
            "a DOCTYPE is not allowed");
 }
 
+/* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
 static const char *past(const char *text, const char *terminator)
 {
     const char first[] = {*terminator, '\0'};
