@@ -10,7 +10,10 @@ SOUND = {
     "xml/tree.h": "",
     "site/site.h": "",
     "resolve/queue.h": "int choose(void);\n",
-    "resolve/queue.c": '#include "site/site.h"\nint choose(void)\n{\n    trim();\n}\n',
+    "resolve/queue.c": '#include "site/site.h"\nint choose(void)\n{\n    trim(fit());\n}\n',
+    "resolve/private.h": "int fit(void);\n",
+    "resolve/limits.c": '#include "resolve/private.h"\nint fit(void)\n{\n    choose();\n}\n',
+    "run/script.h": "",
 }
 
 
@@ -23,10 +26,13 @@ class Layers(CommandTest):
     def test_each_fault(self):
         self.check({}, 0)
         faults = {
-            "higher layer": {"base/text.h": '#include "site/site.h"\nint trim(void);\n'},
+            "site.h, which is in a higher": {
+                "base/text.h": '#include "site/site.h"\nint trim(void);\n'
+            },
             "only typed values": {"site/site.h": '#include "xml/tree.h"\n'},
             "does not declare": {"resolve/queue.h": ""},
-            "in a circle": {"base/text.c": "int trim(void)\n{\n    choose();\n}\n"},
+            "calls choose": {"base/text.c": "int trim(void)\n{\n    choose();\n}\n"},
+            "private to its folder": {"run/script.h": '#include "resolve/private.h"\n'},
         }
         for words, changes in faults.items():
             with self.subTest(words):
