@@ -4,7 +4,7 @@ if(BATCHCFG_SANITIZE)
 endif()
 
 set(environment
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/python BATCHCFG_LIBRARY=$<TARGET_FILE:batchcfg>
+    PYTHONPATH=${PROJECT_BINARY_DIR}/python BATCHCFG_LIBRARY=$<TARGET_FILE:batchcfg>
     BATCHCFG=$<TARGET_FILE:batchcfg_cli> CC=${CMAKE_C_COMPILER})
 foreach(module abi api cluster complete manual submit)
   add_test(NAME python.${module} COMMAND ${Python3_EXECUTABLE} -B -m unittest --verbose test_${module}

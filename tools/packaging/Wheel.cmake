@@ -11,6 +11,8 @@ install(DIRECTORY docs/ DESTINATION ${prefix}/share/doc/batchcfg ${in_wheel} PAT
 install(FILES tools/completion.sh RENAME batchcfg
         DESTINATION ${prefix}/share/bash-completion/completions ${in_wheel})
 
+install(FILES ${PROJECT_BINARY_DIR}/python/batchcfg/_abi.py DESTINATION batchcfg ${in_wheel})
+
 # A wheel cannot hold symbolic links, so the library has only one name.
 set_property(TARGET batchcfg PROPERTY VERSION)
 install(TARGETS batchcfg LIBRARY DESTINATION batchcfg ${in_wheel} NAMELINK_SKIP)

@@ -4,10 +4,11 @@ This is all of libbatchcfg. Load a Site, and ask it about a case; compare two si
 check files with validate and lint. Results are frozen, and need no closing.
 """
 
+from ._abi import Fit, Severity, Verdict
 from ._arguments import Case, Document
 from ._checks import lint, validate
 from ._cluster import Port, PortFile, Todo, Trial, Verification
-from ._diagnostics import Diagnostic, Severity
+from ._diagnostics import Diagnostic
 from ._errors import Error, FileError, InvalidError, LibraryError, UsageError
 from ._library import version
 from ._results import Directive, Launcher, Plan, Setting, Step
@@ -15,12 +16,10 @@ from ._review import (
     Change,
     Difference,
     Expectation,
-    Fit,
     QueueChange,
     Region,
     Survey,
     SurveyRow,
-    Verdict,
 )
 from ._scripts import Script, write_file
 from ._site import Site, diff, init

@@ -7,8 +7,6 @@ import signal
 import threading
 from typing import Any, Callable
 
-from ._abi import IS_CANCELLED
-
 Callback = Callable[..., object]
 
 
@@ -71,6 +69,3 @@ class Callbacks:
         finally:
             self._active = False
             self._wrappers.clear()
-
-
-ask_if_cancelled = IS_CANCELLED(Callbacks.is_cancelled)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ctypes
 from typing import Any, NamedTuple
 
-from ._abi import PROTOTYPES, Status
-from ._diagnostics import Diagnostic, Severity, copy_diagnostic
+from ._abi import PROTOTYPES, Severity, Status
+from ._diagnostics import Diagnostic, copy_diagnostic
 from ._errors import Error, FileError, InvalidError, UsageError
 from ._library import Handle, function
 from ._structs import decode

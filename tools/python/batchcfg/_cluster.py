@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._abi import PROGRESS, QueueSource, Status
+from ._abi import QueueSource, Status
 from ._callbacks import Callbacks
 from ._calls import attempt
 from ._diagnostics import Diagnostic
@@ -103,9 +103,6 @@ def copy_port(struct: Any, warnings: tuple[Diagnostic, ...]) -> Port:
         todos=copy_each(Todo, struct.todos, struct.todo_count),
         warnings=warnings,
     )
-
-
-report_progress = PROGRESS(Callbacks.report)
 
 
 def verify(callbacks: Callbacks, *arguments: Any) -> Verification:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-import enum
 import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ._abi import batchcfg_diagnostic, batchcfg_format_options
+from ._abi import Severity, batchcfg_diagnostic, batchcfg_format_options
 from ._library import function
 from ._structs import copy_struct, decode, options, string
 
@@ -23,12 +22,6 @@ SPELLINGS = {
     "shell_timeout_ms": "shell_timeout",
     "timeout_ms": "timeout",
 }
-
-
-class Severity(enum.IntEnum):
-    NOTE = 0
-    WARNING = 1
-    ERROR = 2
 
 
 @dataclass(frozen=True)

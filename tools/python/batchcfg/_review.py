@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import enum
 from dataclasses import dataclass
 from typing import Any
 
+from ._abi import Fit, Verdict
 from ._diagnostics import Diagnostic
 from ._results import Directive
 from ._structs import copy_each, copy_strings, copy_struct, structs
@@ -20,12 +20,6 @@ class SurveyRow:
     directives: tuple[Directive, ...]
 
 
-class Fit(enum.IntEnum):
-    FITS = 0
-    OUT_OF_RANGE = 1  # the queue is chosen, but the walltime is outside its limits
-    NO_QUEUE = 2
-
-
 @dataclass(frozen=True)
 class Region:
     """The queue for a range of sizes and walltimes. A maximum is inclusive, or None for no end."""
@@ -37,13 +31,6 @@ class Region:
     queue: str
     fit: Fit
     is_hole: bool
-
-
-class Verdict(enum.IntEnum):
-    PROVED = 0
-    BROKEN = 1
-    UNCHECKED = 2
-    UNREACHED = 3  # it selects no case of this machine
 
 
 @dataclass(frozen=True)

@@ -24,14 +24,13 @@ from ._arguments import (
     optional_file,
     string_array,
 )
-from ._callbacks import Callbacks, ask_if_cancelled
+from ._callbacks import Callbacks
 from ._calls import call_for_findings, call_for_result
 from ._cluster import (
     Port,
     Verification,
     copy_port,
     queue_source,
-    report_progress,
     trial_limit,
     verify,
 )
@@ -214,7 +213,7 @@ class Site:
             keep_scripts=keep_scripts,
             rewrite_scripts=rewrite_scripts,
             on_queued=report_queued,
-            is_cancelled=ask_if_cancelled,
+            is_cancelled=Callbacks.is_cancelled,
             context=callbacks,
         )
         return submit(callbacks, self._open(), case_handle(case), how, submit_options)
@@ -302,8 +301,8 @@ class Site:
             skip_queues=string_array(skip_queues),
             max_trials=trial_limit(max_trials),
             timeout_ms=milliseconds("timeout", timeout),
-            progress=report_progress,
-            is_cancelled=ask_if_cancelled,
+            progress=Callbacks.report,
+            is_cancelled=Callbacks.is_cancelled,
             context=callbacks,
         )
         return verify(callbacks, self._open(), case_handle(case), how, verify_options)

@@ -25,6 +25,8 @@ def string(text: str | bytes | os.PathLike[str] | None) -> bytes | None:
 
 def options(kind: type[ctypes.Structure], **values: Any) -> ctypes.Structure:
     """ctypes keeps alive whatever the struct points to."""
+    types: dict[str, Any] = {field[0]: field[1] for field in kind._fields_}
+    values = {name: types[name](each) if callable(each) else each for name, each in values.items()}
     return kind(struct_size=ctypes.sizeof(kind), **values)
 
 

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Any, Iterable, NoReturn
 
-from ._abi import ON_QUEUED, Status
+from ._abi import Status
 from ._arguments import listed
 from ._callbacks import Callbacks
 from ._calls import Outcome, attempt
@@ -41,11 +41,8 @@ def shell_words(words: str | Iterable[str]) -> bytes | None:
     return string((words if isinstance(words, str) else shlex.join(listed(words))) or None)
 
 
-def _report_queued(job: Any, callbacks: Callbacks) -> None:
+def report_queued(job: Any, callbacks: Callbacks) -> None:
     callbacks.report(copy_struct(SubmittedJob, job.contents))
-
-
-report_queued = ON_QUEUED(_report_queued)
 
 
 def submit(callbacks: Callbacks, *arguments: Any) -> Submission:
