@@ -9,20 +9,21 @@
 
 #define ACCOUNTS "PROJECT CHARGE_ACCOUNT"
 
-struct trial {
+/* A claim, held against one real case. */
+struct claim_test {
     const struct suspicion *suspicion;
     struct answer answer;
     struct judgement judgement;
 };
 
 /* It is judged first, and then its text is made as the command would make it. */
-static void run_trial(void *context)
+static void test_claim(void *context)
 {
-    struct trial *trial = context;
-    struct answer *answer = &trial->answer;
+    struct claim_test *test = context;
+    struct answer *answer = &test->answer;
     struct job *job = answer->job;
-    const struct expectation *expectation = trial->suspicion->expectation;
-    const struct claim *claim = trial->suspicion->claim;
+    const struct expectation *expectation = test->suspicion->expectation;
+    const struct claim *claim = test->suspicion->claim;
     answer->directives = job_lines(job)->directives;
     answer->submitted = job_lines(job)->arguments;
     answer->launch = choose_launch(job, false);
@@ -31,8 +32,8 @@ static void run_trial(void *context)
         !range_holds(expectation->tasks, size->tasks) || !expectation_selects(expectation, job) ||
         !claim_concerns(claim, answer))
         return;
-    trial->judgement = judge_claim(&(struct viewpoint){.job = job}, claim, answer);
-    if (trial->judgement.verdict != FAILS)
+    test->judgement = judge_claim(&(struct viewpoint){.job = job}, claim, answer);
+    if (test->judgement.verdict != FAILS)
         return;
     if (!topic_is_of_batch(claim->topic)) {
         job_launch(job, &(batchcfg_launcher){0});
@@ -42,26 +43,28 @@ static void run_trial(void *context)
     }
 }
 
-/* A snippet only needs allowing, and the environment here is not the user's. */
+/* A case that is refused breaks no claim, unless the user could get its text: a snippet only needs
+ * allowing, and the environment here is not the user's. */
 static bool try_witness(struct arena *arena, const struct suspicion *suspicion,
                         struct witness witness, struct counterexample *result)
 {
-    struct findings *findings = NEW(arena, struct findings);
-    *findings = (struct findings){.arena = arena, .errors_only = true};
-    struct trial trial = {
-        .suspicion = suspicion,
-        .answer = {.job = witness_open(findings, suspicion->platform->site, &witness)},
-        .judgement = {.verdict = HOLDS}};
-    if (!trial.answer.job || !guard_try(run_trial, &trial)) {
+    struct trial trial = witness_try(arena, suspicion->platform->site, &witness);
+    if (!trial.job) {
+        result->refusal = text_or(result->refusal, trial.refusal->message);
+        return false;
+    }
+    struct claim_test test = {suspicion, {.job = trial.job}, {.verdict = HOLDS}};
+    if (!guard_try(test_claim, &test)) {
+        const struct findings *findings = trial.job->findings;
         const batchcfg_diagnostic *error = LIST_LAST(findings->list);
         witness.needs_shell = finding_is(error, RULE_SHELL_NOT_ALLOWED);
-        if (!witness.needs_shell && !text_starts(error->message, "$ENV{")) {
+        if (!witness.needs_shell && error != findings->of_environment) {
             result->refusal = text_or(result->refusal, error->message);
             return false;
         }
     }
-    if (trial.judgement.verdict == FAILS)
-        *result = (struct counterexample){true, witness, trial.judgement, NULL};
+    if (test.judgement.verdict == FAILS)
+        *result = (struct counterexample){true, witness, test.judgement, NULL};
     return result->found;
 }
 

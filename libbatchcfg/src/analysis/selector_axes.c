@@ -237,6 +237,8 @@ static void collect(struct collector *collector)
             add_batch(collector, platform);
         if (aspects & BY_LAUNCH_RULES)
             add_launch(collector, platform->machine);
+        if ((aspects & BY_COMPILER) && machine_text(platform->machine, "COMPILERS"))
+            axis_for(collector, "COMPILER");
     }
     if (collector->platforms.count > 1) {
         add_machine_choices(collector, "COMPILER");

@@ -47,6 +47,7 @@ enum aspect {
     BY_REQUEST = 1 << 2,         /* each job, and each queue that can be asked for */
     BY_LAUNCH_RULES = 1 << 3,    /* the selectors of the launchers and of the environment */
     BY_RESOURCE_LIMITS = 1 << 4, /* with those, the selectors of <resource_limits> */
+    BY_COMPILER = 1 << 5,        /* each that the machine lists, even if no selector names it */
 };
 
 struct space {

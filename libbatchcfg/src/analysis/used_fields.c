@@ -1,6 +1,7 @@
 #include "analysis/used_fields.h"
 
 #include "base/template.h"
+#include "resolve/stored.h"
 
 /* The resolver may read any other variable that it knows, whether or not a line names it. */
 #define ONLY_IF_NAMED                                                                              \
@@ -9,9 +10,7 @@
 
 const char *field_text(const struct job *job, const struct variable *variable)
 {
-    const struct field *field = field_for(table_get(&job->platform.machine->fields, variable),
-                                          variable_settled(job->variables, VAR(COMPILER)),
-                                          variable_settled(job->variables, VAR(MPILIB)));
+    const struct field *field = stored_field(job->variables, variable);
     return field ? field->text : NULL;
 }
 

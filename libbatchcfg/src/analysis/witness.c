@@ -1,17 +1,6 @@
 #include "analysis/witness.h"
 
 #include "base/shell.h"
-#include "resolve/resolver.h"
-
-struct search {
-    struct arena *arena;
-    const struct space *space;
-    const struct platform *platform;
-    size_t cell;
-    struct witness base; /* without a size */
-    witness_list found;
-    const char *refusal;
-};
 
 struct witness witness_with(struct arena *arena, const struct witness *witness, const char *name,
                             const char *value)
@@ -26,32 +15,11 @@ struct witness witness_with(struct arena *arena, const struct witness *witness, 
     return copy;
 }
 
-struct opening {
-    struct findings *findings;
-    const struct batchcfg_site *site;
-    const struct request *request;
-    struct job *job;
-};
-
-static void open_job(void *context)
-{
-    struct opening *opening = context;
-    opening->job =
-        job_open(opening->findings->arena, opening->findings, opening->site, opening->request);
-}
-
-struct job *witness_open(struct findings *findings, const struct batchcfg_site *site,
+struct trial witness_try(struct arena *arena, const struct batchcfg_site *site,
                          const struct witness *witness)
 {
-    struct arena *arena = findings->arena;
-    struct table *values = NEW(arena, struct table);
-    FOR_EACH (const char *, name, witness->values.keys)
-        table_put(arena, values, *name, map_get(&witness->values, *name));
-    struct request *request = NEW(arena, struct request);
-    *request = (struct request){.values = values, .options = {.job = witness->job}};
-    struct opening opening = {findings, site, request, NULL};
-    guard_try(open_job, &opening);
-    return opening.job;
+    return try_case(arena, site, &(struct request){.options = {.job = witness->job}},
+                    &witness->values, NULL);
 }
 
 /* ---- Finding them ---- */
@@ -72,8 +40,8 @@ static bool goes_without_saying(struct arena *arena, const struct platform *plat
            !table_get(&platform->site->values, variable) && !platform->site->is_case;
 }
 
-static struct witness without_size(struct arena *arena, const struct space *space,
-                                   const struct platform *platform, size_t cell)
+struct witness witness_without_size(struct arena *arena, const struct space *space,
+                                    const struct platform *platform, size_t cell)
 {
     struct witness witness = {0};
     map_put(arena, &witness.values, "MACH", platform->machine->name);
@@ -89,52 +57,50 @@ static struct witness without_size(struct arena *arena, const struct space *spac
     return witness;
 }
 
-static bool lies_on(const struct search *search, enum axis_kind kind, long number)
+static bool lies_on(const struct space *space, size_t cell, enum axis_kind kind, long number)
 {
-    const struct axis *axis = space_axis(search->space, kind);
-    return !axis || range_holds(point_of(axis, search->cell)->range, number);
+    const struct axis *axis = space_axis(space, kind);
+    return !axis || range_holds(point_of(axis, cell)->range, number);
 }
 
-/* `per_node` is 0 to leave the packing to the machine. */
-static void try_size(struct search *search, long tasks, long per_node)
+static struct witness with_number(struct arena *arena, struct witness witness, const char *name,
+                                  long number)
 {
-    struct arena *arena = search->arena;
-    struct witness witness =
-        witness_with(arena, &search->base, "NTASKS", integer_text(arena, tasks));
-    if (per_node)
-        map_put(arena, &witness.values, "REQUESTED_TASKS_PER_NODE", integer_text(arena, per_node));
-    struct findings *findings = NEW(arena, struct findings);
-    *findings = (struct findings){.arena = arena, .errors_only = true};
-    const struct job *job = witness_open(findings, search->platform->site, &witness);
-    if (!job)
-        search->refusal = text_or(search->refusal, LIST_LAST(findings->list)->message);
-    else if (lies_on(search, AXIS_NODES, job->variables->layout->whole.nodes) &&
-             lies_on(search, AXIS_TASKS, job->variables->layout->whole.tasks))
-        LIST_PUSH(arena, search->found, witness);
+    return witness_with(arena, &witness, name, integer_text(arena, number));
 }
 
 /* Whole nodes, the fewest tasks, and those tasks spread out to fill the nodes. */
-static void try_extent(struct search *search, struct extent extent)
+static void add_sizes(struct arena *arena, witness_list *sized, struct witness base,
+                      struct extent extent)
 {
     long per_node = divide_up(extent.tasks, extent.nodes);
-    try_size(search, -extent.nodes, 0);
-    try_size(search, extent.tasks, 0);
-    try_size(search, greatest(extent.tasks, per_node * (extent.nodes - 1) + 1), per_node);
+    long spread = greatest(extent.tasks, per_node * (extent.nodes - 1) + 1);
+    LIST_PUSH(arena, *sized, with_number(arena, base, "NTASKS", -extent.nodes));
+    LIST_PUSH(arena, *sized, with_number(arena, base, "NTASKS", extent.tasks));
+    LIST_PUSH(arena, *sized,
+              with_number(arena, with_number(arena, base, "NTASKS", spread),
+                          "REQUESTED_TASKS_PER_NODE", per_node));
 }
 
 witness_list witnesses_of(struct arena *arena, const struct space *space,
                           const struct platform *platform, size_t cell, const char **refusal)
 {
-    struct search search = {.arena = arena,
-                            .space = space,
-                            .platform = platform,
-                            .cell = cell,
-                            .base = without_size(arena, space, platform, cell)};
+    struct witness base = witness_without_size(arena, space, platform, cell);
     struct extent least = space_extent(space, cell);
-    try_extent(&search, least);
-    try_extent(&search, (struct extent){least.nodes + 1, least.tasks + 1});
-    *refusal = search.refusal;
-    return search.found;
+    witness_list sized = {0};
+    add_sizes(arena, &sized, base, least);
+    add_sizes(arena, &sized, base, (struct extent){least.nodes + 1, least.tasks + 1});
+    witness_list found = {0};
+    *refusal = NULL;
+    FOR_EACH (const struct witness, witness, sized) {
+        struct trial trial = witness_try(arena, platform->site, witness);
+        if (!trial.job)
+            *refusal = text_or(*refusal, trial.refusal->message);
+        else if (lies_on(space, cell, AXIS_NODES, trial.job->variables->layout->whole.nodes) &&
+                 lies_on(space, cell, AXIS_TASKS, trial.job->variables->layout->whole.tasks))
+            LIST_PUSH(arena, found, *witness);
+    }
+    return found;
 }
 
 struct witness witness_of(struct arena *arena, const struct space *space,
@@ -144,9 +110,8 @@ struct witness witness_of(struct arena *arena, const struct space *space,
     witness_list found = witnesses_of(arena, space, platform, cell, &refusal);
     if (found.count > 0)
         return found.items[0];
-    struct witness base = without_size(arena, space, platform, cell);
-    return witness_with(arena, &base, "NTASKS",
-                        integer_text(arena, -space_extent(space, cell).nodes));
+    return with_number(arena, witness_without_size(arena, space, platform, cell), "NTASKS",
+                       -space_extent(space, cell).nodes);
 }
 
 /* ---- In words ---- */

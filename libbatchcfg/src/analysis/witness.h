@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/space.h"
+#include "resolve/trial.h"
 
 struct witness {
     const char *job;                     /* NULL for the primary one */
@@ -11,6 +12,10 @@ struct witness {
 };
 
 typedef LIST(struct witness) witness_list;
+
+/* The values that put a case in the cell, but for its size. It has not been tried. */
+struct witness witness_without_size(struct arena *arena, const struct space *space,
+                                    const struct platform *platform, size_t cell);
 
 /* A few that resolve and have a size of the cell, the plainest and smallest first. If there are
  * none, `*refusal` is the resolver's reason for one that was tried, or NULL. */
@@ -25,8 +30,8 @@ struct witness witness_of(struct arena *arena, const struct space *space,
 struct witness witness_with(struct arena *arena, const struct witness *witness, const char *name,
                             const char *value);
 
-/* Resolves it as any case is resolved. NULL if it is refused, and then `findings` says why. */
-struct job *witness_open(struct findings *findings, const struct batchcfg_site *site,
+/* Resolves it as any case is resolved. */
+struct trial witness_try(struct arena *arena, const struct batchcfg_site *site,
                          const struct witness *witness);
 
 /* For people: "COMPILER=gnu, NTASKS=-4". */

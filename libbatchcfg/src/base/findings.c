@@ -124,18 +124,22 @@ bool finding_is(const batchcfg_diagnostic *finding, enum rule rule)
     return finding->rule == rule_table[rule].name;
 }
 
-void findings_copy(struct findings *into, const struct findings *from)
+void finding_copy(struct findings *into, const batchcfg_diagnostic *finding)
 {
     struct arena *arena = into->arena;
-    FOR_EACH (batchcfg_diagnostic *, original, from->list) {
-        batchcfg_diagnostic *copy = arena_copy(arena, *original, sizeof *copy);
-        copy->message = text_copy(arena, copy->message);
-        copy->help = text_copy(arena, copy->help);
-        copy->file = text_copy(arena, copy->file);
-        copy->excerpt = text_copy(arena, copy->excerpt);
-        copy->machine = text_copy(arena, copy->machine);
-        LIST_PUSH(arena, into->list, copy);
-    }
+    batchcfg_diagnostic *copy = arena_copy(arena, finding, sizeof *copy);
+    copy->message = text_copy(arena, copy->message);
+    copy->help = text_copy(arena, copy->help);
+    copy->file = text_copy(arena, copy->file);
+    copy->excerpt = text_copy(arena, copy->excerpt);
+    copy->machine = text_copy(arena, copy->machine);
+    LIST_PUSH(arena, into->list, copy);
+}
+
+void findings_copy(struct findings *into, const struct findings *from)
+{
+    FOR_EACH (batchcfg_diagnostic *, finding, from->list)
+        finding_copy(into, *finding);
 }
 
 bool findings_reach(const struct findings *findings, batchcfg_severity severity)

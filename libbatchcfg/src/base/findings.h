@@ -43,6 +43,7 @@ struct findings {
     step_list *steps;      /* where `explain` records decisions, or NULL */
     size_t tried_from;     /* where the list stood when the innermost `findings_try` began */
     size_t costly_matches; /* made so far: see pattern.c */
+    const batchcfg_diagnostic *of_environment; /* the latest error that an export would mend */
 };
 
 /* In all of these `at` and `help` may be NULL. A repeat of a recent finding is not added again.
@@ -76,7 +77,8 @@ _Noreturn void refuse_misuse(struct findings *findings, const char *reason);
 
 bool finding_is(const batchcfg_diagnostic *finding, enum rule rule);
 
-/* Appends deep copies. */
+/* These append deep copies. */
+void finding_copy(struct findings *into, const batchcfg_diagnostic *finding);
 void findings_copy(struct findings *into, const struct findings *from);
 bool findings_reach(const struct findings *findings, batchcfg_severity severity);
 

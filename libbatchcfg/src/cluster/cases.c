@@ -6,8 +6,9 @@
 
 enum { MOST_SELECTIONS = 2000 };
 
-struct search {
-    bool found;
+/* How the search for a case of one queue, or of one job, has gone. */
+struct goal {
+    bool is_reached;
     const char *refusal; /* the resolver's first, or NULL */
 };
 
@@ -17,9 +18,10 @@ struct collector {
     struct report *report;
     struct job *usual;
     LIST(const struct job_spec *) other_jobs; /* that are tried, besides the primary one */
+    const struct space *sizes;
+    LIST(size_t) size_cells; /* one for each class of sizes, the smallest first */
     struct map classes;
-    struct map searches; /* a queue or a job -> search */
-    const char *refusal; /* the resolver's latest, or NULL */
+    struct map goals; /* a queue or a job -> goal */
     prospect_list prospects;
 };
 
@@ -65,18 +67,17 @@ static const char *prereq_of(const struct job *usual, const struct job_spec *spe
     return prereq ? text_trim(usual->arena, prereq->text) : "";
 }
 
-struct question {
-    struct job *usual;
+struct prereq_test {
+    struct variables *variables;
     const char *prereq;
     bool holds;
     bool is_foreign;
 };
 
-static void ask_prereq(void *context)
+static void test_prereq(void *context)
 {
-    struct question *question = context;
-    question->holds =
-        expression_holds(question->usual->variables, question->prereq, NULL, &question->is_foreign);
+    struct prereq_test *test = context;
+    test->holds = expression_holds(test->variables, test->prereq, NULL, &test->is_foreign);
 }
 
 enum chance { NEVER, PERHAPS, SURELY };
@@ -84,13 +85,13 @@ enum chance { NEVER, PERHAPS, SURELY };
 /* Whether the user's case as it stands would submit a job. */
 static enum chance chance_of(struct job *usual, const struct job_spec *spec)
 {
-    struct question question = {.usual = usual, .prereq = prereq_of(usual, spec)};
-    if (!*question.prereq)
+    struct prereq_test test = {.variables = usual->variables, .prereq = prereq_of(usual, spec)};
+    if (!*test.prereq)
         return SURELY;
     struct findings aside = {.arena = usual->arena};
-    if (!variables_try(usual->variables, &aside, ask_prereq, &question) || question.is_foreign)
+    if (!variables_try(usual->variables, &aside, test_prereq, &test) || test.is_foreign)
         return PERHAPS;
-    return question.holds ? SURELY : NEVER;
+    return test.holds ? SURELY : NEVER;
 }
 
 static void note_left_out(struct report *report, const struct job_spec *spec, enum chance chance)
@@ -126,49 +127,6 @@ prospect_list cases_of_user(struct report *report, struct job *usual)
 
 /* ---- One case ---- */
 
-struct opening {
-    struct findings *findings;
-    const struct batchcfg_site *site;
-    const struct request *request;
-    struct job *job;
-};
-
-static void open_with_lines(void *context)
-{
-    struct opening *opening = context;
-    struct job *job =
-        job_open(opening->findings->arena, opening->findings, opening->site, opening->request);
-    job_lines(job);
-    opening->job = job;
-}
-
-/* With the user's options. NULL if it is refused. */
-static struct job *open_case(struct collector *collector, struct arena *arena,
-                             const struct witness *witness)
-{
-    struct findings *findings = NEW(arena, struct findings);
-    struct table *values = NEW(arena, struct table);
-    struct request *request = arena_copy(arena, collector->usual->request, sizeof *request);
-    *findings = (struct findings){.arena = arena, .errors_only = true};
-    FOR_EACH (const char *const, name, witness->values.keys)
-        table_put(arena, values, text_copy(arena, *name),
-                  text_copy(arena, map_get(&witness->values, *name)));
-    request->values = values;
-    request->options.job = witness->job;
-    struct opening opening = {findings, collector->usual->platform.site, request, NULL};
-    if (guard_try(open_with_lines, &opening))
-        return opening.job;
-    const batchcfg_diagnostic *refusal = LIST_LAST(findings->list);
-    collector->refusal = text_copy(collector->arena, refusal->message);
-    /* Other cases are given a value for such a selector, which no real case has. */
-    if (finding_is(refusal, RULE_UNKNOWN_SELECTOR) &&
-        report_once(collector->report, NULL, collector->refusal)) {
-        findings_copy(collector->report->findings, findings);
-        collector->report->faults++;
-    }
-    return NULL;
-}
-
 static const char *class_of(struct job *job)
 {
     const struct lines *lines = job_lines(job);
@@ -184,63 +142,85 @@ static const char *class_of(struct job *job)
     return buffer_text(&class);
 }
 
-static void keep_if_new(struct collector *collector, struct job *job, const struct witness *witness)
+static struct trial try_for_user(const struct collector *collector, struct arena *arena,
+                                 const struct witness *witness)
+{
+    struct request request = *collector->usual->request;
+    request.options.job = witness->job;
+    return try_case(arena, collector->usual->platform.site, &request, &witness->values, class_of);
+}
+
+static void record_refusal(struct collector *collector, struct goal *goal,
+                           const batchcfg_diagnostic *refusal)
+{
+    const char *message = text_copy(collector->arena, refusal->message);
+    goal->refusal = text_or(goal->refusal, message);
+    /* Other cases are given a value for such a selector, which no real case has. */
+    if (finding_is(refusal, RULE_UNKNOWN_SELECTOR) &&
+        report_once(collector->report, NULL, message)) {
+        finding_copy(collector->report->findings, refusal);
+        collector->report->faults++;
+    }
+}
+
+static bool gets_queue(const struct job *job, const struct queue *queue)
+{
+    return job->booking.queue && job->booking.queue->at == queue->at &&
+           job->booking.fit != BATCHCFG_NO_QUEUE;
+}
+
+/* Says whether the case resolves, and gets the queue if one is given. The first of a class is kept.
+ */
+static bool try_witness(struct collector *collector, struct goal *goal,
+                        const struct witness *witness, const struct queue *queue)
 {
     struct arena *arena = collector->arena;
-    const char *class = class_of(job);
-    if (map_get(&collector->classes, class))
-        return;
-    map_add(arena, &collector->classes, text_copy(arena, class));
-    struct job *lasting = open_case(collector, arena, witness);
+    struct trial trial = try_for_user(collector, collector->scratch, witness);
+    if (!trial.job)
+        record_refusal(collector, goal, trial.refusal);
+    if (!trial.job || (queue && !gets_queue(trial.job, queue)))
+        return false;
+    goal->is_reached = true;
+    if (map_get(&collector->classes, trial.answer))
+        return true;
+    map_add(arena, &collector->classes, text_copy(arena, trial.answer));
+    struct job *lasting = try_for_user(collector, arena, witness).job;
     if (lasting)
         LIST_PUSH(arena, collector->prospects, prospect_of(lasting, witness));
+    return true;
 }
 
 /* ---- The cases of one selection of values ---- */
 
-/* `goal` is a queue or a job, for which a case has just been sought. */
-static void record(struct collector *collector, const void *goal, bool found)
+static struct goal *goal_for(struct collector *collector, const void *queue_or_job)
 {
-    struct search *search = map_get(&collector->searches, map_key_of(collector->scratch, goal));
-    if (!search)
-        search = map_ensure(collector->arena, &collector->searches,
-                            map_key_of(collector->arena, goal), sizeof *search);
-    search->found |= found;
-    search->refusal = text_or(search->refusal, collector->refusal);
-    collector->refusal = NULL;
+    return map_ensure(collector->arena, &collector->goals,
+                      map_key_of(collector->arena, queue_or_job), sizeof(struct goal));
 }
 
-/* Says whether a case of this size gets the queue. `size` counts nodes if it is negative. */
+/* `size` counts nodes if it is negative. */
 static bool try_size(struct collector *collector, const struct witness *base,
                      const struct queue *queue, long size)
 {
     struct arena *scratch = collector->scratch;
     struct witness witness = witness_with(scratch, base, "NTASKS", integer_text(scratch, size));
-    struct job *job = open_case(collector, scratch, &witness);
-    if (!job || !job->booking.queue || job->booking.queue->at != queue->at ||
-        job->booking.fit == BATCHCFG_NO_QUEUE)
-        return false;
-    keep_if_new(collector, job, &witness);
-    return true;
+    return try_witness(collector, goal_for(collector, queue), &witness, queue);
 }
 
-/* Its own least size or, where entries share a name, the least that the others leave to it. */
-static bool try_sizes(struct collector *collector, const struct witness *base,
-                      const struct queue *queue)
+/* Whole nodes may miss a queue's limits on tasks. */
+static bool try_size_cell(struct collector *collector, const struct witness *base,
+                          const struct queue *queue, size_t cell)
 {
-    if (try_size(collector, base, queue, -greatest(queue->nodes.min, 1)) ||
-        (queue->tasks.min > 1 && try_size(collector, base, queue, queue->tasks.min)) ||
-        (queue->tasks.max > 0 && try_size(collector, base, queue, queue->tasks.max)))
-        return true;
-    FOR_EACH (const struct queue *const, other, collector->usual->platform.batch->queues) {
-        long size = (*other)->nodes.max > 0 ? -(*other)->nodes.max - 1 : (*other)->tasks.max + 1;
-        if (size != 0 && text_equal((*other)->name, queue->name) &&
-            try_size(collector, base, queue, size))
-            return true;
-    }
-    return false;
+    struct extent least = space_extent(collector->sizes, cell);
+    long most_tasks = point_of(space_axis(collector->sizes, AXIS_TASKS), cell)->range.max;
+    if (!range_holds(queue->nodes, least.nodes) || !range_holds(queue->tasks, least.tasks))
+        return false;
+    return try_size(collector, base, queue, -least.nodes) ||
+           (least.tasks > least.nodes && try_size(collector, base, queue, least.tasks)) ||
+           (most_tasks != NO_LIMIT && try_size(collector, base, queue, most_tasks));
 }
 
+/* Where entries share a name, the least size that one gets may be more than its own limit. */
 static void try_queue(struct collector *collector, struct witness witness,
                       const struct queue *queue)
 {
@@ -251,16 +231,10 @@ static void try_queue(struct collector *collector, struct witness witness,
         witness = witness_with(scratch, &witness, "USER_REQUESTED_WALLTIME",
                                duration_text(scratch, queue->max_time.seconds));
     witness.job = queue->jobname;
-    record(collector, queue, try_sizes(collector, &witness, queue));
-}
-
-static bool try_job(struct collector *collector, struct witness witness, const char *name)
-{
-    witness.job = name;
-    struct job *job = open_case(collector, collector->scratch, &witness);
-    if (job)
-        keep_if_new(collector, job, &witness);
-    return job != NULL;
+    goal_for(collector, queue); /* it is reported even if no size fits it */
+    FOR_EACH (const size_t, cell, collector->size_cells)
+        if (try_size_cell(collector, &witness, queue, *cell))
+            return;
 }
 
 static bool asks_about(const struct job *usual, const struct job_spec *spec)
@@ -292,8 +266,10 @@ static void try_selection(struct collector *collector, struct witness witness)
     if (asks_about(usual, primary))
         FOR_EACH (const struct queue *const, queue, usual->platform.batch->queues)
             try_queue(collector, witness, *queue);
-    FOR_EACH (const struct job_spec *const, spec, collector->other_jobs)
-        record(collector, *spec, try_job(collector, witness, (*spec)->name));
+    FOR_EACH (const struct job_spec *const, spec, collector->other_jobs) {
+        witness.job = (*spec)->name;
+        try_witness(collector, goal_for(collector, *spec), &witness, NULL);
+    }
 }
 
 /* ---- The selections ---- */
@@ -310,7 +286,7 @@ static bool is_selection(const struct space *space, size_t cell)
 static struct witness selection_of(struct arena *arena, const struct space *space,
                                    const struct platform *platform, size_t cell)
 {
-    struct witness whole = witness_of(arena, space, platform, cell);
+    struct witness whole = witness_without_size(arena, space, platform, cell);
     struct witness selection = {0};
     FOR_EACH (const char *, name, whole.values.keys)
         if (!words_hold("JOB_QUEUE NTASKS REQUESTED_TASKS_PER_NODE", *name))
@@ -318,24 +294,22 @@ static struct witness selection_of(struct arena *arena, const struct space *spac
     return selection;
 }
 
-/* A node's limits may go by the compiler, even where no selector does. */
-static void try_compilers(struct collector *collector, struct witness selection)
+static void list_size_cells(struct collector *collector)
 {
-    const struct machine *machine = collector->usual->platform.machine;
-    string_list compilers = machine_choices(collector->scratch, machine, "COMPILERS", NULL);
-    try_selection(collector, selection);
-    for (size_t i = 1; i < compilers.count && !map_get(&selection.values, "COMPILER"); i++)
-        try_selection(collector,
-                      witness_with(collector->scratch, &selection, "COMPILER", compilers.items[i]));
+    const struct space *sizes = collector->sizes;
+    for (size_t cell = 0; cell < sizes->count; cell++)
+        if (coordinate(space_axis(sizes, AXIS_WALLTIME), cell) == 0 &&
+            space_is_possible(sizes, cell))
+            LIST_PUSH(collector->arena, collector->size_cells, cell);
 }
 
-static void note_if_unreached(struct collector *collector, const void *goal, const struct place *at,
-                              const char *what, const char *name)
+static void note_if_unreached(struct collector *collector, const void *sought,
+                              const struct place *at, const char *what, const char *name)
 {
-    const struct search *search = map_get(&collector->searches, map_key_of(collector->arena, goal));
-    if (search && !search->found)
+    const struct goal *goal = map_get(&collector->goals, map_key_of(collector->arena, sought));
+    if (goal && !goal->is_reached)
         report_note(collector->report, at, RULE_UNCHECKED, NULL, "the %s '%s' is not checked: %s",
-                    what, name, text_or(search->refusal, "no case was found that gets this entry"));
+                    what, name, text_or(goal->refusal, "no case was found that gets this entry"));
 }
 
 static void note_unreached(struct collector *collector)
@@ -357,13 +331,18 @@ static void note_unreached(struct collector *collector)
 
 prospect_list cases_of_machine(struct report *report, struct job *usual)
 {
-    struct collector collector = {.arena = usual->arena,
-                                  .scratch = arena_child(usual->arena),
-                                  .report = report,
-                                  .usual = usual};
-    const struct space *space = space_new(usual->arena, &usual->platform, 1, BY_SELECTORS);
-    const char *incomplete = space->incomplete;
+    struct collector collector = {
+        .arena = usual->arena,
+        .scratch = arena_child(usual->arena),
+        .report = report,
+        .usual = usual,
+        .sizes = space_new(usual->arena, &usual->platform, 1, BY_SIZE_AND_TIME)};
+    /* A node's limits may go by the compiler, even where no selector does. */
+    const struct space *space =
+        space_new(usual->arena, &usual->platform, 1, BY_SELECTORS | BY_COMPILER);
+    const char *incomplete = text_or(space->incomplete, collector.sizes->incomplete);
     size_t tried = 0;
+    list_size_cells(&collector);
     choose_other_jobs(&collector);
     try_selection(&collector, (struct witness){0});
     for (size_t cell = 0; cell < space->count && !space->truncated; cell++) {
@@ -373,7 +352,7 @@ prospect_list cases_of_machine(struct report *report, struct job *usual)
             incomplete = "the selectors distinguish too many kinds";
             break;
         }
-        try_compilers(&collector, selection_of(collector.scratch, space, &usual->platform, cell));
+        try_selection(&collector, selection_of(collector.scratch, space, &usual->platform, cell));
         arena_reset(collector.scratch);
     }
     if (incomplete)

@@ -8,7 +8,7 @@
 #include "resolve/blocks.h"
 #include "resolve/machine.h"
 #include "resolve/resolver.h"
-#include "resolve/sources.h"
+#include "resolve/trial.h"
 
 enum { DEFAULT_MAX_TRIALS = 50 };
 
@@ -46,29 +46,22 @@ static void require_slurm(struct findings *findings, const struct batchcfg_site 
     guard_raise(BATCHCFG_IO);
 }
 
-/* A case that is to stand for the whole machine needs no layout from the model. */
-static const struct request *on_one_node(struct arena *arena, const struct request *request)
-{
-    struct request *copy = arena_copy(arena, request, sizeof *request);
-    struct table *values = table_copy(arena, request->values);
-    table_set(arena, values, VAR(NTASKS), "-1");
-    copy->values = values;
-    return copy;
-}
-
 struct verifier *verifier_open(struct arena *arena, struct findings *findings,
                                const struct batchcfg_site *site, const struct request *request,
                                const batchcfg_verify_options *options)
 {
     require_slurm(findings, site, request);
     bool one_case = names_one_case(site, request);
+    /* A case that is to stand for the whole machine needs no layout from the model. */
+    if (!one_case)
+        request = request_with(arena, request, one_change(arena, "NTASKS", "-1"));
     struct verifier *verifier = NEW(arena, struct verifier);
     *verifier = (struct verifier){
         .arena = arena,
         .options = options,
         .slurm = {findings, &site->surroundings, options->timeout_ms},
         .report = {.findings = findings},
-        .usual = job_open(arena, findings, site, one_case ? request : on_one_node(arena, request)),
+        .usual = job_open(arena, findings, site, request),
         .one_case = one_case,
     };
     check_project(verifier->usual);

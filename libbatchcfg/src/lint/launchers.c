@@ -3,7 +3,6 @@
 #include "lint/launch_options.h"
 #include "resolve/launcher.h"
 #include "resolve/machine.h"
-#include "resolve/sources.h"
 
 /* What CIME chooses a launcher by. A text may be NULL, for the case's default. */
 struct choice {

@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "resolve/placeholders.h"
 #include "resolve/snippet.h"
+#include "resolve/stages.h"
 #include "resolve/traps.h"
 
 /* One text being filled: the expansion's own, or the value of a variable inside it. */
@@ -129,7 +130,7 @@ static bool add_variable_of_job(const struct frame *frame, const char *job, cons
 {
     struct expansion *expansion = frame->expansion;
     struct variables *own = expansion->variables;
-    struct variables *other = own->of_job ? own->of_job(own, job) : NULL;
+    struct variables *other = variables_of_job(own, job);
     if (!other)
         return false;
     struct expansion borrowed = {
@@ -229,6 +230,15 @@ static void fill_placeholder(const struct frame *frame, const struct token *toke
         warn_of_unknown_placeholder(frame, name);
 }
 
+static _Noreturn void refuse_unset_environment(struct findings *findings, const struct place *at,
+                                               const char *name)
+{
+    findings->of_environment = add_error(findings, at, RULE_MISSING_VARIABLE,
+                                         text_concat(findings->arena, "export ", name),
+                                         "$ENV{%s} is not set in the environment", name);
+    guard_raise(BATCHCFG_INVALID);
+}
+
 static void fill_environment(const struct frame *frame, const struct token *token)
 {
     struct expansion *expansion = frame->expansion;
@@ -245,9 +255,7 @@ static void fill_environment(const struct frame *frame, const struct token *toke
     else if (is_for_launch(expansion))
         leave_for_shell(frame, name);
     else
-        refuse(variables->findings, frame->at, RULE_MISSING_VARIABLE,
-               text_format(variables->arena, "export %s", name),
-               "$ENV{%s} is not set in the environment", name);
+        refuse_unset_environment(variables->findings, frame->at, name);
 }
 
 static void fill_snippet(const struct frame *frame, const struct token *token)

@@ -2,6 +2,7 @@
 
 #include "base/expression.h"
 #include "resolve/expand.h"
+#include "resolve/stages.h"
 
 bool argument_is_named(const struct batchcfg_site *site, const struct line *argument)
 {
@@ -19,7 +20,7 @@ static const char *drop(const struct job *job, const struct line *argument, cons
 static bool expand_name(const struct job *job, struct expansion *expansion, const char *name)
 {
     if (strchr(name, '$')) {
-        expansion->variables = job->variables->of_job(job->variables, NULL); /* the primary's */
+        expansion->variables = variables_of_job(job->variables, NULL); /* the primary's */
         expand_formula(expansion, name);
         return true;
     }

@@ -1,6 +1,6 @@
 #include "resolve/queue_sizes.h"
 
-#include "resolve/resolver.h"
+#include "resolve/trial.h"
 
 /* More tasks than any machine has cores. A queue that takes these has no limit. */
 enum { VAST = 20000000 };
@@ -9,27 +9,20 @@ enum { VAST = 20000000 };
 struct probe {
     const struct batchcfg_site *site;
     const struct queue *queue;
-    struct request request;
-    struct table values;
-    struct findings findings; /* in an arena that each size empties */
-    const struct job *job;    /* of the last size, or NULL if it was refused */
-    long step;                /* tasks come in groups of this many, one group for each GPU */
+    struct request *request;
+    struct arena *scratch; /* which each size empties */
+    struct trial last;
+    long step; /* tasks come in groups of this many, one group for each GPU */
 };
 
-static void open_probe(void *context)
+/* NULL if the size is refused. */
+static const struct layout *try_size(struct probe *probe, long tasks)
 {
-    struct probe *probe = context;
-    probe->job = job_open(probe->findings.arena, &probe->findings, probe->site, &probe->request);
-}
-
-static bool try_size(struct probe *probe, long tasks)
-{
-    struct arena *scratch = probe->findings.arena;
+    struct arena *scratch = probe->scratch;
     arena_reset(scratch);
-    probe->findings = (struct findings){.arena = scratch, .errors_only = true};
-    probe->job = NULL;
-    table_set(scratch, &probe->values, VAR(NTASKS), integer_text(scratch, tasks));
-    return guard_try(open_probe, probe);
+    probe->last = try_case(scratch, probe->site, probe->request,
+                           one_change(scratch, "NTASKS", integer_text(scratch, tasks)), NULL);
+    return probe->last.job ? probe->last.job->layout : NULL;
 }
 
 static bool is_over(long count, struct range range)
@@ -40,16 +33,16 @@ static bool is_over(long count, struct range range)
 /* A size that the machine's rules refuse is too large. */
 static bool is_too_large(struct probe *probe, long groups)
 {
-    return !try_size(probe, groups * probe->step) ||
-           is_over(probe->job->layout->nodes, probe->queue->nodes) ||
-           is_over(probe->job->layout->tasks, probe->queue->tasks);
+    const struct layout *layout = try_size(probe, groups * probe->step);
+    return !layout || is_over(layout->nodes, probe->queue->nodes) ||
+           is_over(layout->tasks, probe->queue->tasks);
 }
 
 static bool is_large_enough(struct probe *probe, long groups)
 {
-    return !try_size(probe, groups * probe->step) ||
-           (probe->job->layout->nodes >= probe->queue->nodes.min &&
-            probe->job->layout->tasks >= probe->queue->tasks.min);
+    const struct layout *layout = try_size(probe, groups * probe->step);
+    return !layout ||
+           (layout->nodes >= probe->queue->nodes.min && layout->tasks >= probe->queue->tasks.min);
 }
 
 /* The fewest groups for which `holds` is true, by bisection. A right guess takes two tries. */
@@ -94,22 +87,20 @@ struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *
                                const struct request *request, const char *machine,
                                const struct queue *queue)
 {
-    struct probe probe = {.site = site,
-                          .queue = queue,
-                          .request = *request,
-                          .values = *request->values,
-                          .findings = {.arena = arena_child(arena)}};
-    probe.request.values = &probe.values;
-    probe.request.options.job = NULL;
-    table_set(arena, &probe.values, VAR(MACH), machine);
     if (queue->jobname)
         return (struct queue_sizes){0};
-    if (!try_size(&probe, -1))
-        return (struct queue_sizes){.fault =
-                                        text_copy(arena, LIST_LAST(probe.findings.list)->message)};
-    probe.step = variable_integer(probe.job->variables, VAR(TASKS_PER_GPU), 1);
-    table_set(arena, &probe.values, VAR(JOB_QUEUE), queue->name);
-    struct queue_sizes sizes = search(&probe, probe.job->layout->per_node);
-    arena_reset(probe.findings.arena);
+    struct probe probe = {.site = site,
+                          .queue = queue,
+                          .request =
+                              request_with(arena, request, one_change(arena, "MACH", machine)),
+                          .scratch = arena_child(arena)};
+    probe.request->options.job = NULL;
+    const struct layout *one_node = try_size(&probe, -1);
+    if (!one_node)
+        return (struct queue_sizes){.fault = text_copy(arena, probe.last.refusal->message)};
+    probe.step = variable_integer(probe.last.job->variables, VAR(TASKS_PER_GPU), 1);
+    probe.request = request_with(arena, probe.request, one_change(arena, "JOB_QUEUE", queue->name));
+    struct queue_sizes sizes = search(&probe, one_node->per_node);
+    arena_reset(probe.scratch);
     return sizes;
 }

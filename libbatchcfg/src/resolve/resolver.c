@@ -8,7 +8,6 @@
 #include "resolve/hint.h"
 #include "resolve/machine.h"
 #include "resolve/new_case.h"
-#include "resolve/sources.h"
 #include "resolve/stages.h"
 #include "resolve/user_values.h"
 
@@ -90,16 +89,20 @@ struct variables *case_open(struct arena *arena, struct findings *findings,
     return variables;
 }
 
-struct job *job_open(struct arena *arena, struct findings *findings,
-                     const struct batchcfg_site *site, const struct request *request)
+struct job *job_of_case(struct variables *variables, const struct request *request)
 {
-    struct variables *variables = case_open(arena, findings, site, request);
     settle_default_layout(variables);
     struct platform platform = choose_blocks(variables);
     struct job shared = shared_part(variables, &platform, request);
     if (needs_primary_queue(&shared))
         shared.primary_queue = primary_queue(&shared);
     return job_sibling(&shared, shared.roster->asked);
+}
+
+struct job *job_open(struct arena *arena, struct findings *findings,
+                     const struct batchcfg_site *site, const struct request *request)
+{
+    return job_of_case(case_open(arena, findings, site, request), request);
 }
 
 void job_finish(const struct job *job)

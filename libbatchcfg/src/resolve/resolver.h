@@ -8,7 +8,10 @@
 struct variables *case_open(struct arena *arena, struct findings *findings,
                             const struct batchcfg_site *site, const struct request *request);
 
-/* The job that the request names. It refuses a case that has no answer. */
+/* The remaining stages. */
+struct job *job_of_case(struct variables *variables, const struct request *request);
+
+/* Both: the job that the request names. It refuses a case that has no answer. */
 struct job *job_open(struct arena *arena, struct findings *findings,
                      const struct batchcfg_site *site, const struct request *request);
 

@@ -1,15 +1,9 @@
 #include "resolve/stages.h"
 
-#include "resolve/asked_options.h"
 #include "resolve/booking.h"
 #include "resolve/creation.h"
 #include "resolve/job_size.h"
 #include "resolve/layout.h"
-
-static const char *option_value(struct job *job, const char *spelling)
-{
-    return job_option(job, spelling).value;
-}
 
 struct job *new_job(const struct job *shared, struct findings *findings,
                     const struct job_spec *spec, const char *thread_hint,
@@ -35,13 +29,12 @@ struct job *new_job(const struct job *shared, struct findings *findings,
     job->lines = NULL;
     job->options = NULL;
     variables->job = job;
-    variables->option = option_value;
     if (is_primary)
         job->primary_queue = job->booking.queue_name;
     return job;
 }
 
-/* ---- Values that one job borrows from another ---- */
+/* ---- Values that one job takes from another ---- */
 
 struct other_jobs {
     struct job shared;
@@ -49,18 +42,18 @@ struct other_jobs {
     struct map made;    /* name -> job */
 };
 
-struct lender {
+struct other_job {
     const struct variables *asker;
     const struct job_spec *spec;
     struct findings faults; /* its warnings are not the asker's */
     struct job *job;
 };
 
-static void make_lender(void *context)
+static void open_other_job(void *context)
 {
-    struct lender *lender = context;
-    lender->job = new_job(&lender->asker->other_jobs->shared, &lender->faults, lender->spec, NULL,
-                          lender->asker->layout);
+    struct other_job *other = context;
+    other->job = new_job(&other->asker->other_jobs->shared, &other->faults, other->spec, NULL,
+                         other->asker->layout);
 }
 
 static struct job *make_other_job(struct variables *asker, const struct job_spec *spec)
@@ -72,19 +65,21 @@ static struct job *make_other_job(struct variables *asker, const struct job_spec
                "the values of the job %s depend on those of other jobs in a circle, or on more "
                "than the limit of %d jobs",
                spec->name, MAX_EXPANSION_DEPTH);
-    struct lender *lender = NEW(arena, struct lender);
-    *lender = (struct lender){asker, spec, {.arena = arena, .errors_only = true}, NULL};
-    map_put(arena, &others->pending, spec->name, lender);
-    guard_try(make_lender, lender);
+    struct other_job *other = NEW(arena, struct other_job);
+    *other = (struct other_job){asker, spec, {.arena = arena, .errors_only = true}, NULL};
+    map_put(arena, &others->pending, spec->name, other);
+    guard_try(open_other_job, other);
     map_put(arena, &others->pending, spec->name, NULL);
-    if (!lender->job)
-        findings_refuse_faults(asker->findings, &lender->faults);
-    map_put(arena, &others->made, spec->name, lender->job);
-    return lender->job;
+    if (!other->job)
+        findings_refuse_faults(asker->findings, &other->faults);
+    map_put(arena, &others->made, spec->name, other->job);
+    return other->job;
 }
 
-static struct variables *variables_of_job(struct variables *asker, const char *name)
+struct variables *variables_of_job(struct variables *asker, const char *name)
 {
+    if (!asker->other_jobs)
+        return NULL;
     const struct roster *roster = asker->other_jobs->shared.roster;
     const struct job_spec *spec = name ? job_named(&roster->jobs, name) : roster->primary;
     if (!spec || spec == asker->spec)
@@ -106,7 +101,6 @@ struct job shared_part(struct variables *variables, const struct platform *platf
                          .platform = *platform,
                          .roster = choose_roster(variables),
                          .of_case = variables};
-    variables->of_job = variables_of_job;
     variables->other_jobs = NEW(variables->arena, struct other_jobs);
     variables->other_jobs->shared = shared;
     return shared;

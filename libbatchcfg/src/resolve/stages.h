@@ -12,3 +12,7 @@ struct job shared_part(struct variables *variables, const struct platform *platf
 struct job *new_job(const struct job *shared, struct findings *findings,
                     const struct job_spec *spec, const char *thread_hint,
                     const struct case_layout *supposed);
+
+/* The variables of the case's job of that name, or of its primary job for NULL. It gives NULL if
+ * there is no such job, or the case's jobs are not known yet. */
+struct variables *variables_of_job(struct variables *asker, const char *name);

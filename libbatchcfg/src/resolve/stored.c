@@ -1,5 +1,6 @@
 #include "resolve/stored.h"
 
+#include "resolve/asked_options.h"
 #include "resolve/new_case.h"
 #include "resolve/select.h"
 
@@ -25,7 +26,7 @@ static struct value value_of_clause(struct variables *variables, const struct cl
                "the layout or the queue needs %s, which comes from the job's options, but those "
                "are known only once the layout and the queue are",
                clause->name);
-    return (struct value){.text = variables->option(variables->job, clause->text), .at = at};
+    return (struct value){.text = job_option(variables->job, clause->text).value, .at = at};
 }
 
 /* The last that applies wins. */
@@ -43,16 +44,21 @@ static struct value machine_default(struct variables *variables, const struct va
     return value;
 }
 
+const struct field *stored_field(const struct variables *variables, const struct variable *variable)
+{
+    const char *mpilib = site_has(variables->site, NODE_LIMITS_IGNORE_MPILIB)
+                             ? NULL
+                             : variable_settled(variables, VAR(MPILIB));
+    return field_for(table_get(&variables->machine->fields, variable),
+                     variable_settled(variables, VAR(COMPILER)), mpilib);
+}
+
 static struct value value_of_machine(struct variables *variables, const struct variable *variable)
 {
     struct value value = machine_default(variables, variable);
     if (value.text)
         return value;
-    const char *mpilib = site_has(variables->site, NODE_LIMITS_IGNORE_MPILIB)
-                             ? NULL
-                             : variable_settled(variables, VAR(MPILIB));
-    const struct field *field = field_for(table_get(&variables->machine->fields, variable),
-                                          variable_settled(variables, VAR(COMPILER)), mpilib);
+    const struct field *field = stored_field(variables, variable);
     if (field && *field->text)
         return (struct value){.text = field->text, .kind = VALUE_TEMPLATE, .at = field->at};
     return (struct value){0};

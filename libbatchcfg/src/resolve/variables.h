@@ -53,25 +53,18 @@ struct variables {
     const struct case_layout *booked; /* for which the queue is chosen: see creation.h */
     const struct layout *own;
     const char *queue_seen; /* by the selectors of <directives> */
-    struct job *job;        /* only to be handed to `option` */
-
-    /* Values refer to values, so the lowest layer asks the highest: see sources.h. */
-    struct value (*find)(struct variables *variables, const struct variable *variable);
-    const char *(*fill)(struct variables *variables, const char *name, struct value value);
-    const char *(*option)(struct job *job, const char *spelling); /* NULL if the job lacks it */
-
-    /* They refer to other jobs' too. Once the roster is known, this gives the variables of the job
-     * of that name, or of the primary job for NULL. It gives NULL if the case has no such job. */
-    struct variables *(*of_job)(struct variables *variables, const char *name);
-    struct other_jobs *other_jobs; /* for of_job */
+    struct job *job;
+    struct other_jobs *other_jobs; /* see variables_of_job */
 };
 
-/* With its references unfilled. */
-static inline struct value variable_find(struct variables *variables,
-                                         const struct variable *variable)
-{
-    return variables->find(variables, variable);
-}
+/* Variables of which nothing is settled yet. */
+struct variables variables_start(struct arena *arena, struct findings *findings,
+                                 const struct batchcfg_site *site, const struct table *given,
+                                 const batchcfg_job_options *options);
+
+/* The value, with its references unfilled. It is from the first of these that has one: what a stage
+ * has settled, the user, what is derived, and the files (see stored.h). */
+struct value variable_find(struct variables *variables, const struct variable *variable);
 
 /* Whether a value has nothing to fill or evaluate. */
 bool value_is_plain(struct value value);

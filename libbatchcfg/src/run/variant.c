@@ -1,11 +1,7 @@
 #include "run/variant.h"
 
 #include "resolve/resolver.h"
-
-static bool is_wish(const char *name)
-{
-    return !words_hold("MACH CASEROOT", name);
-}
+#include "resolve/trial.h"
 
 const char *variant_user_value(const struct job *job, const char *name)
 {
@@ -17,7 +13,7 @@ string_list variant_user_names(const struct job *job)
     string_list names = {0};
     variable_list given = table_variables(job->arena, job->request->values);
     FOR_EACH (const struct variable *, variable, given)
-        if (is_wish((*variable)->name))
+        if (*variable != VAR(MACH) && *variable != VAR(CASEROOT))
             LIST_PUSH(job->arena, names, (*variable)->name);
     return names;
 }
@@ -25,20 +21,9 @@ string_list variant_user_names(const struct job *job)
 struct job *variant_open(struct arena *arena, struct findings *findings, const struct job *job,
                          const char *name, const char *value)
 {
-    struct table *values = NEW(arena, struct table);
-    variable_list given = table_variables(arena, job->request->values);
-    FOR_EACH (const struct variable *, variable, given)
-        if (name || !is_wish((*variable)->name))
-            table_set(arena, values, *variable, table_get(job->request->values, *variable));
-    if (name)
-        table_put(arena, values, name, value);
-    struct request *request = arena_copy(arena, job->request, sizeof *request);
-    if (variable_settled(job->of_case, VAR(TEST)))
-        table_set(arena, values, VAR(TEST), variable_settled(job->of_case, VAR(TEST)));
-    request->values = values;
-    if (job->spec != job->roster->asked)
-        request->options.job = job->spec->name;
-    return job_open(arena, findings, job->platform.site, request);
+    return job_open(
+        arena, findings, job->platform.site,
+        request_with(arena, request_for_job(arena, job), one_change(arena, name, value)));
 }
 
 struct job *variant_without_overlays(const struct job *job)
@@ -54,26 +39,16 @@ struct job *variant_without_overlays(const struct job *job)
     return variant;
 }
 
-struct question {
-    struct findings ignored;
-    const struct job *job;
-    const char *name;
-    const char *value;
-    const char *(*ask)(struct job *variant);
-    const char *answer;
-};
-
-static void put_question(void *context)
-{
-    struct question *question = context;
-    question->answer = question->ask(variant_open(question->ignored.arena, &question->ignored,
-                                                  question->job, question->name, question->value));
-}
-
 const char *variant_answer(struct arena *arena, const struct job *job, const char *name,
                            const char *value, const char *(*ask)(struct job *variant))
 {
-    struct question question = {{.arena = arena}, job, name, value, ask, NULL};
-    guard_try(put_question, &question);
-    return question.answer;
+    struct map changes = {0};
+    string_list unset = name ? (string_list){0} : variant_user_names(job);
+    FOR_EACH (const char *, given, unset)
+        map_put(arena, &changes, *given, NULL);
+    if (name)
+        map_put(arena, &changes, name, value);
+    if (variable_settled(job->of_case, VAR(TEST))) /* it decides which job is the primary one */
+        map_put(arena, &changes, "TEST", variable_settled(job->of_case, VAR(TEST)));
+    return try_case(arena, job->platform.site, request_for_job(arena, job), &changes, ask).answer;
 }
