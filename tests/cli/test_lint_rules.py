@@ -1,4 +1,4 @@
-"""The manual has every rule of lint, with an example that is wrong and one that is right."""
+"""Every rule of lint has an example that is wrong, and one that is right."""
 
 import re
 
@@ -13,8 +13,8 @@ from batch_files import (
 )
 from support import ROOT
 
-EXAMPLE = re.compile(r"^### (\S+) \((\w+)\)\n.*?^```diff\n(.*?)^```", re.MULTILINE | re.DOTALL)
-EXAMPLES = EXAMPLE.findall((ROOT / "docs" / "lint-rules.md").read_text())
+EXAMPLE = re.compile(r"^@@ (\S+) \((\w+)\)\n((?:.+\n)+)", re.MULTILINE)
+EXAMPLES = EXAMPLE.findall((ROOT / "tests" / "cli" / "lint_examples.txt").read_text())
 
 
 def lines_of(diff, sign):
@@ -37,7 +37,7 @@ def machine_with(content):
     return machine().replace("</machine>", f"{content}{launcher}</machine>")
 
 
-class Manual(LintTest):
+class Examples(LintTest):
     def findings_of(self, diff, sign, folder):
         text = side(diff, sign)
         if "<expect" in diff:
@@ -53,7 +53,7 @@ class Manual(LintTest):
             return self.findings(text, "--notes", name=folder / "config_machines.xml")
         return self.findings(text, "--notes", name=folder / "config_batch.xml")
 
-    def test_it_has_every_rule(self):
+    def test_every_rule_has_one(self):
         listed = {
             (rule["name"], rule["severity"])
             for rule in self.json("list", "rules")["rules"]
@@ -62,7 +62,7 @@ class Manual(LintTest):
         } - {("not-a-case", "error")}  # this is about the operand, and not about a file
         self.assertEqual({(name, severity) for name, severity, _ in EXAMPLES}, listed)
 
-    def test_its_examples_are_wrong_and_right(self):
+    def test_they_are_wrong_and_right(self):
         for rule, _, diff in EXAMPLES:
             with self.subTest(rule):
                 folder = self.folder / rule

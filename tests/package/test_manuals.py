@@ -40,11 +40,11 @@ class GeneratedPages(CommandTest):
         for folder in ("docs", "tools", "libbatchcfg/src/model"):
             shutil.copytree(ROOT / folder, self.folder / folder)
         self.generate(self.folder)
-        path = self.folder / "docs" / "commands.md"
+        path = self.folder / "docs" / "diagnostics.md"
         current = path.read_text()
-        path.write_text(current.replace("`--dry-run`", "`--wet-run`"))
+        path.write_text(current.replace("`size-hole`", "`size-gap`"))
         stale = self.generate(self.folder, "--check", status=1).stderr
-        self.assertRegex(stale, r"\A.*commands.md is stale.*\n\Z")
+        self.assertRegex(stale, r"\A.*diagnostics.md is stale.*\n\Z")
         self.generate(self.folder)
         self.assertEqual(path.read_text(), current)
 

@@ -1,4 +1,4 @@
-/* --help. tools/generate-docs reads it, to make the man page and docs/commands.md. */
+/* --help. tools/generate-docs reads it, to make the man page. */
 #pragma once
 
 #include "cli.h"
