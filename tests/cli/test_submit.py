@@ -8,9 +8,9 @@ import subprocess
 from sites import AWKWARD, SiteTest, pick, sets
 from support import BATCHCFG, HANG_SECONDS
 
-SLURM = ["submit", "--machine=pm-cpu", "--project=p"]
-LSF = ["submit", "--machine=summit", "--project=p"]
-PBS = ["submit", "--machine=derecho", "--project=p"]
+SLURM = ["submit", "--machine=pm-cpu", "--project=p", "--set=DOUT_S=on"]
+LSF = ["submit", "--machine=summit", "--project=p", "--set=DOUT_S=on"]
+PBS = ["submit", "--machine=derecho", "--project=p", "--set=DOUT_S=on"]
 
 
 class SubmitTest(SiteTest):
