@@ -337,6 +337,8 @@ class FailureTest(PackageTest):
         self.assertRaisesRegex(batchcfg.UsageError, "a-b", self.site.resolve, {"a-b": 1})
         self.assertRaises(batchcfg.UsageError, self.site.resolve, shell_timeout=-1)
         self.assertRaises(TypeError, self.site.resolve, {"NTASKS": 1.5})
+        self.assertRaisesRegex(TypeError, "'stritc'", self.site.resolve, stritc=True)
+        self.assertRaisesRegex(TypeError, "'explain'", self.site.launch, explain=True)
         self.assertRaises(TypeError, Site, files="a.xml")
         self.assertRaises(TypeError, Site, overlays=Path("a.xml"))
         self.assertRaises(TypeError, self.site.resolve, "pm-gpu")

@@ -11,7 +11,7 @@ import unittest
 from unittest import mock
 
 import batchcfg
-from batchcfg import Document, Site, _abi, _calls, _diagnostics, _library
+from batchcfg import Document, JobOptions, Site, _abi, _calls, _diagnostics, _library
 from fixtures import CLUSTER, ROOT, SCREAM, PackageTest
 
 EXPORTS = (ROOT / "tests/package/exports.txt").read_text().split()
@@ -37,12 +37,22 @@ SAMPLES = {
 }
 
 
-def keywords(call):
-    """Each optional argument but the case, with a sample for it."""
+def annotations(call):
+    """The type of each optional argument but the case, as text."""
+    found = {}
     for name, parameter in inspect.signature(call).parameters.items():
-        if parameter.default is not parameter.empty and name != "case":
-            kinds = (kind for kind in SAMPLES if kind in parameter.annotation)
-            yield name, SAMPLES[name if name in SAMPLES else next(kinds)]
+        if parameter.kind == parameter.VAR_KEYWORD:
+            found.update({key: str(kind) for key, kind in JobOptions.__annotations__.items()})
+        elif parameter.default is not parameter.empty and name != "case":
+            found[name] = parameter.annotation
+    return found
+
+
+def keywords(call):
+    """Each of those, with a sample for it."""
+    for name, annotation in annotations(call).items():
+        kinds = (kind for kind in SAMPLES if kind in annotation)
+        yield name, SAMPLES[name if name in SAMPLES else next(kinds)]
 
 
 class WatchedLibrary:
@@ -142,6 +152,7 @@ class NamesTest(unittest.TestCase):
 
     def test_an_option_in_a_help_text_becomes_an_argument(self):
         arguments = {name for call in CALLS for name in inspect.signature(call).parameters}
+        arguments.update(JobOptions.__annotations__)
         for kind in OPTIONS.values():
             for field, _ in kind._fields_:
                 if not re.fullmatch(r"struct_size|context|\w+_count", field):

@@ -1,4 +1,4 @@
-"""Runs the manual's Python, and holds the reference page against the package."""
+"""Runs the manual's Python, and holds the docstrings, which are the reference, to the code."""
 
 import csv
 import doctest
@@ -9,10 +9,20 @@ import subprocess
 import sys
 
 import batchcfg
-from batchcfg import Site
+from batchcfg import JobOptions, Site
 from fixtures import CHECKOUT, ROOT, PackageTest
 
 DOCS = ROOT / "docs"
+
+
+def public_things():
+    """Each class, function and method, with its name."""
+    for name in set(batchcfg.__all__) - {"Case"}:  # an alias, which Site describes
+        thing = getattr(batchcfg, name)
+        yield name, thing
+        for member, call in vars(thing).items():
+            if inspect.isfunction(call) and call.__name__[0] != "_":
+                yield member, call
 
 
 class ManualTest(PackageTest):
@@ -25,18 +35,27 @@ class ManualTest(PackageTest):
         os.chdir(self.home)
         result = doctest.testfile(str(DOCS / "python-api.md"), module_relative=False, verbose=False)
         self.assertEqual(result.failed, 0)
-        self.assertGreater(result.attempted, 20)
+        self.assertGreater(result.attempted, 4)
 
-    def test_each_name_and_argument_is_documented(self):
-        words = set(re.findall(r"\w+", (DOCS / "python-api.md").read_text()))
-        names = set(batchcfg.__all__)
-        for name in names - {"Record"}:  # whose methods are those of dict
-            thing = getattr(batchcfg, name)
-            members = vars(thing) if inspect.isclass(thing) else {name: thing}
-            for member, call in members.items():
-                if inspect.isfunction(call) and (member[0] != "_" or call is Site.__init__):
-                    names.update([member], inspect.signature(call).parameters)
-        self.assertEqual(names - words - {"self", "__init__"}, set())
+    def test_the_examples_in_the_docstrings(self):
+        runner = doctest.DocTestRunner(verbose=False)
+        for name, thing in public_things():
+            text = inspect.getdoc(thing) or ""
+            runner.run(
+                doctest.DocTestParser().get_doctest(text, {"batchcfg": batchcfg}, name, "", 0)
+            )
+        self.assertEqual(runner.failures, 0)
+        self.assertGreater(runner.tries, 5)
+
+    def test_each_name_and_optional_argument_has_its_docstring(self):
+        for name, thing in public_things():
+            text = thing.__doc__
+            self.assertTrue(text and not text.startswith(f"{name}("), name)  # a dataclass's default
+            arguments = set(JobOptions.__annotations__) if thing is JobOptions else set()
+            if inspect.isfunction(thing) or thing is Site:
+                parameters = inspect.signature(thing).parameters.values()
+                arguments = {each.name for each in parameters if each.default is not each.empty}
+            self.assertEqual(arguments - {"case", *re.findall(r"\w+", text)}, set(), name)
 
     def test_the_sweep_of_a_checkout(self):
         site = Site(srcroot=CHECKOUT)

@@ -1,11 +1,19 @@
 """Validate CIME batch files, and resolve them into scheduler directives.
 
 This is all of libbatchcfg. Load a Site, and ask it about a case; compare two sites with diff; or
-check files with validate and lint. Results are frozen, and need no closing.
+check files with validate and lint. A result's fields are those of the C struct of the same name.
+Results are frozen, can be hashed and pickled, and need no closing. A path may be a string or any
+os.PathLike.
+
+The package prints nothing. A site and each result have their `warnings`, which include notes, and
+each Error has its `diagnostics`. Both are tuples of Diagnostic.
+
+Threads may share a site and its results, and each call releases the GIL. Callbacks run on the
+caller's thread.
 """
 
 from ._abi import Fit, Severity, Verdict
-from ._arguments import Case, Document
+from ._arguments import Case, Document, JobOptions
 from ._checks import lint, validate
 from ._cluster import Port, PortFile, Todo, Trial, Verification
 from ._diagnostics import Diagnostic
@@ -38,6 +46,7 @@ __all__ = [
     "FileError",
     "Fit",
     "InvalidError",
+    "JobOptions",
     "Launcher",
     "LibraryError",
     "Plan",

@@ -6,7 +6,7 @@ import ctypes
 import numbers
 import os
 from dataclasses import dataclass
-from typing import Any, Iterable, Mapping, Union
+from typing import Any, Callable, Iterable, Mapping, TypedDict, Union
 
 from ._abi import Status, batchcfg_file, batchcfg_job_options
 from ._calls import call
@@ -21,7 +21,10 @@ PathName = Union[str, "os.PathLike[str]"]
 
 @dataclass(frozen=True)
 class Document:
-    """A file in memory, which `path` only names. Text is encoded as UTF-8."""
+    """A file in memory, which `path` only names. Text is encoded as UTF-8.
+
+    It can stand wherever a file is read, except for lint's `baseline` and `expect`.
+    """
 
     path: PathName
     data: str | bytes
@@ -78,27 +81,46 @@ def milliseconds(name: str, seconds: float | None) -> int:
     return round((seconds or 0) * 1000)
 
 
-def job_options(
-    job: str | None,
-    workflow: str | None,
-    allow_shell: bool,
-    shell_timeout: float | None,
-    strict: bool,
-    directives: Iterable[str] = (),
-    drops: Iterable[str] = (),
-    **switches: bool,
-) -> ctypes.Structure:
-    return options(
-        batchcfg_job_options,
-        job=string(job),
-        workflow=string(workflow),
-        allow_shell=allow_shell,
-        shell_timeout_ms=milliseconds("shell_timeout", shell_timeout),
-        strict=strict,
-        directives=string_array(directives),
-        drops=string_array(drops),
-        **switches,
-    )
+class JobOptions(TypedDict, total=False):
+    """The keywords that Site's resolve, launch, script, submit, list and verify all take.
+
+    job, workflow: The job to ask about, and its workflow. The default job runs the model.
+    directives: Options to add, or to put in place of the machine's, such as ["--reservation=blue"].
+    drops: Options to remove, such as ["--exclusive"].
+    allow_shell: Run the files' $SHELL{} snippets, if the answer needs them. Use it only for files
+        that you trust.
+    shell_timeout: The seconds that each snippet may take. The default is 10.
+    strict: Raise an exception if there is a warning.
+    """
+
+    job: str | None
+    workflow: str | None
+    directives: Iterable[str]
+    drops: Iterable[str]
+    allow_shell: bool
+    shell_timeout: float | None
+    strict: bool
+
+
+_JOB_FIELDS: dict[str, Any] = {field[0]: field[1] for field in batchcfg_job_options._fields_}
+_TO_C: dict[Any, Callable[[Any], Any]] = {
+    ctypes.c_bool: bool,
+    ctypes.c_char_p: string,
+    ctypes.POINTER(ctypes.c_char_p): string_array,
+}
+
+
+def job_options(given: JobOptions, **switches: bool) -> ctypes.Structure:
+    keywords: Mapping[str, Any] = given
+    values: dict[str, Any] = dict(switches)
+    for name, value in keywords.items():
+        if name not in JobOptions.__annotations__:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+        if name == "shell_timeout":
+            values["shell_timeout_ms"] = milliseconds(name, value)
+        else:
+            values[name] = _TO_C[_JOB_FIELDS[name]](value)
+    return options(batchcfg_job_options, **values)
 
 
 def _case_value(name: str, value: object) -> bytes | None:
@@ -118,7 +140,7 @@ def case_items(case: Case | None) -> Iterable[tuple[str, Any]]:
 
 
 def case_handle(case: Case | None) -> Handle:
-    handle = Handle.new("case")
+    handle = Handle.new("batchcfg_case")
     for name, value in case_items(case):
         arguments = (handle, string(name), _case_value(name, value))
         if function("batchcfg_case_set")(*arguments) != Status.OK:

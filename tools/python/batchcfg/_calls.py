@@ -9,7 +9,7 @@ from ._abi import PROTOTYPES, Severity, Status
 from ._diagnostics import Diagnostic, copy_diagnostic
 from ._errors import Error, FileError, InvalidError, UsageError
 from ._library import Handle, function
-from ._structs import decode
+from ._structs import T, copy_struct, decode
 
 _ERRORS: dict[int, type[Error]] = {
     Status.INVALID: InvalidError,
@@ -51,7 +51,7 @@ def call(name: str, *arguments: Any, into: Any = None) -> Outcome:
     try:
         found = _idle_lists.pop()
     except IndexError:
-        found = Handle.new("diagnostics")
+        found = Handle.new("batchcfg_diagnostics")
     status = function(name)(*arguments, found, *([] if into is None else [ctypes.byref(into)]))
     get = function("batchcfg_diagnostics_get")
     count = function("batchcfg_diagnostics_count")(found)
@@ -61,17 +61,25 @@ def call(name: str, *arguments: Any, into: Any = None) -> Outcome:
     return Outcome(status, diagnostics)
 
 
-def attempt(name: str, kind: str, *arguments: Any) -> tuple[Handle, Outcome]:
+def attempt(name: str, *arguments: Any) -> tuple[Handle, Outcome]:
     """For a function that may hand back a result even though it fails."""
     pointer = PROTOTYPES[name][-1]._type_()
+    is_opaque = isinstance(pointer, ctypes.c_void_p)  # as only a site is
+    kind = "batchcfg_site" if is_opaque else pointer._type_.__name__
     result = Handle(kind, pointer)  # owned before it is filled, so no exception can leak it
     return result, call(name, *arguments, into=pointer)
 
 
-def call_for_result(name: str, kind: str, *arguments: Any) -> tuple[Handle, tuple[Diagnostic, ...]]:
+def call_for_result(name: str, *arguments: Any) -> tuple[Handle, tuple[Diagnostic, ...]]:
     """The result and its warnings."""
-    result, outcome = attempt(name, kind, *arguments)
+    result, outcome = attempt(name, *arguments)
     return result, outcome.check()
+
+
+def call_for_copy(kind: type[T], name: str, *arguments: Any) -> T:
+    """The result as a dataclass, which holds its warnings."""
+    result, warnings = call_for_result(name, *arguments)
+    return copy_struct(kind, result.contents, warnings=warnings)
 
 
 def call_for_findings(name: str, *arguments: Any) -> tuple[Diagnostic, ...]:

@@ -12,7 +12,10 @@ from ._structs import options, string
 
 
 def validate(file: File) -> tuple[Diagnostic, ...]:
-    """Checks a file against its schema, and reads its patterns, numbers and times."""
+    """Checks a file against its schema, and reads its patterns, numbers and times.
+
+    A fault in the file is returned as a finding, and is not raised.
+    """
     return call_for_findings("batchcfg_validate", file_array([file]))
 
 
@@ -33,10 +36,24 @@ def lint(
 ) -> tuple[Diagnostic, ...]:
     """The mistakes in files or folders, and their broken expectations, by file and line.
 
-    With no file and no overlay, all of `srcroot`, `machines_dir` or `caseroot` is linted. `expect`
-    is a file of expectations, in place of those beside the files. `disable` names rules, and
-    `variables` the model's own case variables. Findings that are in `baseline` are left out, and
-    `write_baseline` records them there. `fix` edits the files, and returns what is left.
+    A fault in a file is returned as a finding, and is not raised.
+
+    srcroot, machines_dir, caseroot: Where the machines and the generic blocks are. With no file
+        and no overlay, all of that folder is linted.
+    overlays, release: These are as for a Site. The overlays are linted too.
+    expect: A file of expectations, in place of those beside the files.
+    disable: The rules to leave out.
+    variables: The model's own case variables.
+    baseline, write_baseline: A file of accepted findings, and whether to record today's in it.
+    notes: Return notes too.
+    fix: Edit the files on disk, and return the findings that are left.
+
+    >>> block = '''<batch_system MACH="cluster" type="slurm">
+    ...   <directives complier="gnugpu"><directive>--constraint=gpu</directive></directives>
+    ...   <queues><queue default="true" walltimemax="01:00:00">batch</queue></queues>
+    ... </batch_system>'''
+    >>> [(each.line, each.rule) for each in batchcfg.lint(batchcfg.Document("port.xml", block))]
+    [(2, 'unknown-selector')]
     """
     overlay_files = file_array(overlays)
     how = options(

@@ -10,7 +10,7 @@ from ._callbacks import Callbacks
 from ._calls import attempt
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
-from ._structs import copy_each, copy_strings, copy_struct
+from ._structs import copy_struct
 
 _MOST_TRIALS = 1_000_000
 _QUEUE_SOURCES = {
@@ -94,29 +94,12 @@ def trial_limit(count: int | None) -> int:
     return count or 0
 
 
-def copy_port(struct: Any, warnings: tuple[Diagnostic, ...]) -> Port:
-    return copy_struct(
-        Port,
-        struct,
-        queues=copy_strings(struct.queues, struct.queue_count),
-        files=copy_each(PortFile, struct.files, struct.file_count),
-        todos=copy_each(Todo, struct.todos, struct.todo_count),
-        warnings=warnings,
-    )
-
-
 def verify(callbacks: Callbacks, *arguments: Any) -> Verification:
     with callbacks:
-        handle, outcome = attempt("batchcfg_verify", "verification", *arguments)
+        handle, outcome = attempt("batchcfg_verify", *arguments)
     if callbacks.failure is not None:
         raise callbacks.failure
     if outcome.status != Status.INVALID or not handle:  # a disagreement is an answer
         outcome.check()
-    struct = handle.contents
-    return copy_struct(
-        Verification,
-        struct,
-        trials=copy_each(Trial, struct.trials, struct.trial_count),
-        findings=outcome.diagnostics,
-        ok=outcome.status == Status.OK,
-    )
+    ok = outcome.status == Status.OK
+    return copy_struct(Verification, handle.contents, findings=outcome.diagnostics, ok=ok)

@@ -26,7 +26,11 @@ SPELLINGS = {
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """A finding, or the reason for a failure. Lines and columns count from 1; 0 means none."""
+    """A finding, or the reason for a failure. Lines and columns count from 1; 0 means none.
+
+    Match on its `rule` and its `severity`, since a message may be reworded. `str` gives one line.
+    The `help` names Python's arguments, where the command's would name its flags.
+    """
 
     severity: Severity
     rule: str
@@ -68,4 +72,4 @@ def _in_pythons_words(help: str | None) -> str | None:
 
 def copy_diagnostic(struct: Any) -> Diagnostic:
     help = _in_pythons_words(decode(struct.help))
-    return copy_struct(Diagnostic, struct, severity=Severity(struct.severity), help=help)
+    return copy_struct(Diagnostic, struct, help=help)

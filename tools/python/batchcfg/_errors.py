@@ -15,6 +15,7 @@ class Error(Exception):
 
     After `Site.resolve` with `explain` or `partial_plan`, `plan` is what could be worked out.
     After `Site.submit`, `submission` has the jobs that were queued before the failure.
+    An argument of the wrong type raises TypeError instead, and a lack of memory MemoryError.
     """
 
     plan: Plan | None = None
@@ -30,11 +31,11 @@ class InvalidError(Error):
 
 
 class FileError(Error):
-    """A file could not be read or written, or a program could not be run."""
+    """A file could not be read or written, a program not run, or Slurm not asked."""
 
 
 class UsageError(Error, ValueError):
-    """The arguments make no sense, or the site is closed."""
+    """The arguments make no sense, a string holds a NUL, or the site is closed."""
 
 
 class LibraryError(Error):

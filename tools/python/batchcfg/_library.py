@@ -51,7 +51,7 @@ class Handle:
 
     def __init__(self, kind: str, pointer: Any) -> None:
         self._as_parameter_ = pointer
-        finalizer = weakref.finalize(self, function(f"batchcfg_{kind}_free"), pointer)
+        finalizer = weakref.finalize(self, function(f"{kind}_free"), pointer)
         finalizer.atexit = False  # a daemon thread may still be in a call
 
     def __bool__(self) -> bool:
@@ -67,7 +67,7 @@ class Handle:
 
     @classmethod
     def new(cls, kind: str) -> Handle:
-        address = function(f"batchcfg_{kind}_new")()
+        address = function(f"{kind}_new")()
         if not address:
             raise MemoryError
         return cls(kind, ctypes.c_void_p(address))

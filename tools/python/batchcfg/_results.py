@@ -13,7 +13,7 @@ from ._calls import Outcome, attempt, call
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._library import Handle
-from ._structs import copy_each, copy_strings, copy_struct, decode, string
+from ._structs import copy_struct, decode, string
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,11 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    """The answer for one job."""
+    """The answer for one job. Its fields are those of batchcfg_plan, in resolve.h.
+
+    Each of its `directives` knows the file and line that it came from. A plan keeps its site's
+    memory for as long as it lives, for the sake of `variable`.
+    """
 
     machine: str
     batch_system: str
@@ -68,6 +72,8 @@ class Plan:
         """A variable or a placeholder of the job, such as "RUNDIR", or None if it has none.
 
         It is worked out when it is first asked for, and any warning then goes to `on_warning`.
+        This raises UsageError on a copy of a plan, such as an unpickled one, or if the environment
+        has changed so that the case would now get another plan.
         """
         origin = _origins.get(id(self))
         if origin is None:
@@ -109,7 +115,7 @@ class _Origin:
     handle: Handle | None = None
 
     def resolve(self) -> tuple[Handle, Outcome]:
-        return attempt("batchcfg_resolve", "plan", self.site, case_handle(self.case), self.options)
+        return attempt("batchcfg_resolve", self.site, case_handle(self.case), self.options)
 
     def handle_of(self, plan: Plan) -> Handle:
         if self.handle is None:
@@ -125,15 +131,7 @@ _origins: dict[int, _Origin] = {}
 
 
 def _copy_plan(handle: Handle, warnings: tuple[Diagnostic, ...]) -> Plan:
-    struct = handle.contents
-    return copy_struct(
-        Plan,
-        struct,
-        directives=copy_each(Directive, struct.directives, struct.directive_count),
-        submit_args=copy_strings(struct.submit_args, struct.submit_arg_count),
-        steps=copy_each(Step, struct.steps, struct.step_count),
-        warnings=warnings,
-    )
+    return copy_struct(Plan, handle.contents, warnings=warnings)
 
 
 def resolve(site: Handle, case: Case | None, options: Any) -> Plan:
@@ -149,8 +147,3 @@ def resolve(site: Handle, case: Case | None, options: Any) -> Plan:
     if outcome.status != Status.OK:
         raise outcome.error(plan=plan)
     return plan
-
-
-def copy_launcher(struct: Any, warnings: tuple[Diagnostic, ...]) -> Launcher:
-    environment = copy_each(Setting, struct.environment, struct.environment_count)
-    return copy_struct(Launcher, struct, environment=environment, warnings=warnings)

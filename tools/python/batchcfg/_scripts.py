@@ -26,7 +26,10 @@ class Script:
         return self.text
 
     def write(self, path: PathName) -> tuple[Diagnostic, ...]:
-        """Saves it as an executable file, with the care of `write_file`. Returns any warnings."""
+        """Saves it as an executable file, with the care of `write_file`. Returns any warnings.
+
+        It refuses to replace the script's own template.
+        """
         if self.template_path and _are_one_file(path, self.template_path):
             reason = "it is the template, which the script would destroy"
             raise FileError(f"cannot write {os.fspath(path)}: {reason}")
@@ -40,7 +43,7 @@ def _are_one_file(first: PathName, second: PathName) -> bool:
 def write_file(path: PathName, text: str, *, executable: bool = False) -> tuple[Diagnostic, ...]:
     """Replaces a file, keeping its owner, group, mode, ACL and hard links, or leaves it whole.
 
-    It refuses a read-only file, and a configuration file if `text` is not one. It returns any
-    warnings.
+    It refuses a read-only file, and a configuration file if `text` is not one. With `executable`,
+    the file can be run. It returns any warnings.
     """
     return call("batchcfg_write_file", string(path), string(text), executable).check()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Callable, Iterable, Literal, Mapping
+import sys
+from typing import TYPE_CHECKING, Callable, Iterable, Literal, Mapping
 
 from ._abi import (
     batchcfg_init_options,
@@ -14,6 +15,7 @@ from ._abi import (
 from ._arguments import (
     Case,
     File,
+    JobOptions,
     PathName,
     case_handle,
     case_items,
@@ -25,34 +27,43 @@ from ._arguments import (
     string_array,
 )
 from ._callbacks import Callbacks
-from ._calls import call_for_findings, call_for_result
-from ._cluster import (
-    Port,
-    Verification,
-    copy_port,
-    queue_source,
-    trial_limit,
-    verify,
-)
+from ._calls import call_for_copy, call_for_findings, call_for_result
+from ._cluster import Port, Verification, queue_source, trial_limit, verify
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._library import Handle
-from ._results import Launcher, Plan, copy_launcher, resolve
-from ._review import Difference, Survey, copy_difference, copy_survey
+from ._results import Launcher, Plan, resolve
+from ._review import Difference, Survey
 from ._scripts import Script
 from ._structs import copy_struct, options, string
 from ._submission import Submission, SubmittedJob, comma_list, report_queued, shell_words, submit
-from ._tables import SubjectName, Table, copy_table, subject_named
+from ._tables import SubjectName, Table, subject_named
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+elif TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Site:
     """Everything that was read from XML. It never changes, and threads may share it.
 
-    Give at most one of `srcroot` (a checkout), `machines_dir` and `caseroot`; with none, the site
-    is the built-in catalogue. `files` are appended in order, and `overlays` are merged onto the
-    machines' blocks. `release`, such as "cesm-2.1", says whose rules apply, if the files should not
-    decide. `environment`, `home` and `host_name` stand in for the process's own, in every call on
-    this site. `warnings` holds what loading had to say.
+    Give at most one of the three folders. With none, the site is the built-in catalogue.
+
+    srcroot: An E3SM or CESM checkout.
+    machines_dir: A folder that holds config_batch.xml.
+    caseroot: A CIME case directory, which is only read.
+    files: More batch, machine, workflow or compset files, which are appended in order.
+    overlays: Batch files that change only what they set, and keep the rest of a machine's block.
+    user_config: If it is false, ~/.cime is not read.
+    builtin_machines: If it is false, the catalogue's machines are left out.
+    release: The release whose rules apply, such as "cesm-2.1". By default the files decide.
+    environment, home, host_name: These replace the process's own, in every call on the site. If one
+        thread changes os.environ while others make calls, give the site an environment of its own.
+
+    `warnings` holds what loading had to say. The methods' `case` is a Case, which maps the names of
+    variables to strings, paths, integers or booleans. A value of None leaves the variable unset.
+    JobOptions describes their `keywords`.
     """
 
     def __init__(
@@ -88,86 +99,61 @@ class Site:
             host_name=string(host_name),
         )
         self._handle: Handle | None
-        self._handle, self.warnings = call_for_result("batchcfg_site_load", "site", how)
+        self._handle, self.warnings = call_for_result("batchcfg_site_load", how)
 
     def resolve(
         self,
         case: Case | None = None,
         *,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
         explain: bool = False,
         partial_plan: bool = False,
+        **keywords: Unpack[JobOptions],
     ) -> Plan:
-        """A job's directives, queue and layout and, with `explain`, the steps that led to them.
+        """A job's directives, queue and layout. It takes the keywords of JobOptions.
 
-        `job` and `workflow` choose the job. The files' $SHELL{} snippets run only with
-        `allow_shell`, each for at most `shell_timeout` seconds. `strict` raises on a warning.
-        `directives`, such as ["--reservation=blue"], are added or replace the machine's, and the
-        options in `drops` are removed. With `explain` or `partial_plan`, the exception for a case
-        that has no whole answer has what could be worked out, as its `plan`.
+        `explain` fills the plan's `steps`, with a Step for each decision. If the case has no whole
+        answer, an exception is raised. With `explain` or `partial_plan`, that has what could be
+        worked out, as its `plan`.
+
+        >>> case = {"MACH": "pm-gpu", "COMPSET": "F2000SCREAMv1", "NTASKS": 16}
+        >>> plan = batchcfg.Site().resolve(case, directives=["--reservation=blue"])
+        >>> plan.directives[-1].text, plan.variable("NTASKS_ATM")
+        ('#SBATCH --reservation=blue', '16')
         """
-        shared = (job, workflow, allow_shell, shell_timeout, strict, directives, drops)
-        how = job_options(*shared, explain=explain, partial_plan=explain or partial_plan)
+        how = job_options(keywords, explain=explain, partial_plan=explain or partial_plan)
         return resolve(self._open(), case, how)
 
     def launch(
         self,
         case: Case | None = None,
-        *,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
+        **keywords: Unpack[JobOptions],
     ) -> Launcher:
-        """A job's environment and launcher line. It starts nothing. See `resolve` for options."""
-        how = job_options(job, workflow, allow_shell, shell_timeout, strict, directives, drops)
-        launcher, warnings = call_for_result(
-            "batchcfg_launch", "launcher", self._open(), case_handle(case), how
-        )
-        return copy_launcher(launcher.contents, warnings)
+        """The command that starts the model, and its environment. It starts nothing.
+
+        It takes the keywords of JobOptions.
+        """
+        how = job_options(keywords)
+        return call_for_copy(Launcher, "batchcfg_launch", self._open(), case_handle(case), how)
 
     def script(
         self,
         case: Case | None = None,
         *,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
         template_file: File | None = None,
+        **keywords: Unpack[JobOptions],
     ) -> Script:
         """A whole job script, from `template_file` or the workflow's template. It writes nothing.
 
-        See `resolve` for the other options.
+        It also takes the keywords of JobOptions.
         """
-        how = job_options(job, workflow, allow_shell, shell_timeout, strict, directives, drops)
+        how = job_options(keywords)
         arguments = (self._open(), case_handle(case), how, optional_file(template_file))
-        script, warnings = call_for_result("batchcfg_script_render", "script", *arguments)
-        return copy_struct(Script, script.contents, warnings=warnings)
+        return call_for_copy(Script, "batchcfg_script_render", *arguments)
 
     def submit(
         self,
         case: Case | None = None,
         *,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
         template_file: File | None = None,
         dry_run: bool = False,
         prereq: str | int | None = None,
@@ -182,21 +168,35 @@ class Site:
         rewrite_scripts: bool = False,
         on_queued: Callable[[SubmittedJob], object] | None = None,
         is_cancelled: Callable[[], object] | None = None,
+        **keywords: Unpack[JobOptions],
     ) -> Submission:
         """Brings the scripts in CASEROOT up to date, and queues the workflow from `job` on.
 
-        `dry_run` writes and runs nothing. Every job waits for the job whose id is `prereq`.
-        `batch_args` go to the submit command. `include_jobs` are queued whatever their <prereq>,
-        `skip_jobs` never are, and `only_job` leaves out all that follow the first. With
-        `allow_fail`, a job starts even if those before it failed. Scripts that exist are used as
-        they are with `keep_scripts`, and replaced with `rewrite_scripts`. See `resolve` for the
-        other options.
+        It takes the keywords of JobOptions, and these:
 
-        `on_queued` gets each job as its id arrives. No further job is queued once `is_cancelled`
-        returns true, a callback raises, or Ctrl-C is pressed. Whatever is then raised, even a
-        KeyboardInterrupt, has the jobs that are queued as its `submission`.
+        template_file: The template of the first job's script.
+        dry_run: Work out the commands, but write and run nothing.
+        prereq: The id of a job that every job waits for.
+        mail_user, mail_types: Whom to mail, and when, as in ["begin", "fail"].
+        batch_args: More arguments for the submit command: a list of words, or a string that is
+            split as a shell would split it.
+        include_jobs, skip_jobs: Jobs to queue whatever their <prereq> says, and to leave out.
+        only_job: Queue the first job, without those that follow it.
+        allow_fail: Let a job start even if those before it failed.
+        keep_scripts: Use the scripts that exist as they are.
+        rewrite_scripts: Replace the scripts that exist, whoever wrote them.
+        on_queued: A function that gets each job as soon as its id arrives. Store the ids here.
+        is_cancelled: A function that is asked before each job, and during each wait. Once it
+            returns true, no further job is queued, and InvalidError is raised.
+
+        A failure does not lose the id of a queued job. If you press Ctrl-C, or if a callback or a
+        signal handler raises an exception, no further job is queued, and a submit command that is
+        running has five seconds to give its id. `on_queued` still gets that job, and then the
+        exception is raised. It has the queued jobs as its `submission`, as does the exception for a
+        job that the scheduler refused. By default, SIGTERM and SIGHUP end Python at once. To have
+        them wait for an id too, give them a handler that calls sys.exit.
         """
-        how = job_options(job, workflow, allow_shell, shell_timeout, strict, directives, drops)
+        how = job_options(keywords)
         callbacks = Callbacks(on_queued, is_cancelled)
         submit_options = options(
             batchcfg_submit_options,
@@ -224,35 +224,24 @@ class Site:
         case: Case | None = None,
         *,
         machine: str | None = None,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
+        **keywords: Unpack[JobOptions],
     ) -> Table:
-        """The site's "machines", "queues", "compsets", "grids", "layouts", "variables" or "rules".
+        """Lists a `subject`: machines, queues, compsets, grids, layouts, variables or rules.
 
         `machine`, or the case's MACH, narrows machines and queues. Grids need a checkout and a case
         with COMPSET, and layouts need RES too. Each comes with the job that it would give, or with
-        a note that says why there is none. See `resolve` for the other options.
+        a note that says why there is none. It also takes the keywords of JobOptions.
         """
-        how = job_options(job, workflow, allow_shell, shell_timeout, strict, directives, drops)
+        how = job_options(keywords)
         values = case_handle(
             case if machine is None else {**dict(case_items(case)), "MACH": machine}
         )
-        table, warnings = call_for_result(
-            "batchcfg_list_for_case", "table", self._open(), subject_named(subject), values, how
-        )
-        return copy_table(table.contents, warnings)
+        arguments = (self._open(), subject_named(subject), values, how)
+        return Table._from_c(*call_for_result("batchcfg_list_for_case", *arguments))
 
     def survey(self, machine: str) -> Survey:
         """Which cases of a machine get which directives, queues and commands."""
-        survey, warnings = call_for_result(
-            "batchcfg_survey_machine", "survey", self._open(), string(machine)
-        )
-        return copy_survey(survey.contents, warnings)
+        return call_for_copy(Survey, "batchcfg_survey_machine", self._open(), string(machine))
 
     def lint(
         self,
@@ -262,7 +251,10 @@ class Site:
         variables: Iterable[str] = (),
         notes: bool = False,
     ) -> tuple[Diagnostic, ...]:
-        """The findings in all the site's batch files, or those that bear on `machine`."""
+        """The findings in all the site's batch files, or those that bear on `machine`.
+
+        `disable`, `variables` and `notes` are as for the function `lint`.
+        """
         how = options(
             batchcfg_lint_options,
             machine=string(machine),
@@ -276,25 +268,24 @@ class Site:
         self,
         case: Case | None = None,
         *,
-        job: str | None = None,
-        workflow: str | None = None,
-        allow_shell: bool = False,
-        shell_timeout: float | None = None,
-        strict: bool = False,
-        directives: Iterable[str] = (),
-        drops: Iterable[str] = (),
         skip_queues: Iterable[str] = (),
         max_trials: int | None = None,
         timeout: float | None = None,
         progress: Callable[[int, int], object] | None = None,
+        **keywords: Unpack[JobOptions],
     ) -> Verification:
         """Holds a machine against this Slurm cluster. A disagreement is returned, and not raised.
 
-        It queues nothing, and calls `sbatch --test-only` at most `max_trials` times. `progress`
-        gets how many calls are done, and how many there will be. Each of Slurm's commands may take
-        `timeout` seconds. See `resolve` for the other options.
+        It queues nothing. The result has a Trial for each job that it put to `sbatch --test-only`.
+        It takes the keywords of JobOptions, and these:
+
+        skip_queues: The queues to leave unchecked.
+        max_trials: The most calls of sbatch. The default is 50.
+        timeout: The seconds that each of Slurm's commands may take. The default is 30.
+        progress: A function that gets how many calls are done, and how many there will be. If it
+            raises an exception, or you press Ctrl-C, no further call is made, and that is raised.
         """
-        how = job_options(job, workflow, allow_shell, shell_timeout, strict, directives, drops)
+        how = job_options(keywords)
         callbacks = Callbacks(progress, None)
         verify_options = options(
             batchcfg_verify_options,
@@ -308,7 +299,10 @@ class Site:
         return verify(callbacks, self._open(), case_handle(case), how, verify_options)
 
     def close(self) -> None:
-        """Lets go of the site. Results, and calls in other threads, are not harmed."""
+        """Lets go of the site, as the end of a `with` block or the loss of its last reference does.
+
+        Results, and calls in other threads, are not harmed.
+        """
         self._handle = None
 
     def __enter__(self) -> Site:  # noqa: PYI034 (typing.Self needs Python 3.11)
@@ -325,17 +319,24 @@ class Site:
 
 
 def diff(old: Site, new: Site, *, machine: str | None = None) -> Difference:
-    """The cases that two sites treat differently, on all their machines or on one."""
+    """The cases that the sites `old` and `new` treat differently, on all machines or one `machine`.
+
+    >>> block = '''<batch_system MACH="cluster" type="slurm">
+    ...   <directives compiler="gnugpu"><directive>--constraint=gpu</directive></directives>
+    ...   <queues><queue default="true" walltimemax="01:00:00">batch</queue></queues>
+    ... </batch_system>'''
+    >>> old = batchcfg.Site(files=[batchcfg.Document("old.xml", block)])
+    >>> new = batchcfg.Site(files=[batchcfg.Document("new.xml", block.replace("=gpu", "=a100"))])
+    >>> for change in batchcfg.diff(old, new, machine="cluster").changes:
+    ...     print(change.condition, change.removed, change.added)
+    compiler=gnugpu ('#SBATCH --constraint=gpu',) ('#SBATCH --constraint=a100',)
+    """
     if not isinstance(old, Site) or not isinstance(new, Site):
         raise TypeError("diff compares two sites, such as Site(srcroot=...) or Site(files=[...])")
     sites = (old._open(), new._open())
     if machine is None:
-        result, warnings = call_for_result("batchcfg_diff", "difference", *sites)
-    else:
-        result, warnings = call_for_result(
-            "batchcfg_diff_machine", "difference", *sites, string(machine)
-        )
-    return copy_difference(result.contents, warnings)
+        return call_for_copy(Difference, "batchcfg_diff", *sites)
+    return call_for_copy(Difference, "batchcfg_diff_machine", *sites, string(machine))
 
 
 def init(
@@ -355,9 +356,15 @@ def init(
 ) -> Port:
     """Asks Slurm about this cluster, and makes the files that port a model to it, as `machine`.
 
-    They are written only if there is a `folder`, and replace nothing. The model is in `srcroot` or
-    `machines_dir`. `partition` and `constraint` choose the nodes, and `project` the account. Each
-    of Slurm's commands may take `timeout` seconds.
+    The result has each as a PortFile, with a Todo for each thing that only you know. They are
+    written only if there is a `folder`, and never replace a file. No job is queued.
+
+    srcroot, machines_dir, release, environment, host_name: These are as for a Site.
+    partition, constraint: The nodes that the port is for. The default is the default partition.
+    project: The account. The default is your own default account.
+    queues_from: Make the queues from "partitions" or "qos". The default is whichever sets more
+        limits.
+    timeout: The seconds that each of Slurm's commands may take. The default is 30.
     """
     how = options(
         batchcfg_init_options,
@@ -377,5 +384,5 @@ def init(
         host_name=host_name,
         user_config=False,
     )
-    port, warnings = call_for_result("batchcfg_init", "port", site._open(), how)
-    return copy_port(port.contents, site.warnings + warnings)
+    port, warnings = call_for_result("batchcfg_init", site._open(), how)
+    return copy_struct(Port, port.contents, warnings=site.warnings + warnings)

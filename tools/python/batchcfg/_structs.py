@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import ctypes
+import enum
+import functools
 import os
+import re
+import sys
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any, Callable, TypeVar
 
 from ._errors import UsageError
 
 T = TypeVar("T")
+
+_COUNTS = {"added_surveys": "added_machine_count"}  # the arrays that share another's length
 
 
 def string(text: str | bytes | os.PathLike[str] | None) -> bytes | None:
@@ -35,20 +41,47 @@ def decode(value: Any) -> Any:
     return value.decode("utf-8", "surrogateescape") if isinstance(value, bytes) else value
 
 
-def copy_strings(pointers: Any, count: int) -> tuple[str, ...]:
-    return tuple(map(decode, pointers[:count]))
+def _array(struct: Any, name: str) -> list[Any]:
+    """The length of `steps` is in `step_count`."""
+    count = _COUNTS.get(name) or re.sub("s$", "", name) + "_count"
+    return list(getattr(struct, name)[: getattr(struct, count)])
 
 
-def structs(pointers: Any, count: int) -> list[Any]:
-    return [pointer.contents for pointer in pointers[:count]]
+def _converter(annotation: str, scope: dict[str, Any]) -> Callable[[Any], Any]:
+    """What turns a C value into the annotated type, whose name is looked up in `scope`."""
+    kind: Any = scope.get(annotation)
+    if annotation == "int | None":
+        return lambda number: None if number < 0 else number
+    if isinstance(kind, enum.EnumMeta):
+        return kind
+    if hasattr(kind, "_from_c"):
+        return kind._from_c  # type: ignore[no-any-return]
+    return decode if kind is None else lambda pointer: copy_struct(kind, pointer.contents)
+
+
+def _reader(name: str, annotation: str, scope: dict[str, Any]) -> Callable[[Any], Any]:
+    element = re.fullmatch(r"tuple\[(\w+), \.\.\.\]", annotation)
+    convert = _converter(element[1] if element else annotation, scope)
+    if name == "warnings":  # of a result within another, which has them
+        return lambda struct: ()
+    if element:
+        return lambda struct: tuple(map(convert, _array(struct, name)))
+    if annotation == "Record":
+        return lambda struct: convert(_array(struct, name))
+    return lambda struct: convert(getattr(struct, name))
+
+
+@functools.lru_cache(maxsize=None)
+def _readers(kind: Any) -> dict[str, Callable[[Any], Any]]:
+    scope = vars(sys.modules[kind.__module__])
+    return {field.name: _reader(field.name, str(field.type), scope) for field in fields(kind)}
 
 
 def copy_struct(kind: type[T], struct: Any, **given: Any) -> T:
-    """Makes a `kind`, and takes each field that is not given from the struct's of that name."""
+    """Makes the dataclass `kind` from a C struct, with all that the struct points to.
+
+    Each field that is not given comes from the struct's of that name, as its annotation says.
+    """
     dataclass: Any = kind
-    names = (field.name for field in fields(dataclass) if field.name not in given)
-    return kind(**{name: decode(getattr(struct, name)) for name in names}, **given)
-
-
-def copy_each(kind: type[T], pointers: Any, count: int) -> tuple[T, ...]:
-    return tuple(copy_struct(kind, struct) for struct in structs(pointers, count))
+    readers = _readers(dataclass).items()
+    return kind(**{name: read(struct) for name, read in readers if name not in given}, **given)

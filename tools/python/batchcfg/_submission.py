@@ -12,7 +12,7 @@ from ._callbacks import Callbacks
 from ._calls import Outcome, attempt
 from ._diagnostics import Diagnostic
 from ._errors import Error
-from ._structs import copy_each, copy_struct, string
+from ._structs import copy_struct, string
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,12 @@ def report_queued(job: Any, callbacks: Callbacks) -> None:
 
 def submit(callbacks: Callbacks, *arguments: Any) -> Submission:
     with callbacks:
-        handle, outcome = attempt("batchcfg_submit", "submission", *arguments)
-        struct = handle.contents if handle else None
-        jobs = copy_each(SubmittedJob, struct.jobs, struct.job_count) if struct else ()
-        submission = Submission(jobs, outcome.diagnostics)
+        handle, outcome = attempt("batchcfg_submit", *arguments)
+        submission = (
+            copy_struct(Submission, handle.contents, warnings=outcome.diagnostics)
+            if handle
+            else Submission((), outcome.diagnostics)
+        )
         reason = _reason(outcome, submission)
     if callbacks.failure is not None:
         _raise(callbacks.failure, submission, callbacks.failure.__cause__ or reason)

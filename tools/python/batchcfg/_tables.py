@@ -8,7 +8,7 @@ from ._abi import Subject
 from ._calls import call_for_result
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
-from ._structs import copy_strings, decode, structs
+from ._structs import decode
 
 SubjectName = Literal["machines", "queues", "compsets", "grids", "layouts", "variables", "rules"]
 
@@ -30,9 +30,16 @@ class Record(Dict[str, str]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Record, (dict(self),)
 
+    @classmethod
+    def _from_c(cls, values: list[Any]) -> Record:
+        return cls((decode(each.contents.name), decode(each.contents.value)) for each in values)
+
 
 class Table(Tuple[Record, ...]):
-    """Rows that map the names in `columns` to text. A cell without a value is ""."""
+    """A tuple of rows, which map the names in `columns` to text. A cell without a value is "".
+
+    Each row is a Record, so `csv` and `json` take a table as it is.
+    """
 
     columns: tuple[str, ...]
     warnings: tuple[Diagnostic, ...]
@@ -49,6 +56,15 @@ class Table(Tuple[Record, ...]):
 
     __setattr__ = __delattr__ = _refuse_change
 
+    @classmethod
+    def _from_c(cls, pointer: Any, warnings: tuple[Diagnostic, ...] = ()) -> Table:
+        struct = pointer.contents
+        width = struct.column_count
+        columns = tuple(map(decode, struct.columns[:width]))
+        cells = tuple(map(decode, struct.cells[: struct.row_count * width]))
+        rows = (cells[row * width : (row + 1) * width] for row in range(struct.row_count))
+        return cls((Record(zip(columns, row)) for row in rows), columns, warnings)
+
 
 def subject_named(name: str) -> Subject:
     subjects = {subject.name.lower(): subject for subject in Subject}
@@ -57,21 +73,8 @@ def subject_named(name: str) -> Subject:
     return subjects[name]
 
 
-def copy_table(struct: Any, warnings: tuple[Diagnostic, ...] = ()) -> Table:
-    width = struct.column_count
-    columns = copy_strings(struct.columns, width)
-    cells = copy_strings(struct.cells, struct.row_count * width)
-    rows = (cells[row * width : (row + 1) * width] for row in range(struct.row_count))
-    return Table((Record(zip(columns, row)) for row in rows), columns, warnings)
-
-
-def copy_record(pointers: Any, count: int) -> Record:
-    return Record((decode(each.name), decode(each.value)) for each in structs(pointers, count))
-
-
 def _list_without_site(subject: Subject) -> Table:
-    table, warnings = call_for_result("batchcfg_list", "table", None, subject, None)
-    return copy_table(table.contents, warnings)
+    return Table._from_c(*call_for_result("batchcfg_list", None, subject, None))
 
 
 def list_variables() -> Table:
