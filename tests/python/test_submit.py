@@ -49,7 +49,7 @@ class ScriptTest(PackageTest):
 class SubmitTest(PackageTest):
     def setUp(self):
         super().setUp()
-        self.case = {**SCREAM, "PROJECT": "p", "CASEROOT": self.home}
+        self.case = {**SCREAM, "PROJECT": "p", "CASEROOT": self.home, "DOUT_S": "on"}
         self.stand_in("sbatch", SBATCH % "")
 
     def handle(self, number, handler):
