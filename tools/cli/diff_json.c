@@ -1,83 +1,67 @@
 #include "diff_json.h"
 
-static json_t *json_change(const batchcfg_change *change)
+static json_t *json_change(const void *item)
 {
+    const batchcfg_change *change = item;
     json_t *example = json_object();
     for (size_t i = 0; i < change->example_count; i++)
         json_put_text(example, change->example[i]->name, change->example[i]->value);
-    json_t *object = json_object();
-    json_put_text(object, "machine", change->machine);
-    json_put_text(object, "condition", change->condition);
-    json_put(object, "case", example);
-    json_put(object, "removed", json_texts(change->removed, change->removed_count));
-    json_put(object, "added", json_texts(change->added, change->added_count));
-    return object;
+    json_t *removed = json_texts(change->removed, change->removed_count);
+    json_t *added = json_texts(change->added, change->added_count);
+    return JSON_PACK("{so so so so so}", TEXT(change, machine), TEXT(change, condition), "case",
+                     example, "removed", removed, "added", added);
 }
 
-static json_t *json_queue_change(const batchcfg_queue_change *change)
+static json_t *json_queue_change(const void *item)
 {
-    json_t *object = json_object();
-    json_put_text(object, "machine", change->machine);
-    json_put(object, "before", json_table_rows(change->before));
-    json_put(object, "after", json_table_rows(change->after));
-    return object;
+    const batchcfg_queue_change *change = item;
+    return JSON_PACK("{so so so}", TEXT(change, machine), "before", json_table_rows(change->before),
+                     "after", json_table_rows(change->after));
 }
 
-static json_t *json_rows(const batchcfg_survey_row *const *rows, size_t count)
+static json_t *json_incomplete(const void *item)
 {
-    json_t *array = json_array();
-    for (size_t row = 0; row < count; row++) {
-        json_t *lines = json_array();
-        for (size_t i = 0; i < rows[row]->directive_count; i++)
-            json_push(lines, json_text(rows[row]->directives[i]->text));
-        json_t *object = json_object();
-        json_put_text(object, "condition", rows[row]->condition);
-        json_put(object, "lines", lines);
-        json_push(array, object);
-    }
-    return array;
+    const batchcfg_value *gap = item;
+    return JSON_PACK("{so so}", "machine", json_text(gap->name), "reason", json_text(gap->value));
 }
 
-static json_t *json_survey(const batchcfg_survey *survey)
+static json_t *json_line(const void *item)
 {
-    json_t *object = json_object();
-    json_put_text(object, "machine", survey->machine);
-    json_put_text(object, "batch_system", survey->batch_system);
-    json_put(object, "directives", json_rows(survey->rows, survey->row_count));
-    json_put(object, "submit", json_rows(survey->submit_rows, survey->submit_row_count));
-    json_put(object, "launch", json_rows(survey->launch_rows, survey->launch_row_count));
-    json_put(object, "environment",
-             json_rows(survey->environment_rows, survey->environment_row_count));
-    json_put(object, "queues", json_table_rows(survey->queues));
-    return object;
+    const batchcfg_directive *directive = item;
+    return json_text(directive->text);
 }
 
-json_t *json_difference(const batchcfg_difference *difference)
+static json_t *json_row(const void *item)
 {
-    json_t *changes = json_array();
-    for (size_t i = 0; i < difference->change_count; i++)
-        json_push(changes, json_change(difference->changes[i]));
-    json_t *incomplete = json_array();
-    for (size_t i = 0; i < difference->incomplete_count; i++) {
-        json_t *gap = json_object();
-        json_put_text(gap, "machine", difference->incomplete[i]->name);
-        json_put_text(gap, "reason", difference->incomplete[i]->value);
-        json_push(incomplete, gap);
-    }
-    json_t *queue_changes = json_array();
-    for (size_t i = 0; i < difference->queue_change_count; i++)
-        json_push(queue_changes, json_queue_change(difference->queue_changes[i]));
-    json_t *surveys = json_array();
-    for (size_t i = 0; i < difference->added_machine_count; i++)
-        json_push(surveys, json_survey(difference->added_surveys[i]));
-    json_t *object = json_object();
-    json_put(object, "changes", changes);
-    json_put(object, "added_machines",
-             json_texts(difference->added_machines, difference->added_machine_count));
-    json_put(object, "removed_machines",
-             json_texts(difference->removed_machines, difference->removed_machine_count));
-    json_put(object, "incomplete", incomplete);
-    json_put(object, "queue_changes", queue_changes);
-    json_put(object, "new_machines", surveys);
-    return object;
+    const batchcfg_survey_row *row = item;
+    json_t *lines = json_each(row->directives, row->directive_count, json_line);
+    return JSON_PACK("{so so}", TEXT(row, condition), "lines", lines);
+}
+
+static json_t *json_survey(const void *item)
+{
+    const batchcfg_survey *survey = item;
+    /* clang-format off */
+    return JSON_PACK("{so so so so so so so}",
+        TEXT(survey, machine),
+        TEXT(survey, batch_system),
+        "directives", json_each(survey->rows, survey->row_count, json_row),
+        "submit", json_each(survey->submit_rows, survey->submit_row_count, json_row),
+        "launch", json_each(survey->launch_rows, survey->launch_row_count, json_row),
+        "environment", json_each(survey->environment_rows, survey->environment_row_count, json_row),
+        "queues", json_table_rows(survey->queues));
+    /* clang-format on */
+}
+
+json_t *json_difference(const batchcfg_difference *diff)
+{
+    /* clang-format off */
+    return JSON_PACK("{so so so so so so}",
+        "changes", json_each(diff->changes, diff->change_count, json_change),
+        "added_machines", json_texts(diff->added_machines, diff->added_machine_count),
+        "removed_machines", json_texts(diff->removed_machines, diff->removed_machine_count),
+        "incomplete", json_each(diff->incomplete, diff->incomplete_count, json_incomplete),
+        "queue_changes", json_each(diff->queue_changes, diff->queue_change_count, json_queue_change),
+        "new_machines", json_each(diff->added_surveys, diff->added_machine_count, json_survey));
+    /* clang-format on */
 }

@@ -3,4 +3,4 @@
 
 #include "json.h"
 
-json_t *json_difference(const batchcfg_difference *difference);
+json_t *json_difference(const batchcfg_difference *diff);

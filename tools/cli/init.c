@@ -125,11 +125,9 @@ static json_t *json_todos(const struct invocation *invocation, const batchcfg_po
 {
     json_t *todos = json_array();
     for (size_t i = 0; i < port->todo_count; i++) {
-        json_t *todo = json_object();
-        json_put(todo, "file", json_path(invocation, port->todos[i]->path));
-        json_put(todo, "line", json_integer(port->todos[i]->line));
-        json_put_text(todo, "text", port->todos[i]->text);
-        json_push(todos, todo);
+        const batchcfg_todo *todo = port->todos[i];
+        json_push(todos, JSON_PACK("{so sI so}", "file", json_path(invocation, todo->path),
+                                   NUMBER(todo, line), TEXT(todo, text)));
     }
     return todos;
 }
@@ -151,18 +149,13 @@ static json_t *json_next(const struct invocation *invocation, const batchcfg_por
 
 static json_t *json_port(const struct invocation *invocation, const batchcfg_port *port)
 {
-    json_t *result = json_object();
     json_t *files = json_array();
     for (size_t i = 0; i < port->file_count; i++)
         json_push(files, json_path(invocation, port->files[i]->path));
-    json_put_text(result, "machine", port->machine);
-    json_put_text(result, "cluster", port->cluster);
-    json_put_text(result, "node", port->node);
-    json_put(result, "queues", json_texts(port->queues, port->queue_count));
-    json_put(result, "files", files);
-    json_put(result, "todo", json_todos(invocation, port));
-    json_put(result, "next", json_next(invocation, port));
-    return result;
+    return JSON_PACK("{so so so so so so so}", TEXT(port, machine), TEXT(port, cluster),
+                     TEXT(port, node), "queues", json_texts(port->queues, port->queue_count),
+                     "files", files, "todo", json_todos(invocation, port), "next",
+                     json_next(invocation, port));
 }
 
 static enum exit_status run(struct invocation *invocation)

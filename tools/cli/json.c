@@ -27,6 +27,14 @@ json_t *json_texts(const char *const *texts, size_t count)
     return array;
 }
 
+json_t *json_each(const void *pointers, size_t count, json_t *(*convert)(const void *item))
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_push(array, convert(((const void *const *)pointers)[i]));
+    return array;
+}
+
 void json_put(json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) != 0)
@@ -46,17 +54,13 @@ void json_put_text(json_t *object, const char *key, const char *text)
 
 static json_t *json_diagnostic(const batchcfg_diagnostic *diagnostic)
 {
-    json_t *object = json_object();
-    json_put_text(object, "severity", severity_name(diagnostic->severity));
-    json_put_text(object, "rule", diagnostic->rule);
-    json_put_text(object, "message", diagnostic->message);
     char *help = help_with_flags(diagnostic);
-    json_put_text(object, "help", help);
+    json_t *object =
+        JSON_PACK("{ss so so so so sI sI so}", "severity", severity_name(diagnostic->severity),
+                  TEXT(diagnostic, rule), TEXT(diagnostic, message), "help", json_text(help),
+                  TEXT(diagnostic, file), NUMBER(diagnostic, line), NUMBER(diagnostic, column),
+                  TEXT(diagnostic, machine));
     free(help);
-    json_put_text(object, "file", diagnostic->file);
-    json_put(object, "line", json_integer(diagnostic->line));
-    json_put(object, "column", json_integer(diagnostic->column));
-    json_put_text(object, "machine", diagnostic->machine);
     return object;
 }
 

@@ -11,12 +11,8 @@ static json_t *json_launcher(const batchcfg_launcher *launcher)
         if (setting->deferred)
             json_push(deferred, json_text(setting->name));
     }
-    json_t *object = json_object();
-    json_put_text(object, "command", launcher->command);
-    json_put(object, "environment", environment);
-    json_put(object, "deferred", deferred);
-    json_put_text(object, "exports", launcher->exports);
-    return object;
+    return JSON_PACK("{so so so so}", TEXT(launcher, command), "environment", environment,
+                     "deferred", deferred, TEXT(launcher, exports));
 }
 
 static enum exit_status run(struct invocation *invocation)

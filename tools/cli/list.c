@@ -11,13 +11,6 @@ static const char *const subjects[] = {
     [BATCHCFG_LAYOUTS] = "layouts",
 };
 
-static json_t *json_table(const batchcfg_table *table, const char *subject)
-{
-    json_t *result = json_object();
-    json_put(result, subject, json_table_rows(table));
-    return result;
-}
-
 /* 0 for a column that is empty throughout, which is left out. */
 static int column_width(const batchcfg_table *table, size_t column)
 {
@@ -72,7 +65,7 @@ static enum exit_status run(struct invocation *invocation)
                                         &invocation->job, invocation->diagnostics, &table);
     enum exit_status exit_status = conclude(invocation, status);
     if (table && invocation->format == FORMAT_JSON)
-        json_print(invocation, json_table(table, name));
+        json_print(invocation, JSON_PACK("{so}", name, json_table_rows(table)));
     else if (table)
         print_table(table);
     batchcfg_table_free(table);

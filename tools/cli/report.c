@@ -88,14 +88,12 @@ static batchcfg_status deliver(const struct invocation *invocation, const char *
     batchcfg_status status = BATCHCFG_OK;
     if (invocation->output)
         status = batchcfg_write_file(invocation->output, page, false, invocation->diagnostics);
-    if (status == BATCHCFG_OK && invocation->format == FORMAT_JSON) {
-        json_t *result = json_object();
-        json_put_text(result, invocation->output ? "output" : "html",
-                      invocation->output ? invocation->output : page);
-        json_print(invocation, result);
-    } else if (!invocation->output) {
+    if (!invocation->output && invocation->format == FORMAT_JSON)
+        json_print(invocation, JSON_PACK("{so}", "html", json_text(page)));
+    else if (!invocation->output)
         fputs(page, stdout);
-    }
+    else if (status == BATCHCFG_OK && invocation->format == FORMAT_JSON)
+        json_print(invocation, JSON_PACK("{so}", TEXT(invocation, output)));
     return status;
 }
 
@@ -119,8 +117,8 @@ static batchcfg_status make_page(const struct invocation *invocation, const batc
 
 static enum exit_status run(struct invocation *invocation)
 {
-    invocation->site.no_builtin_machines =
-        invocation->configs.count > 0; /* the page is about those files */
+    /* With --config, the page is about those files alone. */
+    invocation->site.no_builtin_machines = invocation->configs.count > 0;
     batchcfg_site *site;
     batchcfg_status status = load_site(invocation, &site);
     if (status == BATCHCFG_OK)

@@ -3,59 +3,33 @@
 
 #include <string.h>
 
-static void put_place(json_t *object, const char *file, unsigned line)
+static json_t *json_step(const void *item)
 {
-    json_put_text(object, "file", file);
-    json_put(object, "line", json_integer(line));
+    const batchcfg_step *step = item;
+    return JSON_PACK("{so so so so sI}", TEXT(step, topic), TEXT(step, verdict), TEXT(step, text),
+                     TEXT(step, file), NUMBER(step, line));
 }
 
-static json_t *json_steps(const batchcfg_plan *plan)
+static json_t *json_directive(const void *item)
 {
-    json_t *steps = json_array();
-    for (size_t i = 0; i < plan->step_count; i++) {
-        json_t *step = json_object();
-        json_put_text(step, "topic", plan->steps[i]->topic);
-        json_put_text(step, "verdict", plan->steps[i]->verdict);
-        json_put_text(step, "text", plan->steps[i]->text);
-        put_place(step, plan->steps[i]->file, plan->steps[i]->line);
-        json_push(steps, step);
-    }
-    return steps;
-}
-
-static json_t *json_directives(const batchcfg_plan *plan)
-{
-    json_t *directives = json_array();
-    for (size_t i = 0; i < plan->directive_count; i++) {
-        json_t *directive = json_object();
-        json_put_text(directive, "text", plan->directives[i]->text);
-        put_place(directive, plan->directives[i]->file, plan->directives[i]->line);
-        json_push(directives, directive);
-    }
-    return directives;
+    const batchcfg_directive *directive = item;
+    return JSON_PACK("{so so sI}", TEXT(directive, text), TEXT(directive, file),
+                     NUMBER(directive, line));
 }
 
 static json_t *json_plan(const batchcfg_plan *plan)
 {
-    json_t *object = json_object();
-    json_put_text(object, "machine", plan->machine);
-    json_put_text(object, "batch_system", plan->batch_system);
-    json_put_text(object, "release", plan->release);
-    json_put_text(object, "job", plan->job);
-    json_put_text(object, "compiler", plan->compiler);
-    json_put_text(object, "mpilib", plan->mpilib);
-    json_put_text(object, "compset", plan->compset);
-    json_put_text(object, "queue", plan->queue);
-    json_put_text(object, "walltime", plan->walltime);
-    json_put(object, "num_nodes", json_integer(plan->num_nodes));
-    json_put(object, "total_tasks", json_integer(plan->total_tasks));
-    json_put(object, "tasks_per_node", json_integer(plan->tasks_per_node));
-    json_put(object, "thread_count", json_integer(plan->thread_count));
-    json_put(object, "node_hours", json_real(plan->node_hours));
-    json_put(object, "directives", json_directives(plan));
-    json_put(object, "submit_args", json_texts(plan->submit_args, plan->submit_arg_count));
+    json_t *directives = json_each(plan->directives, plan->directive_count, json_directive);
+    json_t *submit_args = json_texts(plan->submit_args, plan->submit_arg_count);
+    json_t *object =
+        JSON_PACK("{so so so so so so so so so, sI sI sI sI, sf so so}", TEXT(plan, machine),
+                  TEXT(plan, batch_system), TEXT(plan, release), TEXT(plan, job),
+                  TEXT(plan, compiler), TEXT(plan, mpilib), TEXT(plan, compset), TEXT(plan, queue),
+                  TEXT(plan, walltime), NUMBER(plan, num_nodes), NUMBER(plan, total_tasks),
+                  NUMBER(plan, tasks_per_node), NUMBER(plan, thread_count), "node_hours",
+                  plan->node_hours, "directives", directives, "submit_args", submit_args);
     if (plan->step_count > 0)
-        json_put(object, "steps", json_steps(plan));
+        json_put(object, "steps", json_each(plan->steps, plan->step_count, json_step));
     return object;
 }
 

@@ -1,5 +1,4 @@
 /* batchcfg verify */
-#include "cli.h"
 #include "json.h"
 
 #include <inttypes.h>
@@ -55,33 +54,21 @@ static void print_summary(const batchcfg_verification *verification)
     puts(". Nothing was queued.");
 }
 
-static json_t *json_trial(const batchcfg_trial *trial)
+static json_t *json_trial(const void *item)
 {
-    json_t *object = json_object();
-    json_put_text(object, "job", trial->job);
-    json_put_text(object, "queue", trial->queue);
-    json_put_text(object, "walltime", trial->walltime);
-    json_put(object, "num_nodes", json_integer(trial->num_nodes));
-    json_put_text(object, "command", trial->command);
-    json_put_text(object, "verdict", trial->verdict);
-    json_put_text(object, "reply", trial->reply);
-    json_put_text(object, "partition", trial->partition);
-    json_put_text(object, "start", trial->start);
-    return object;
+    const batchcfg_trial *trial = item;
+    return JSON_PACK("{so so so sI so so so so so}", TEXT(trial, job), TEXT(trial, queue),
+                     TEXT(trial, walltime), NUMBER(trial, num_nodes), TEXT(trial, command),
+                     TEXT(trial, verdict), TEXT(trial, reply), TEXT(trial, partition),
+                     TEXT(trial, start));
 }
 
 static json_t *json_verification(const batchcfg_verification *verification)
 {
-    json_t *result = json_object();
-    json_t *trials = json_array();
-    for (size_t i = 0; i < verification->trial_count; i++)
-        json_push(trials, json_trial(verification->trials[i]));
-    json_put_text(result, "machine", verification->machine);
-    json_put_text(result, "cluster", verification->cluster);
-    json_put_text(result, "slurm_version", verification->slurm_version);
-    json_put(result, "one_case", json_boolean(verification->one_case));
-    json_put(result, "trials", trials);
-    return result;
+    json_t *trials = json_each(verification->trials, verification->trial_count, json_trial);
+    return JSON_PACK("{so so so sb so}", TEXT(verification, machine), TEXT(verification, cluster),
+                     TEXT(verification, slurm_version), "one_case", verification->one_case,
+                     "trials", trials);
 }
 
 static enum exit_status report(const struct invocation *invocation, batchcfg_status status,
