@@ -34,6 +34,9 @@ class PageTest(CommandTest):
         outputs = self.execute("sh", "-c", script, cwd=folder).stdout.split(f"{NEXT}\n")
         for index, (command, shown) in enumerate(steps):
             with self.subTest(page=page.name, command=command):
-                pattern = ".*".join(re.escape(part) for part in shown.strip().split("..."))
-                self.assertRegex(outputs[index].strip(), f"(?s)^{pattern}$")
+                self.assert_shows(page, command, shown.strip(), outputs[index].strip())
         return len(steps)
+
+    def assert_shows(self, page, command, shown, output):
+        pattern = ".*".join(re.escape(part) for part in shown.split("..."))
+        self.assertRegex(output, f"(?s)^{pattern}$")
