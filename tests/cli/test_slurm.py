@@ -13,6 +13,7 @@ from support import HANG_SECONDS, ROOT, CommandTest, unavailable
 SANDBOX = ROOT / "tests/slurm-sandbox"
 NODE = ["--machine=generic-slurm", *sets(CORES_PER_NODE=64, THREADS_PER_CORE=2)]
 LOCAL = [*NODE, "--queue=local"]  # the one node that runs jobs
+ARCHIVE = "--set=DOUT_S=on"
 sandbox = {}
 
 
@@ -99,22 +100,24 @@ class Accepted(SlurmTest):
 
 class Run(SlurmTest):
     def test_a_run_and_then_its_archive(self):
-        run, archive = self.submit('echo "$SLURM_PROCID" >>out.nc', "--ntasks=2", "-a=--hold")
+        program = 'echo "$SLURM_PROCID" >>case.nc'
+        run, archive = self.submit(program, ARCHIVE, "--ntasks=2", "-a=--hold")
         self.assertEqual(self.field(archive, "%E"), f"afterok:{run}(unfulfilled)")
         self.execute("scontrol", "release", archive, run)
         self.wait_for(archive, "%T", "COMPLETED")
         self.assertEqual(self.field(run, "%T"), "COMPLETED")
-        ranks = (self.folder / "archive/case/out.nc").read_text().split()
+        ranks = (self.folder / "archive/case/case.nc").read_text().split()
         self.assertEqual(sorted(ranks), ["0", "1"])
+        self.assertTrue((self.folder / f"archive/case/run.case.{run}").exists())
 
     def test_a_failed_run_holds_the_archive_back(self):
-        run, archive = self.submit("exit 3", "--ntasks=1")
+        run, archive = self.submit("exit 3", ARCHIVE, "--ntasks=1")
         self.wait_for(run, "%T", "FAILED")
         self.wait_for(archive, "%T %r", "PENDING DependencyNeverSatisfied")
         self.assertFalse((self.folder / "archive").exists())
 
     def test_allow_fail_lets_it_through(self):
-        run, archive = self.submit("exit 3", "--ntasks=1", "--allow-fail")
+        run, archive = self.submit("exit 3", ARCHIVE, "--ntasks=1", "--allow-fail")
         self.wait_for(archive, "%T", "COMPLETED")
         self.assertEqual(self.field(run, "%T"), "FAILED")
 
@@ -178,6 +181,6 @@ class OneFolder(SlurmTest):
 
     def test_a_sites_banner_is_not_the_id(self):
         self.stand_in("sbatch", f'{shutil.which("sbatch")} "$@" && echo "quota\n5000" >&2')
-        run, archive = self.submit("true", "--ntasks=1", "-a=--hold")
+        run, archive = self.submit("true", ARCHIVE, "--ntasks=1", "-a=--hold")
         self.assertEqual(self.field(run, "%j"), "run.case")
         self.assertEqual(self.field(archive, "%E"), f"afterok:{run}(unfulfilled)")

@@ -63,6 +63,24 @@ static struct value user(struct variables *variables)
     return name ? (struct value){.text = name} : stored_value(variables, VAR(USER));
 }
 
+/* ---- From the workflow ---- */
+
+/* A model's archive job runs unless it is turned off, but the catalogue's must be asked for. */
+static struct value archives(struct variables *variables)
+{
+    struct value stored = stored_value(variables, VAR(DOUT_S));
+    if (stored.text)
+        return stored;
+    job_list jobs =
+        workflow_jobs(variables->arena, variables->findings, &variables->site->workflows,
+                      text_or(variables->options->workflow, "default"));
+    const struct job_spec *archive = job_named(&jobs, "case.st_archive");
+    bool must_ask = archive && archive->at->source->builtin;
+    bool runs = !must_ask || variable_given(variables, VAR(DOUT_S_ROOT)) ||
+                text_equal(variables->options->job, archive->name);
+    return (struct value){.text = runs ? "TRUE" : "FALSE"};
+}
+
 /* ---- From the layout ---- */
 
 static struct value number(const struct variables *variables, long value)
@@ -145,7 +163,7 @@ static struct value (*const derivations[OTHER_VARIABLE + 1])(struct variables *v
     [VAR_SPARE_NODES] = spare_nodes,       [VAR_TASKS_PER_NODE] = tasks_per_node,
     [VAR_THREAD_COUNT] = thread_count,     [VAR_TOTALPES] = total_pes,
     [VAR_TOTAL_TASKS] = total_tasks,       [VAR_USER] = user,
-    [VAR_SMP_PRESENT] = smp_present,
+    [VAR_SMP_PRESENT] = smp_present,       [VAR_DOUT_S] = archives,
 };
 
 /* A case whose components are all alike has one NTASKS, and answers for NTASKS_ATM with it. */
