@@ -24,6 +24,28 @@ class CaseDirectory(CommandTest):
             ],
         )
 
+    def test_set_keeps_the_root_tasks_and_ntasks_does_not(self):
+        for args, tasks in [
+            (sets(NTASKS=8), 24),
+            (sets(NTASKS=8, NTASKS_OCN=2), 18),
+            (sets(NTASKS_OCN=2, NTASKS=8), 24),
+            (["--ntasks=8"], 8),
+            ([*sets(NTASKS_OCN=9), "--ntasks=8"], 9),
+            ([*sets(ROOTPE=4), "--ntasks=8"], 12),
+            (["--ntasks=8", *sets(ROOTPE_OCN=2)], 10),
+            ([*sets(pstrid=2), "--ntasks=8"], 15),
+        ]:
+            with self.subTest(args):
+                plan = self.json("resolve", "--caseroot", self.case, *args)
+                self.assertEqual(plan["total_tasks"], tasks)
+
+    def test_the_sizes_of_queues_are_values_of_ntasks(self):
+        small = self.json("list", "queues", "--caseroot", self.case)["queues"][0]
+        for extra, fits in [(0, True), (1, False)]:
+            size = f"--ntasks={int(small['max_tasks']) + extra}"
+            plan = self.json("resolve", "--caseroot", self.case, size)
+            self.assertEqual(plan["queue"] == small["name"], fits)
+
     def test_it_is_only_read(self):
         before = self.contents()
         for command in (["resolve"], ["explain"], ["launch"], ["submit", "--dry-run"]):

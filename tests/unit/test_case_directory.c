@@ -15,7 +15,7 @@ static const struct resolve_row plans[] = {
     {"the primary job keeps what is stored", TIDE, .arguments = STORED},
     {"so does a later one", TIDE, .options.job = "case.st_archive", .walltime = "00:10:00",
      .nodes = 1},
-    {"a new size chooses the queue afresh", TIDE, .values = "NTASKS=4096", .nodes = 512,
+    {"a new size chooses the queue afresh", TIDE, .values = "NTASKS=4096", .nodes = 514,
      .queue = "large", .walltime = "12:00:00"},
     {"one component can be changed", TIDE, .values = "NTASKS_OCN=16 PSTRID_OCN=2", .tasks = 47},
     {"it outranks the environment", TIDE, .environment = "PROJECT=exported", .arguments = STORED},

@@ -155,8 +155,13 @@ static const struct resolve_row files[] = {
 };
 
 static const struct resolve_row sizes[] = {
-    {"a count moves every component to task 0", .values = FINE "NTASKS=8", .tasks = 8,
-     .says = TEXTS("note: NTASKS starts every", "ROOTPE=0")},
+    {"a count keeps the roots", .values = FINE "NTASKS=8", .tasks = 32, .threads = 2},
+    {"so does a count of nodes", .values = FINE "NTASKS=-3", .tasks = 48},
+    {"so do threads", .values = FINE "NTHRDS=1", .tasks = 40, .threads = 1},
+    {"a root is every component's", .values = FINE "ROOTPE=-1", .tasks = 32},
+    {"a component's own count outranks", .values = FINE "NTASKS=8 NTASKS_OCN=3", .tasks = 27},
+    {"a count with a root of 0 moves them", .values = FINE "NTASKS=8 ROOTPE=0", .tasks = 8,
+     .says = TEXTS("note: every component now starts", "ROOTPE=0")},
     {"tasks keep the threads", .values = FINE "PECOUNT=20", .tasks = 20, .threads = 2},
     {"tasks and threads", .values = FINE "PECOUNT=20x4", .tasks = 20, .threads = 4, .nodes = 5},
     {"tasks and threads need no layout", .values = FINE "PECOUNT=20x4", .tasks = 20,
@@ -172,8 +177,7 @@ static const struct resolve_row sizes[] = {
      .diagnostics = "layout-fallback", .says = TEXTS("'nodes'")},
     {"no tasks", .values = FINE "PECOUNT=0x2", REFUSED("bad-number", "0x2")},
     {"too many", .values = FINE "PECOUNT=99999999999999999999", REFUSED("bad-number", "from 1")},
-    {"NTASKS outranks the layout", .values = FINE "NTASKS=16", .tasks = 16, .threads = 2},
-    {"and so does one component's", .values = FINE "NTASKS_OCN=8", .tasks = 32},
+    {"one component's count outranks the layout", .values = FINE "NTASKS_OCN=8", .tasks = 32},
     {"mpi-serial", .values = FINE "MPILIB=mpi-serial", .tasks = 1, .threads = 2},
     {"mpi-serial outranks a count", .values = FINE "MPILIB=mpi-serial PECOUNT=64x4", .tasks = 1,
      .threads = 4, .diagnostics = "layout-fallback"},
@@ -355,7 +359,10 @@ static void variables_are_those_of_the_finished_case(void)
     assert_in_checkout(
         (struct resolve_row){.values = "COMPSET=Coupled RES=c4_c4", .arguments = "--qos|8,1,0,7"});
     assert_in_checkout((struct resolve_row){.values = COLUMN, .arguments = "--qos|1,1,0,3"});
-    edit(BATCH, "$STOP_N", "$ATM_NX");
+    edit(BATCH, "$STOP_N", "$NTHRDS_ATM");
+    assert_in_checkout((struct resolve_row){.values = FINE "NTASKS=6 NTHRDS=1 NTHRDS_OCN=4",
+                                            .arguments = "--qos|6,6,24,1"});
+    edit(BATCH, "$NTHRDS_ATM", "$ATM_NX");
     assert_in_checkout((struct resolve_row){.values = FINE, .diagnostics = "missing-variable"});
 }
 
@@ -478,10 +485,11 @@ static void compsets_are_listed(void)
 
 static const struct resolve_row later_jobs[] = {
     {"one with no size has the case's queue", .values = FINE, POST, .nodes = 5, .queue = "regular"},
-    {"it keeps that queue when the case shrinks", .values = FINE "NTASKS=4", POST, .nodes = 1,
-     .queue = "regular", .diagnostics = "stale-queue:15", .says = TEXTS("40 tasks on 5 nodes")},
-    {"the primary job does not", .values = FINE "NTASKS=4", .files = TEXTS(WORKFLOW, TWO_JOBS),
-     .queue = "debug"},
+    {"it keeps that queue when the case shrinks", .values = FINE "NTASKS=4 ROOTPE=0", POST,
+     .nodes = 1, .queue = "regular", .diagnostics = "stale-queue:15",
+     .says = TEXTS("40 tasks on 5 nodes")},
+    {"the primary job does not", .values = FINE "NTASKS=4 ROOTPE=0",
+     .files = TEXTS(WORKFLOW, TWO_JOBS), .queue = "debug"},
     {"mpi-serial shrinks a layout before the queue is chosen", .values = FINE "MPILIB=mpi-serial",
      POST, .tasks = 1, .queue = "debug"},
     {"and a count only after it", .values = FINE "MPILIB=mpi-serial PECOUNT=64", POST, .tasks = 1,

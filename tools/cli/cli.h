@@ -64,6 +64,8 @@ struct invocation {
     batchcfg_init_options init;
     batchcfg_verify_options verify;
     batchcfg_case *values;
+    char **set_names; /* of the values that came from --set */
+    size_t set_count;
     batchcfg_diagnostics *diagnostics;
     bool help;
 };

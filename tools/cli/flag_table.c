@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_TIMEOUT = 24 * 3600, MOST_TRIALS = 1000000 };
 
@@ -15,6 +16,36 @@ bool set_variable(struct invocation *invocation, const char *name, const char *v
     return status == BATCHCFG_OK;
 }
 
+static bool was_set(const struct invocation *invocation, const char *name)
+{
+    for (size_t i = 0; i < invocation->set_count; i++)
+        if (strcasecmp(invocation->set_names[i], name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_part_of(const char *name, const char *whole)
+{
+    static const char *const wholes[] = {"NINST", "NTASKS", "NTHRDS", "PSTRID", "ROOTPE"};
+    size_t length = strlen(whole);
+    for (size_t i = 0; i < COUNT_OF(wholes); i++)
+        if (strcasecmp(whole, wholes[i]) == 0)
+            return strncasecmp(name, whole, length) == 0 && name[length] == '_';
+    return false;
+}
+
+/* As with xmlchange, NTASKS replaces an NTASKS_OCN that was set before it. */
+static bool set_in_order(struct invocation *invocation, const char *name, const char *value)
+{
+    size_t count = invocation->set_count;
+    for (size_t i = 0; i < count; i++)
+        if (is_part_of(invocation->set_names[i], name))
+            set_variable(invocation, invocation->set_names[i], NULL);
+    invocation->set_names = need(realloc(invocation->set_names, (count + 1) * sizeof(char *)));
+    invocation->set_names[invocation->set_count++] = need(strdup(name));
+    return set_variable(invocation, name, value);
+}
+
 static bool read_set(struct invocation *invocation, const char *text)
 {
     const char *equals = strchr(text, '=');
@@ -23,7 +54,7 @@ static bool read_set(struct invocation *invocation, const char *text)
         return false;
     }
     char *name = need(strndup(text, (size_t)(equals - text)));
-    bool done = set_variable(invocation, name, equals + 1);
+    bool done = set_in_order(invocation, name, equals + 1);
     free(name);
     return done;
 }
@@ -32,6 +63,14 @@ static bool read_machine(struct invocation *invocation, const char *name)
 {
     invocation->machine = name;
     return set_variable(invocation, "MACH", name);
+}
+
+/* Unlike NTASKS alone, it puts the components on the same tasks, unless --set places them. */
+static bool read_ntasks(struct invocation *invocation, const char *count)
+{
+    return set_variable(invocation, "NTASKS", count) &&
+           (was_set(invocation, "ROOTPE") || set_variable(invocation, "ROOTPE", "0")) &&
+           (was_set(invocation, "PSTRID") || set_variable(invocation, "PSTRID", "1"));
 }
 
 static bool read_format(struct invocation *invocation, const char *name)
@@ -178,9 +217,9 @@ const struct flag flags[] = {
      "and SIZExTHREADS work too.",
      SETS("PECOUNT")},
     {"ntasks", "N", FOR_CASE,
-     "Give every component N MPI tasks. A negative N counts nodes, so -4 is four nodes' worth of "
-     "tasks. Without a layout, the default is one node.",
-     SETS("NTASKS")},
+     "Give every component N MPI tasks, starting at task 0. A negative N counts nodes, so -4 is "
+     "four nodes' worth of tasks. Without a layout, the default is one node.",
+     CALLS(read_ntasks), .variable = "NTASKS"},
     {"nthreads", "N|all", FOR_CASE,
      "Give each task N threads. With \"all\", a node's CPUs are divided among its tasks.",
      SETS("NTHRDS")},

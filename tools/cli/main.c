@@ -7,6 +7,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct command *const commands[] = {
@@ -48,6 +49,9 @@ static enum exit_status run(const struct command *command, int count, char **wor
     enum exit_status status =
         read_flags(&invocation, count, words) ? dispatch(&invocation) : EXIT_CANNOT_RUN;
     free_flags(&invocation);
+    for (size_t i = 0; i < invocation.set_count; i++)
+        free(invocation.set_names[i]);
+    free(invocation.set_names);
     batchcfg_case_free(invocation.values);
     batchcfg_diagnostics_free(invocation.diagnostics);
     return status;

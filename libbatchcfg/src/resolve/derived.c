@@ -187,10 +187,16 @@ static const struct task_range *range_of(const struct variables *variables,
     return NULL;
 }
 
+/* As with xmlchange, the user's NTHRDS is also the value of NTHRDS_ATM. Otherwise NULL. */
+static const char *given_for_all(const struct variables *variables, const struct variable *variable)
+{
+    return variables->layout && variable->whole ? variable_given(variables, variable->whole) : NULL;
+}
+
 bool variable_is_derived(const struct variables *variables, const struct variable *variable)
 {
     return derivations[variable->id] || range_of(variables, variable) ||
-           is_shared_by_components(variables, variable);
+           given_for_all(variables, variable) || is_shared_by_components(variables, variable);
 }
 
 struct value derived_value(struct variables *variables, const struct variable *variable)
@@ -202,5 +208,8 @@ struct value derived_value(struct variables *variables, const struct variable *v
         return number(variables, variable->whole == VAR(NTASKS) ? range->tasks : range->root);
     if (!variable->whole || variable->whole == VAR(NTASKS))
         return total_tasks(variables);
+    const char *given = given_for_all(variables, variable);
+    if (variable->whole == VAR(NTHRDS) && given && !text_equal(given, "all"))
+        return (struct value){.text = given}; /* NTHRDS itself is now the most of any component */
     return variable_find(variables, variable->whole);
 }

@@ -19,18 +19,15 @@ struct packing {
     string_list components; /* or one empty name, if they are all alike */
 };
 
-/* The user's NTASKS outranks a stored NTASKS_ATM, and starts every component at task 0. */
+/* As with xmlchange, the user's NTASKS replaces each stored NTASKS_ATM, and nothing else. */
 static long component_value(const struct packing *packing, const struct variable *whole,
                             const char *component, long fallback)
 {
     struct variables *variables = packing->variables;
     const struct variable *part =
         *component ? variable_part(variables->arena, whole, component) : NULL;
-    bool places_tasks = whole == VAR(ROOTPE) || whole == VAR(PSTRID);
-    bool stored_holds = !variable_given(variables, whole) &&
-                        !(places_tasks && variable_given(variables, VAR(NTASKS)));
     if (part && (variable_given(variables, part) ||
-                 (stored_holds && variable_is_set_by_case(variables, part))))
+                 (!variable_given(variables, whole) && variable_is_set_by_case(variables, part))))
         return variable_integer(variables, part, fallback);
     return variable_integer(variables, whole, fallback);
 }
@@ -149,15 +146,15 @@ static void explain_range(struct variables *variables, const char *component,
 
 static void note_if_moved(struct variables *variables, const char *component)
 {
-    if (!variable_given(variables, VAR(NTASKS)) || variable_given(variables, VAR(ROOTPE)))
+    if (!variable_given(variables, VAR(NTASKS)) ||
+        !text_equal(variable_given(variables, VAR(ROOTPE)), "0"))
         return;
     const struct variable *root = variable_part(variables->arena, VAR(ROOTPE), component);
     if (!variable_given(variables, root) && variable_is_set_by_case(variables, root) &&
         variable_integer(variables, root, 0) != 0)
         add_note(variables->findings, NULL, RULE_MOVED_COMPONENT,
                  "for the same job in CIME, run ./xmlchange ROOTPE=0 too",
-                 "NTASKS starts every component at task 0, although the layout has some side by "
-                 "side");
+                 "every component now starts at task 0, although the layout has some side by side");
 }
 
 static task_range_list list_ranges(const struct packing *packing, long threads)
@@ -334,11 +331,11 @@ static const char *reason_for_tasks(const struct packing *packing)
     const struct variables *variables = packing->variables;
     if (packing->serial)
         return "mpi-serial has one task for each component";
-    if (variable_given(variables, VAR(NTASKS)))
-        return "as asked";
     if (packing->by_component)
         return "enough to reach the last task of every component";
-    return variable_given(variables, VAR(PECOUNT)) ? "as asked" : "one full node, by default";
+    return variable_given(variables, VAR(NTASKS)) || variable_given(variables, VAR(PECOUNT))
+               ? "as asked"
+               : "one full node, by default";
 }
 
 static void explain_layout(const struct packing *packing, const struct case_layout *layout)

@@ -83,6 +83,17 @@ static struct queue_sizes search(struct probe *probe, long per_node)
     return (struct queue_sizes){least * probe->step, (past - 1) * probe->step, NULL};
 }
 
+/* The sizes are those of components that share their tasks, unless the user places them. */
+static struct request *on_shared_tasks(struct arena *arena, const struct request *request,
+                                       const char *machine)
+{
+    struct map changes = {0};
+    map_put(arena, &changes, "MACH", machine);
+    map_put(arena, &changes, "ROOTPE", text_or(table_get(request->values, VAR(ROOTPE)), "0"));
+    map_put(arena, &changes, "PSTRID", text_or(table_get(request->values, VAR(PSTRID)), "1"));
+    return request_with(arena, request, &changes);
+}
+
 struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *site,
                                const struct request *request, const char *machine,
                                const struct queue *queue)
@@ -91,8 +102,7 @@ struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *
         return (struct queue_sizes){0};
     struct probe probe = {.site = site,
                           .queue = queue,
-                          .request =
-                              request_with(arena, request, one_change(arena, "MACH", machine)),
+                          .request = on_shared_tasks(arena, request, machine),
                           .scratch = arena_child(arena)};
     probe.request->options.job = NULL;
     const struct layout *one_node = try_size(&probe, -1);
