@@ -82,7 +82,7 @@ static const struct lint_row quieting[] = {
     {"a comment before an end tag is unused",
      .file = BATCH_FILE(BLOCK("pipit", "slurm", PIPIT_QUEUES DISABLE)
                             SOUND_BLOCK("wren", "slurm", TYPO)),
-     .diagnostics = "unused-suppression unknown-selector"},
+     .options.notes = true, .diagnostics = "note/unused-suppression unknown-selector"},
     {"an undeclared variable", .file = ICE, .diagnostics = "unknown-selector unknown-placeholder"},
     {"one that the options declare", .file = ICE, .options.variables = TEXTS("ICE_MODE")},
     {"one that a comment declares", .file = "<!-- batchcfg: variables ICE_MODE -->" ICE},

@@ -93,35 +93,10 @@ static bool is_suppressed(struct arena *arena, const struct map *by_element,
     return false;
 }
 
-/* Release 0.1.0 took these valid forms for mistakes, so users have had to suppress its findings. */
-#define ONCE_REFUSED                                                                               \
-    "(?s).*(gpu-bind[= ](verbose,)?(map:|mask:|[A-Z])|(het|pack)job| -[HOQsvW]{2}|--requeue=|"     \
-    "--(container-type|context|external|mem-update|resources|runtime|\\w+-segments)|"              \
-    " -[A-Za-z][\"']|select=.*:\\w+[-.]\\w+|_walltime=|\\(\\?[au]|\\\\N\\{).*"
-#define RULES_THAT_REFUSED                                                                         \
-    "unknown-option bad-option-value broken-directive foreign-syntax bad-pattern"
-
-static bool was_once_needed(struct linter *linter, const struct suppression *suppression)
-{
-    enum rule rule = suppression->rule;
-    if (rule == RULE_ORPHANED_BLOCK) /* it did not see the machines in ~/.cime */
-        return !linter->site->options.no_user_config;
-    if (rule == RULE_UNFILLED_VARIABLE || rule == RULE_MALFORMED_ARGUMENT ||
-        rule == RULE_DEPRECATED_ARG)
-        return site_has(linter->site, ARGUMENTS_NAME_VARIABLES); /* nor know the older releases */
-    if (!suppression->comment->element || !words_hold(RULES_THAT_REFUSED, rule_table[rule].name))
-        return false;
-    place_list elements = places_under(linter->arena, suppression->comment->element);
-    FOR_EACH (const struct place *, element, elements)
-        if (lint_finds(linter, ONCE_REFUSED, typed_element(linter->arena, *element)))
-            return true;
-    return false;
-}
-
 static void report_unused(struct linter *linter, const struct suppression *suppression)
 {
     lint_add_at_place(
-        linter, was_once_needed(linter, suppression) ? NOTE : WARNING, *suppression->comment->at,
+        linter, NOTE, *suppression->comment->at,
         (struct trap){.rule = RULE_UNUSED_SUPPRESSION,
                       .help = "remove it",
                       .message = text_format(linter->arena,
