@@ -1,6 +1,8 @@
 #include "lint/characters.h"
 
+#include "base/limits.h"
 #include "base/shell.h"
+#include "base/xml_text.h"
 
 #include <stdlib.h>
 
@@ -61,8 +63,6 @@ static const struct character characters[] = {
     {"\uff1d", "a full-width equals sign (U+FF1D)", "="},
 };
 
-enum region { IN_TEXT, IN_TAG, IN_VALUE_OF_ATTRIBUTE };
-
 struct scanner {
     struct linter *linter;
     const struct source *source;
@@ -72,12 +72,11 @@ struct scanner {
     size_t next_element;
     struct place place; /* of the last finding */
 
-    enum region region;
-    const char *start;         /* of the text or the value */
+    struct xml_stretch stretch;
     const char *first_visible; /* in it */
     const char *visible_ahead; /* the next after the character in hand */
-    char delimiter;            /* of the value */
     bool curly_is_open;        /* inside it */
+    size_t curly_delimiters;   /* in this tag */
     struct map findings;       /* one for each element and character */
 };
 
@@ -118,7 +117,7 @@ static const struct character *reference_at(struct arena *arena, const char *at)
 static const struct character *character_at(const struct scanner *scanner, const char *at)
 {
     struct arena *arena = scanner->linter->arena;
-    if (*at == '&')
+    if (*at == '&' && scanner->stretch.kind != XML_CDATA)
         return reference_at(arena, at);
     if ((unsigned char)*at < 0x80)
         return NULL;
@@ -144,11 +143,6 @@ static const char *next_visible(const struct scanner *scanner, const char *at)
     }
 }
 
-static bool ends_region(const struct scanner *scanner, const char *at)
-{
-    return !*at || *at == (scanner->region == IN_TEXT ? '<' : scanner->delimiter);
-}
-
 /* The element that starts last before `at`, or NULL. */
 static const struct place *element_before(struct scanner *scanner, const char *at)
 {
@@ -161,18 +155,19 @@ static const struct place *element_before(struct scanner *scanner, const char *a
 
 static bool is_between_elements(const struct scanner *scanner)
 {
-    return scanner->region == IN_TEXT && ends_region(scanner, scanner->first_visible);
+    return scanner->stretch.kind == XML_TEXT && scanner->first_visible == scanner->stretch.end;
 }
 
 static bool is_quoted(const struct scanner *scanner, const char *at)
 {
     enum { LONGEST_OPTION = 1024 };
-    size_t length = (size_t)(at - scanner->start);
+    size_t length = (size_t)(at - scanner->stretch.start);
     if (length > LONGEST_OPTION)
         return false;
     const char stops[] = {
-        shell_open_quote(text_slice(scanner->linter->scratch, scanner->start, length), false), '<',
-        '\0'};
+        shell_open_quote(text_slice(scanner->linter->scratch, scanner->stretch.start, length),
+                         false),
+        '<', '\0'};
     return stops[0] && at[strcspn(at, stops)] == stops[0];
 }
 
@@ -180,7 +175,7 @@ static bool is_quoted(const struct scanner *scanner, const char *at)
 static bool is_harmless(const struct scanner *scanner, const struct place *element, const char *at,
                         const struct character *character)
 {
-    if (scanner->region == IN_TAG || is_between_elements(scanner))
+    if (scanner->stretch.kind == XML_TAG || is_between_elements(scanner))
         return false;
     if (!scanner->document)
         return !text_equal(character->bytes, NO_BREAK_ENTITY); /* which XML does not know */
@@ -224,14 +219,14 @@ static const char *replacement(const struct scanner *scanner, const char *at,
 {
     const char *rest = at + strlen(character->bytes);
     const char *plain = character->plain;
-    if (scanner->region == IN_TAG || is_between_elements(scanner))
+    if (scanner->stretch.kind == XML_TAG || is_between_elements(scanner))
         return plain;
     if (*plain == ' ' &&
-        (scanner->first_visible > at || ends_region(scanner, scanner->visible_ahead)))
+        (scanner->first_visible > at || scanner->visible_ahead == scanner->stretch.end))
         return ""; /* even a plain space would become part of a name */
-    if (*plain == '-' && (at == scanner->start || is_space(at[-1])))
+    if (*plain == '-' && (at == scanner->stretch.start || is_space(at[-1])))
         return dashes_before(scanner->linter->scratch, rest);
-    if (scanner->region == IN_VALUE_OF_ATTRIBUTE && *plain == scanner->delimiter)
+    if (scanner->stretch.kind == XML_VALUE && *plain == scanner->stretch.quote)
         return *plain == '"' ? "&quot;" : "&apos;";
     return plain;
 }
@@ -276,69 +271,54 @@ static void report(struct scanner *scanner, const char *at, const struct charact
         map_add(linter->arena, &linter->garbled, place_key(linter->arena, element, ""));
 }
 
-static void enter(struct scanner *scanner, enum region region, const char *start)
+static void enter(struct scanner *scanner, struct xml_stretch stretch)
 {
-    scanner->region = region;
-    scanner->start = start;
-    scanner->first_visible = next_visible(scanner, start);
+    scanner->stretch = stretch;
+    scanner->first_visible = next_visible(scanner, stretch.start);
     scanner->curly_is_open = false;
+    if (stretch.kind == XML_TEXT)
+        scanner->curly_delimiters = 0;
 }
 
-/* Follows the markup over one character. A curly quote counts as the straight one that was meant.
- */
-static void follow_markup(struct scanner *scanner, char meant, const char *next)
+/* In a file that is not well-formed, a curly quote opens a value as the straight one would. It ends
+ * one if it has no partner in the value, and the tag can go on after it. */
+static bool is_delimiter(struct scanner *scanner, char meant, const char *next)
 {
-    if (scanner->region != IN_TAG) {
-        if (meant == (scanner->region == IN_TEXT ? '<' : scanner->delimiter))
-            enter(scanner, IN_TAG, next);
-    } else if (meant == '>') {
-        enter(scanner, IN_TEXT, next);
-    } else if (is_one_of(meant, "\"'")) {
-        enter(scanner, IN_VALUE_OF_ATTRIBUTE, next);
-        scanner->delimiter = meant;
-    }
-}
-
-/* In a file that is well-formed, no curly quote ends a value. In another, one does if it has no
- * partner in the value and the tag can go on after it. */
-static bool closes_value(struct scanner *scanner, const struct character *character,
-                         const char *next)
-{
-    if (scanner->document || scanner->region != IN_VALUE_OF_ATTRIBUTE ||
-        *character->plain != scanner->delimiter)
+    if (scanner->document || !is_one_of(meant, "\"'") ||
+        scanner->curly_delimiters / 2 > MAX_ATTRIBUTES)
         return false;
+    if (scanner->stretch.kind != XML_VALUE || meant != scanner->stretch.quote)
+        return scanner->stretch.kind == XML_TAG;
     scanner->curly_is_open = !scanner->curly_is_open;
     return scanner->curly_is_open && is_one_of(*next, WHITESPACE "/>?");
 }
 
-static const char *scan_character(struct scanner *scanner, const char *at,
-                                  const struct character *character)
+/* Returns where the next character starts. */
+static const char *check_at(struct scanner *scanner, const char *at)
 {
+    const struct character *character = character_at(scanner, at);
+    if (!character)
+        return at + 1;
     const char *next = at + strlen(character->bytes);
-    bool closes = closes_value(scanner, character, next);
+    bool delimits = is_delimiter(scanner, *character->plain, next);
+    bool closes = delimits && scanner->stretch.kind == XML_VALUE;
+    scanner->curly_delimiters += delimits;
     if (closes)
-        enter(scanner, IN_TAG, next);
+        enter(scanner, xml_stretch_at(XML_TAG, next, 0));
     if (scanner->visible_ahead < next)
         scanner->visible_ahead = next_visible(scanner, next);
     report(scanner, at, character);
     arena_reset(scanner->linter->scratch);
-    if (!closes && scanner->region == IN_TAG)
-        follow_markup(scanner, *character->plain, next);
+    if (delimits && !closes)
+        enter(scanner, xml_stretch_at(XML_VALUE, next, *character->plain));
     return next;
 }
 
-static const char *scan_next(struct scanner *scanner, const char *at)
+static void check_stretch(struct scanner *scanner, struct xml_stretch stretch)
 {
-    if (scanner->region == IN_TEXT && text_starts(at, "<!--")) {
-        const char *end = strstr(at + strlen("<!--"), "-->");
-        enter(scanner, IN_TEXT, end ? end + strlen("-->") : at + strlen(at));
-        return scanner->start;
-    }
-    const struct character *character = character_at(scanner, at);
-    if (character)
-        return scan_character(scanner, at, character);
-    follow_markup(scanner, *at, at + 1);
-    return at + 1;
+    enter(scanner, stretch);
+    for (const char *at = stretch.start; stretch.kind != XML_COMMENT && at < scanner->stretch.end;)
+        at = check_at(scanner, at);
 }
 
 static bool is_ascii(const char *text)
@@ -361,11 +341,11 @@ void check_characters(struct linter *linter, const struct source *source,
                               .is_utf8 = text_is_utf8(source->text),
                               .place = place_start(source),
                               .visible_ahead = at};
-    enter(&scanner, IN_TEXT, at);
     place_list elements = document ? places_under(linter->arena, document->at) : (place_list){0};
     FOR_EACH (const struct place *, element, elements)
         if ((*element)->source == source)
             LIST_PUSH(linter->arena, scanner.elements, *element);
-    while (*at)
-        at = scan_next(&scanner, at);
+    check_stretch(&scanner, xml_stretch_at(XML_TEXT, at, 0));
+    while (*scanner.stretch.end)
+        check_stretch(&scanner, xml_stretch_after(scanner.stretch));
 }

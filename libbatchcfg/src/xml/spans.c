@@ -1,6 +1,7 @@
 #include "xml/spans.h"
 
 #include "base/limits.h"
+#include "base/xml_text.h"
 
 #define PRAGMA "batchcfg:"
 
@@ -10,36 +11,22 @@ void refuse_doctype(struct findings *findings, const struct place *at)
            "a DOCTYPE is not allowed");
 }
 
-/* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
-static const char *past(const char *text, const char *terminator)
-{
-    const char first[] = {*terminator, '\0'};
-    while (*(text += strcspn(text, first)) && !text_starts(text, terminator))
-        text++;
-    return *text ? text + strlen(terminator) : text;
-}
-
 /* The end of a comment, CDATA section or processing instruction at `at`, or NULL if it is a tag. */
 static const char *past_non_element(const char *at)
 {
     if (at[1] == '?')
-        return past(at + 2, "?>");
+        return past_mark(at + 2, "?>");
     if (at[1] != '!')
         return NULL;
-    return text_starts(at, "<!--") ? past(at + 4, "-->") : past(at, "]]>");
+    return text_starts(at, "<!--") ? past_mark(at + 4, "-->") : past_mark(at, "]]>");
 }
 
-/* A tag that holds a "<" is malformed, and is taken to end there. */
 static const char *past_tag(const char *at, size_t *attributes)
 {
-    for (*attributes = 0;; ++*attributes) {
-        at += 1 + strcspn(at + 1, "\"'<>");
-        if (*at != '"' && *at != '\'')
-            return at + (*at == '>');
-        at += 1 + strcspn(at + 1, *at == '"' ? "\"<" : "'<");
-        if (*at == '<' || !*at)
-            return at;
-    }
+    struct xml_stretch part = xml_stretch_at(XML_TAG, at + 1, 0);
+    for (*attributes = 0; *part.end == '"' || *part.end == '\''; part = xml_stretch_after(part))
+        *attributes += part.kind == XML_VALUE;
+    return part.end + (*part.end == '>');
 }
 
 struct scan {
@@ -131,7 +118,7 @@ static const char *find_attribute(const struct xml_node *node, const char *name)
             return at;
         at += strcspn(at, "\"'");
         if (*at)
-            at = past(at + 1, *at == '"' ? "\"" : "'");
+            at = past_mark(at + 1, *at == '"' ? "\"" : "'");
     }
     return NULL;
 }
@@ -170,5 +157,6 @@ struct span xml_element_span(const struct xml_node *node)
     struct span content = xml_content_span(node);
     bool empty_tag = text[content.start - 2] == '/';
     return (struct span){node->place.offset,
-                         empty_tag ? content.end : (size_t)(past(text + content.end, ">") - text)};
+                         empty_tag ? content.end
+                                   : (size_t)(past_mark(text + content.end, ">") - text)};
 }

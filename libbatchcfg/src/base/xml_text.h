@@ -1,0 +1,19 @@
+/* Tells tags, values and comments apart in the text of an XML file, which need not be well-formed.
+ */
+#pragma once
+
+/* A stretch of text that is all of one kind, without the marks that open and close it. A processing
+ * instruction counts as a tag, and a tag is broken by each value in it. */
+struct xml_stretch {
+    enum xml_stretch_kind { XML_TEXT, XML_TAG, XML_VALUE, XML_CDATA, XML_COMMENT } kind;
+    const char *start;
+    const char *end; /* where the closing mark or the file's end is */
+    char quote;      /* of a value */
+};
+
+/* `quote` matters only for a value. */
+struct xml_stretch xml_stretch_at(enum xml_stretch_kind kind, const char *start, char quote);
+struct xml_stretch xml_stretch_after(struct xml_stretch stretch); /* which must not end the file */
+
+/* What follows the first `terminator`, or else the end of the text. */
+const char *past_mark(const char *text, const char *terminator);
