@@ -1,5 +1,7 @@
 #include "model/release.h"
 
+#include <fnmatch.h>
+
 /* Each has its name, and then those of the releases that behave like it. */
 static const char *const names[][2] = {
     [CESM_2_1_0] = {"cesm-2.1.0", "cesm-2.1.1"},
@@ -16,15 +18,24 @@ static const char *const names[][2] = {
 static const struct {
     enum release_id oldest;
     enum release_id newest;
+    const char *machines; /* a glob, or NULL for all */
 } traits[] = {
-#define TRAIT(name, oldest, newest, meaning) {oldest, newest},
+#define TRAIT(name, first, last, meaning) [name].oldest = (first), [name].newest = (last),
+#define ONLY_ON(name, glob) [name].machines = (glob),
 #include "model/traits.def"
+#undef ONLY_ON
 #undef TRAIT
 };
 
 bool release_has(const struct release *release, enum trait trait)
 {
     return release->id >= traits[trait].oldest && release->id <= traits[trait].newest;
+}
+
+bool release_has_on(const struct release *release, enum trait trait, const char *machine)
+{
+    const char *glob = traits[trait].machines;
+    return release_has(release, trait) && (!glob || fnmatch(glob, machine, 0) == 0);
 }
 
 const char *release_name(enum release_id id)

@@ -18,7 +18,9 @@ enum release_id {
 
 enum trait {
 #define TRAIT(name, oldest, newest, meaning) name,
+#define ONLY_ON(name, glob)
 #include "model/traits.def"
+#undef ONLY_ON
 #undef TRAIT
     TRAIT_COUNT,
 };
@@ -32,6 +34,9 @@ struct release {
 };
 
 bool release_has(const struct release *release, enum trait trait);
+
+/* The same, for a trait that traits.def may limit to some machines. */
+bool release_has_on(const struct release *release, enum trait trait, const char *machine);
 
 /* As the user would name it. */
 const char *release_name(enum release_id id);

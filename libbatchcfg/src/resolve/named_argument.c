@@ -87,7 +87,7 @@ static const char *as_number(const struct job *job, const struct line *argument,
     return is_no_node ? "1" : whole;
 }
 
-/* CIME has Cobalt's archive job and one queue of one machine written into its code. */
+/* CIME has Cobalt's archive job written into its code. */
 static bool is_cobalt_archive(const struct job *job)
 {
     return text_equal(job->platform.batch->type, "cobalt") &&
@@ -96,8 +96,9 @@ static bool is_cobalt_archive(const struct job *job)
 
 static bool is_implied_queue(const struct job *job, const char *flag, const char *text)
 {
-    return text_equal(job->platform.machine->name, "blues") && text_equal(flag, "-q") &&
-           text_equal(text, "batch");
+    return text_equal(flag, "-q") && text_equal(text, "batch") &&
+           release_has_on(&job->platform.site->release, BATCH_QUEUE_IS_UNNAMED,
+                          job->platform.machine->name);
 }
 
 const char *fill_named_argument(const struct job *job, const struct line *argument)

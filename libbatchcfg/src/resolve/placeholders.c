@@ -37,7 +37,7 @@ static const char *name_job(const struct variables *variables, const char *case_
                          ? text_concat(arena, case_name, text_or(dot, ""))
                          : text_format(arena, "%s.%s", dot ? dot + 1 : name, case_name);
     bool is_cut =
-        site_has(variables->site, JOB_ID_IS_RAW) && strstr(variables->machine->name, "pleiades");
+        release_has_on(&variables->site->release, JOB_ID_IS_CUT, variables->machine->name);
     return is_cut ? text_format(arena, "%.15s", id) : id;
 }
 
