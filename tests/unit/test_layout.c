@@ -39,6 +39,8 @@ static const struct resolve_row placeholders[] = {
     {IS("cores_per_task", "NTHRDS=2", "1.0")},
     {IS("ngpus_per_node", "NGPUS_PER_NODE=8 MAX_GPUS_PER_NODE=4", "4")},
     {IS("mem_per_node", "NTASKS=1 " MEMORY, "10")},
+    {IS("mem_per_node", "NTASKS=2 MAX_TASKS_PER_NODE=20 " MEMORY, "20")}, /* a tenth of the node */
+    {IS("mem_per_node", "NTASKS=2 MAX_TASKS_PER_NODE=19 " MEMORY, "84")},
     {IS("mem_per_node", "NTASKS=4 " MEMORY, "200")},
     {IS("mem_per_node", "NTASKS=32 " MEMORY, "800")},
     {IS("physical_cores_per_task", "NTHRDS=2 THREADS_PER_CORE=4", "1")},

@@ -92,7 +92,17 @@ static const struct lint_row mistakes[] = {
      .diagnostics = "resource-gap", .says = TEXTS("gnu-hipcc")},
 };
 
+#define STEP_AT(most, next, top)                                                                   \
+    QUEUES(BY_TASKS("default='true' jobmax='" most "'", "debug")                                   \
+               BY_TASKS("jobmin='" next "' jobmax='" top "'", "work"))
+
 static const struct lint_row node_counts[] = {
+    {"under a quarter of a node", STEP_AT("31", "32", "700"), NODE_OF("128"),
+     .diagnostics = "nodes-as-tasks"},
+    {"a quarter of a node", STEP_AT("32", "33", "700"), NODE_OF("128")},
+    {"a top of under two nodes", STEP_AT("64", "65", "254"), NODE_OF("128"),
+     .diagnostics = "nodes-as-tasks"},
+    {"a top of over two nodes", STEP_AT("64", "65", "257"), NODE_OF("128")},
     {SEES(QUEUES(BY_TASKS("default='true' jobmax='8'", "debug")
                      BY_TASKS("jobmin='9' jobmax='700'", "work")),
           "slurm", "nodes-as-tasks"),
@@ -151,6 +161,8 @@ static const struct fix_row fixes[] = {
     {"curly quotes on an attribute", WHEN("compiler=\u201cgnu\u201d", DIRECTIVE("-H")),
      WHEN("compiler=\"gnu\"", DIRECTIVE("-H"))},
     {"references", ONLY("--qos&#160;a&nbsp;&#x2013;H"), ONLY("--qos a -H")},
+    {"a CDATA section", ONLY("<![CDATA[--comment=a \u2013qos=a]]>"),
+     ONLY("<![CDATA[--comment=a --qos=a]]>")},
     {"indentation", "\u00a0\u00a0" ONLY("-H"), "  " ONLY("-H")},
     {"a limit", QUEUES(BY_TASKS("nodemin='1\u00a0'", "work\u00a0")),
      QUEUES(BY_TASKS("nodemin='1'", "work"))},

@@ -61,7 +61,18 @@ static const struct resolve_row walltime_set_outright[] = {
 #define BY_JOB                                                                                     \
     QUEUES(QUEUE("jobname='case.st_archive'", "xfer") QUEUE("walltimemax='01:00:00'", "work"))
 
+#define BY_NODES QUEUES(QUEUE("default='true' nodemax='2'", "a") QUEUE("nodemin='3'", "b"))
+#define SIZED(tasks, per_node)                                                                     \
+    ARCHIVE,                                                                                       \
+        .files =                                                                                   \
+            TEXTS("site/config_workflow.xml",                                                      \
+                  "<config_workflow><workflow_jobs id='default'><job name='case.run'/>"            \
+                  "<job name='case.st_archive'>" TAG("task_count", tasks)                          \
+                      TAG("tasks_per_node", per_node) "</job></workflow_jobs></config_workflow>")
+
 static const struct resolve_row limits[] = {
+    {"a sized job is packed as the case is", BY_NODES, SIZED("16", "2"), .nodes = 8, .queue = "a"},
+    {"and a part of a node counts", BY_NODES, SIZED("17", "8"), .nodes = 3, .queue = "b"},
     {"at jobmax", BY_TASKS, .values = "NTASKS=4", .queue = "a"},
     {"at jobmin", BY_TASKS, .values = "NTASKS=5", .queue = "b"},
     {"another job's queue", BY_JOB, .queue = "work"},

@@ -46,6 +46,7 @@ static const struct dating_row datings[] = {
      .file = "cime/CIME/case/check_lockedfiles.py", .content = ""},
     {"jobs in the batch file", IN_CIME, "cesm-2.1.0", RUNS_CESM, JOBS, TAGGED("cime5.6.19")},
     {"a tag of 2.1.3", IN_CIME, "cesm-2.1.3", RUNS_CESM, TAGGED("cime5.6.32")},
+    {"the next is of 2.1.4", IN_CIME, "cesm-2.1", RUNS_CESM, TAGGED("cime5.6.33")},
     {"a tag of 2.1.5", IN_CIME, "cesm-2.1", RUNS_CESM, TAGGED("cime5.6.49")},
     {"a tag of 2.2", IN_CIME, "cesm-2.2", RUNS_CESM, TAGGED("cime5.8.32.9")},
     {"without a tag, the selectors", IN_CIME, "cesm-2.2", RUNS_CESM, SELECTS("comp_interface")},
@@ -106,6 +107,15 @@ static void a_lone_file_only_casts_doubt(void)
                QUEUE("nodemax='4' walltimemax='6:00:00'", "long")                                  \
                    QUEUE("nodemax='9' walltimemax='2:00:00'", "long"))
 
+#define ON(machine, block, others)                                                                 \
+    .site.machines_dir = "other", .values = "MACH=" machine " " others,                            \
+    .files =                                                                                       \
+        TEXTS("other/config_machines.xml", MACHINES_FILE(MACHINE(machine, KELP_FIELDS("slurm"))),  \
+              "other/config_batch.xml",                                                            \
+              BATCH_FILE(KELP_GENERIC("") BLOCK(machine, "slurm", block KELP_QUEUES)))
+#define LONG_ID(machine) ON(machine, ONLY("-J {{ job_id }}"), "CASE=abcdefghijklmnop")
+#define QUEUE_ARGS SUBMIT_ARGS(ARG("-q", "JOB_QUEUE") ARG("-p", "JOB_QUEUE"))
+
 static const struct resolve_row traits[] = {
     {"an unknown name", IN("cesm-9"), .status = BATCHCFG_MISUSE, .diagnostics = "usage",
      .says = TEXTS("cesm-2.1.0, ")},
@@ -138,6 +148,12 @@ static const struct resolve_row traits[] = {
      .values = "CASE=a%b", .directives = "#SBATCH -J run.a%b", .diagnostics = "bad-value"},
     {"and began with the case", IN("cesm-2.1.0"), .block = ONLY("-J {{ job_id }}"),
      .values = "CASE=tide", .directives = "#SBATCH -J tide.run"},
+    {"pleiades cut it", IN("cesm-2.2"), LONG_ID("pleiades-bro"),
+     .directives = "#SBATCH -J run.abcdefghijk"},
+    {"but no other machine", IN("cesm-2.2"), LONG_ID("wrack"),
+     .directives = "#SBATCH -J run.abcdefghijklmnop"},
+    {"nor a later release", IN("e3sm-2.0"), LONG_ID("pleiades-bro"),
+     .directives = "#SBATCH -J run.abcdefghijklmnop"},
     {"a sized job kept the case's packing", IN("cesm-2.1.0"), ARCHIVE,
      .values = "NTASKS=64 NTHRDS=2", .tasks = 1, .nodes = 1, .tasks_per_node = 8, .threads = 2},
     {"without tasks_per_node it keeps the nodes", ARCHIVE, .values = "NTASKS=64", .nodes = 8,
@@ -194,6 +210,12 @@ static const struct resolve_row traits[] = {
      .block = SUBMIT_ARGS(ARG("-p", "JOB_QUEUE") ARG("--time=", "$JOB_WALLCLOCK_TIME")
                               ARG("-A", "$PROJECT") "<arg flag='--a b c'/>"),
      .arguments = "-p|normal|--time=01:00:00|--a|b|c"},
+    {"blues left out -q batch", IN("e3sm-2"), ON("blues", QUEUE_ARGS, "JOB_QUEUE=batch"),
+     .arguments = "-p|batch"},
+    {"but no other queue", IN("e3sm-2"), ON("blues", QUEUE_ARGS, ""),
+     .arguments = "-q|normal|-p|normal"},
+    {"nor did another machine", IN("e3sm-2"), ON("blues2", QUEUE_ARGS, "JOB_QUEUE=batch"),
+     .arguments = "-q|batch|-p|batch"},
     {"so fixed text was lost", IN("e3sm-2"), .block = SUBMIT_ARGS(ARG("-C", "knl")),
      .arguments = "", TRAP("'knl'")},
     {"a project was rounded", IN("e3sm-2"), .block = SUBMIT_ARGS(ARG("-A", "$PROJECT")),
