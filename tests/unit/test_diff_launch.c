@@ -111,9 +111,29 @@ static void the_program_of_all_machines(void)
                         "pipit: every case\n- program: a.exe\n+ program: b.exe\n");
 }
 
+/* That release passes over a limit for one library, so the general one decides the nodes. */
+static void a_limit_as_an_older_release_reads_it(void)
+{
+    const char *own = "<MAX_MPITASKS_PER_NODE mpilib='mpich'>8</MAX_MPITASKS_PER_NODE>";
+    const batchcfg_site *sites[2];
+    for (size_t i = 0; i < 2; i++) {
+        const char *folder = i ? "new" : "old";
+        const char *machine = replaced(SOUND_MACHINE("pipit", "8"), "<MAX_MPITASKS_PER_NODE>8",
+                                       text("%s<MAX_MPITASKS_PER_NODE>%d", own, i ? 4 : 8));
+        write_file(text("%s/config_batch.xml", folder), pipit_file(NULL, ""));
+        write_file(text("%s/config_machines.xml", folder), text(MACHINES_FILE("%s"), machine));
+        sites[i] =
+            load_site((batchcfg_site_options){.machines_dir = folder, .release = "e3sm-3.0"});
+    }
+    assert_string_equal(
+        difference_text(diff_sites(sites[0], sites[1])),
+        "pipit: every case\n- MAX_MPITASKS_PER_NODE: 8\n+ MAX_MPITASKS_PER_NODE: 4\n");
+}
+
 int main(int argc, char **argv)
 {
     ADD_ROWS(edits, check_row);
     ADD_TEST(the_program_of_all_machines);
+    ADD_TEST(a_limit_as_an_older_release_reads_it);
     return run_added_tests(argc, argv);
 }

@@ -63,6 +63,8 @@ static const struct machine_row rows[] = {
      "error/no-launcher:2", "'gnugpu'"},
     {"only threaded cases have one", PIPIT(LAUNCHER("threaded='true'", "mpiexec", "")),
      "no-launcher no-launcher", "when not threaded"},
+    {"a launcher for one driver will do",
+     PIPIT(LAUNCHER("mpilib='default' comp_interface='nuopc'", "mpiexec", "")), NULL, NULL},
     {"a launcher without an executable", WITH("<mpirun mpilib='mpich'/>"), "error/schema:3", NULL},
     {"a placeholder in a launcher", PIPIT(SRUN("-n {{ total_task }}")), "unknown-placeholder:3",
      "total_tasks"},

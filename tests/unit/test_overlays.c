@@ -73,8 +73,9 @@ static const struct resolve_row lines[] = {
      .directives = "#X -H"},
     {"a block of CIME's kind can be one", ONLY("-H"), LAID(BLOCK("kelp", "slurm", ONLY("-k"))),
      .directives = SBATCH "-H\n" SBATCH "-k", .queue = "normal"},
-    {"one for another machine is a warning", ONLY("-H"), LAID(BLOCK("other", "slurm", ONLY("-k"))),
-     .directives = SBATCH "-H", .diagnostics = "unused-overlay:1"},
+    {"one for another machine is a warning", ONLY("-H"),
+     LAID(BLOCK("derecho", "slurm", ONLY("-k"))), .directives = SBATCH "-H",
+     .diagnostics = "unused-overlay:1"},
     {"one among CIME's own files is not applied", ONLY("-H"),
      .files = TEXTS(HOME ".cime/config_batch.xml", OVERLAY(ONLY("-k"))), .directives = SBATCH "-H",
      .diagnostics = "unused-overlay:1"},
@@ -84,6 +85,56 @@ static const struct resolve_row lines[] = {
      LAID(OVERLAY(ONLY("-N 9") "<drop option='--nice'/>")),
      .directives = SBATCH "--job-name=run.tide\n" SBATCH "-N 9",
      .arguments = "--time|00:45:00|-p|small|--account|ocean", .diagnostics = "overridden-option"},
+};
+
+#define PM_GPU .catalogue = true, .values = "MACH=pm-gpu PROJECT=m1 COMPSET=F2010"
+#define FOR(machine, content) "<overlay MACH='" machine "'>" content "</overlay>"
+#define BOTH(first, second)                                                                        \
+    TAG("config_batch", BLOCK(first, "slurm", ONLY("-H")) BLOCK(second, "slurm", ONLY("-k")))
+#define HELD(selectors) WHEN(selectors, DIRECTIVE("-H"))
+#define IN_CASE .site.caseroot = SOURCE_ROOT "/tests/fixtures/case"
+
+static const struct resolve_row machines[] = {
+    {"a machine in capitals is refused", PM_GPU, LAID(FOR("PM-GPU", ONLY("-H"))),
+     REFUSED("unknown-machine:1:10", "did you mean 'pm-gpu'?")},
+    {"so is one that no model has", PM_GPU, LAID(FOR("atlantis", ONLY("-H"))),
+     REFUSED("unknown-machine:1:10", "'atlantis'")},
+    {"and a typo beside a sound overlay", PM_GPU, LAID(BOTH("pm-gpu", "fronteir")),
+     REFUSED("unknown-machine:4", "did you mean 'frontier'?")},
+    {"a file may serve another checkout too", PM_GPU, LAID(BOTH("pm-gpu", "chrysalis")),
+     .diagnostics = ""},
+    {"a strange name in such a file is a warning", PM_GPU, LAID(BOTH("pm-gpu", "atlantis")),
+     .diagnostics = "warning/unused-overlay:4", .says = TEXTS("'atlantis'")},
+    {"as is the twin of a machine that it serves", PM_GPU, LAID(BOTH("pm-gpu", "pm-gpu2")),
+     .diagnostics = "warning/unused-overlay:4"},
+    {"a case directory knows no other machine", IN_CASE, LAID(FOR("atlantis", ONLY("-H"))),
+     .diagnostics = "warning/unused-overlay:1"},
+    {"but it knows a typo", IN_CASE, LAID(FOR("PM-GPU", ONLY("-H"))),
+     REFUSED("unknown-machine:1:10", "did you mean 'pm-gpu'?")},
+};
+
+static const struct resolve_row selectors[] = {
+    {"a compiler that the machine lacks", PM_GPU, LAID(FOR("pm-gpu", HELD("compiler='gnu-gpu'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'gnugpu'?")},
+    {"a queue that it lacks", PM_GPU, LAID(FOR("pm-gpu", HELD("queue='gold'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("no such queue")},
+    {"a typo after a negation", PM_GPU, LAID(FOR("pm-gpu", HELD("compiler='!gnu-gpu'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("no compiler 'gnu-gpu'")},
+    {"a typo in a branch", PM_GPU, LAID(FOR("pm-gpu", HELD("queue='debug|regualr'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'regular'?")},
+    {"a typo for any machine", PM_GPU, LAID(OVERLAY(HELD("compiler='gnu-gpu'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'gnugpu'?")},
+    {"a typo in a case directory", IN_CASE, LAID(OVERLAY(HELD("compiler='gnu-gpu'"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'gnugpu'?")},
+    {"patterns and negations pass", PM_GPU,
+     LAID(FOR("pm-gpu",
+              HELD("compiler='.*gpu'") HELD("compiler='!pgi'") HELD("mpilib='mpi-serial'"))),
+     .diagnostics = ""},
+    {"so do the values of other machines", PM_GPU,
+     LAID(OVERLAY(HELD("compiler='aocc'") HELD("queue='develop'"))), .diagnostics = ""},
+    {"and a queue that the overlay adds", PM_GPU,
+     LAID(FOR("pm-gpu", HELD("queue='blue'") QUEUES(QUEUE("walltimemax='01:00:00'", "blue")))),
+     .diagnostics = ""},
 };
 
 static const struct resolve_row queues[] = {
@@ -152,7 +203,21 @@ static const struct lint_row linted[] = {
     {"a misspelt option", LINTED("MACH='pm-gpu'", ONLY("--reservaton=blue")),
      .diagnostics = "error/unknown-option:1"},
     {"a misspelt machine", LINTED("MACH='pm-gpuu'", ONLY("-H")),
-     .diagnostics = "warning/unused-overlay:1:10", .says = TEXTS("did you mean 'pm-gpu'?")},
+     .diagnostics = "error/unknown-machine:1:10", .says = TEXTS("did you mean 'pm-gpu'?")},
+    {"a machine in capitals", LINTED("MACH='PM-GPU'", ONLY("-H")),
+     .diagnostics = "error/unknown-machine:1:10", .says = TEXTS("did you mean 'pm-gpu'?")},
+    {"a machine that no model has", LINTED("MACH='atlantis'", ONLY("-H")),
+     .diagnostics = "error/unknown-machine:1:10"},
+    {"a compiler that the machine lacks",
+     LINTED("MACH='pm-gpu'", WHEN("compiler='gnu-gpu'", DIRECTIVE("-H"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'gnugpu'?")},
+    {"a mistyped compiler for any machine",
+     LINTED("type='slurm'", WHEN("compiler='gnu-gpu'", DIRECTIVE("-H"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("did you mean 'gnugpu'?")},
+    {"a compiler that some machine may have",
+     LINTED("type='slurm'", WHEN("compiler='aocc'", DIRECTIVE("-H")))},
+    {"a compset's alias", LINTED("MACH='pm-gpu'", WHEN("compset='F2010'", DIRECTIVE("-H"))),
+     .diagnostics = "warning/dead-block:1", .says = TEXTS("long name")},
     {"a machine of other files is a note", LINTED("MACH='chrysalis'", ONLY("-H")),
      .diagnostics = "note/unused-overlay:1:10"},
     {"a misspelt type", LINTED("type='slrum'", ONLY("-H")),
@@ -183,6 +248,10 @@ static void an_overlay_may_be_for_a_machine_that_lint_did_not_read(void)
     assert_status(lint_path("site/pipit/config_batch.xml",
                             (batchcfg_lint_options){.overlays = &overlay, .overlay_count = 1}),
                   BATCHCFG_OK);
+    overlay = file_of("o.xml", "<overlay MACH='PM-GPU'/>");
+    assert_status(lint_path("site/pipit/config_batch.xml",
+                            (batchcfg_lint_options){.overlays = &overlay, .overlay_count = 1}),
+                  BATCHCFG_INVALID);
 }
 
 static void explain_shows_what_replaced_what(void)
@@ -201,6 +270,8 @@ static void explain_shows_what_replaced_what(void)
 int main(int argc, char **argv)
 {
     ADD_ROWS(lines, check_resolve);
+    ADD_ROWS(machines, check_resolve);
+    ADD_ROWS(selectors, check_resolve);
     ADD_ROWS(queues, check_resolve);
     ADD_ROWS(calls, check_resolve);
     ADD_ROWS(replacements, check_resolve);

@@ -182,7 +182,7 @@ static size_t count_lines(const struct builder *builder)
     size_t lines = 1;
     FOR_EACH (const struct platform, platform, builder->platforms) {
         lines += platform->batch->queues.count / 4;
-        if (builder->space->aspects & BY_LAUNCH_RULES)
+        if (builder->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
             lines += platform->machine->launchers.count + platform->machine->environment.count;
         FOR_EACH (const struct group *, group, platform->batch->groups)
             lines += builder->space->aspects & BY_SELECTORS ? (*group)->scope.selectors.count : 0;
@@ -195,7 +195,7 @@ static void add_axes(struct builder *builder)
     unsigned aspects = builder->space->aspects;
     if (aspects & BY_REQUEST)
         add_job_axis(builder);
-    if ((aspects & (BY_SELECTORS | BY_LAUNCH_RULES)) || builder->expectation)
+    if ((aspects & (BY_SELECTORS | BY_LAUNCH_RULES | BY_LAUNCHER)) || builder->expectation)
         add_selector_axes(builder->space, builder->platforms, builder->expectation);
     if (aspects & BY_REQUEST)
         add_asked_queue_axis(builder);

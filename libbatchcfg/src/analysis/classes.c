@@ -1,8 +1,8 @@
 #include "analysis/classes.h"
 
-#include "analysis/samples.h"
 #include "base/guard.h"
-#include "resolve/select.h"
+#include "base/samples.h"
+#include "resolve/reach.h"
 #include "site/known_names.h"
 #include "site/model.h"
 
@@ -10,15 +10,6 @@ enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3 };
 
 /* Fillers that make a long name, without a word that a selector is likely to look for. */
 #define NEUTRAL_COMPSET_PARTS "0001_QATM_QLND_QICE_QOCN_ _QATM_QLND_QICE_QOCN"
-
-/* What is tried before any value is made up, so that examples read like real cases. Compsets come
- * from the site. */
-static string_list well_known_values(struct arena *arena, const char *variable)
-{
-    struct map kinds = text_equal(variable, "COMPSET") ? (struct map){0} : known_names_read(arena);
-    const string_list *values = map_get(&kinds, variable);
-    return values ? *values : (string_list){0};
-}
 
 struct classifier {
     struct arena *arena;
@@ -33,27 +24,10 @@ struct classifier {
     const char *incomplete;
 };
 
-struct trial {
-    const struct axis *axis;
-    const struct selector *selector;
-    const char *value;
-    struct findings ignored;
-    bool accepted;
-};
-
-static void run_trial(void *context)
-{
-    struct trial *trial = context;
-    trial->accepted =
-        selector_accepts(trial->selector, trial->value, trial->axis->logical, &trial->ignored);
-}
-
 bool axis_accepts(struct arena *arena, const struct axis *axis, const struct selector *selector,
                   const char *value)
 {
-    struct trial trial = {
-        .axis = axis, .selector = selector, .value = value, .ignored = {.arena = arena}};
-    return value && !selector->pattern->error && guard_try(run_trial, &trial) && trial.accepted;
+    return value && selector_try(arena, selector, value, axis->logical) == MATCH;
 }
 
 /* A long name starts with a period, such as 2010 or HIST. MMF... and F2010... cannot be one. */
@@ -139,11 +113,10 @@ static void try_value(struct classifier *classifier, const char *value)
     struct buffer verdicts = {.arena = arena};
     FOR_EACH (const struct selector *, selector, axis->selectors) {
         classifier->matches += (*selector)->pattern->literal ? 0 : 1;
-        struct trial trial = {
-            .axis = axis, .selector = *selector, .value = value, .ignored = {.arena = arena}};
-        if (!(*selector)->pattern->error && !guard_try(run_trial, &trial))
-            classifier->matches += MOST_MATCHES / 8; /* it ran up to its limit */
-        buffer_put(&verdicts, trial.accepted ? '1' : '0');
+        enum match match = selector_try(arena, *selector, value, axis->logical);
+        if (match == TOO_COSTLY_TO_MATCH)
+            classifier->matches += MOST_MATCHES / 8;
+        buffer_put(&verdicts, match == MATCH ? '1' : '0');
     }
     if (text_equal(value, value_set_apart(axis)))
         buffer_put(&verdicts, '-');
@@ -184,11 +157,13 @@ static struct map compsets_of(struct classifier *classifier, const struct batchc
     return reading.compsets;
 }
 
+/* What is tried before any value is made up, so that examples read like real cases. */
 static string_list seed_values(const struct classifier *classifier, const struct platform *platform)
 {
     struct arena *arena = classifier->arena;
     const char *variable = classifier->axis->variable;
-    string_list values = well_known_values(arena, variable);
+    string_list values =
+        text_equal(variable, "COMPSET") ? (string_list){0} : known_names_of(arena, variable);
     if (classifier->variable->fallback && !strchr(classifier->variable->fallback, '$'))
         strings_add_new(arena, &values, classifier->variable->fallback);
     const char *field = machine_text(platform->machine, variable);

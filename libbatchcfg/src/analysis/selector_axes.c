@@ -2,6 +2,7 @@
 
 #include "analysis/classes.h"
 #include "analysis/narrow.h"
+#include "resolve/reach.h"
 #include "site/markup.h"
 
 struct collector {
@@ -21,11 +22,6 @@ string_list all_queue_names(struct arena *arena, platform_list platforms)
         FOR_EACH (const struct queue *, queue, platform->batch->queues)
             map_add(arena, &names, (*queue)->name);
     return names.keys;
-}
-
-const char *selector_variable(const struct selector *selector)
-{
-    return selects_queue(selector) ? "JOB_QUEUE" : selector->variable->name;
 }
 
 /* ---- Collecting ---- */
@@ -120,6 +116,19 @@ static void add_launch(struct collector *collector, const struct machine *machin
             add_settings(collector, group);
 }
 
+/* A case directory has one compiler and one library, and no limits of a node for any other. */
+static void add_launcher_choice(struct collector *collector, const struct platform *platform)
+{
+    if (table_find(&platform->machine->fields, "MPILIBS"))
+        axis_for(collector, "MPILIB");
+    FOR_EACH (const struct launcher, launcher, platform->machine->launchers)
+        add_scope(collector, &launcher->scope);
+    if (platform->site->is_case) {
+        map_put(collector->arena, &collector->axes, "COMPILER", NULL);
+        map_put(collector->arena, &collector->axes, "MPILIB", NULL);
+    }
+}
+
 static bool has_fields_by(struct arena *arena, const struct machine *machine, const char *variable)
 {
     variable_list named = table_variables(arena, &machine->fields);
@@ -199,7 +208,7 @@ static bool is_serial_by_default(const struct machine *machine)
     return false;
 }
 
-/* What the machine decides gives way to the things that it decides by. */
+/* A variable that the machine's defaults decide has no axis, but those they select on do. */
 static void add_expectation(struct collector *collector, const struct platform *platform)
 {
     struct arena *arena = collector->arena;
@@ -239,6 +248,8 @@ static void collect(struct collector *collector)
             add_launch(collector, platform->machine);
         if ((aspects & BY_COMPILER) && machine_text(platform->machine, "COMPILERS"))
             axis_for(collector, "COMPILER");
+        if (aspects & BY_LAUNCHER)
+            add_launcher_choice(collector, platform);
     }
     if (collector->platforms.count > 1) {
         add_machine_choices(collector, "COMPILER");
@@ -249,40 +260,6 @@ static void collect(struct collector *collector)
 }
 
 /* ---- Points ---- */
-
-/* The values that the machines list for a compiler or MPI library. None if one takes any. */
-static string_list listed_values(const struct collector *collector, const char *variable)
-{
-    struct arena *arena = collector->arena;
-    struct map values = {0};
-    if (!words_hold("COMPILER MPILIB", variable))
-        return values.keys;
-    FOR_EACH (const struct platform, platform, collector->platforms) {
-        const field_list *fields =
-            table_find(&platform->machine->fields, text_concat(arena, variable, "S"));
-        if (!fields || !*fields->items[0].text)
-            return (string_list){0};
-        FOR_EACH (const struct field, field, *fields) {
-            string_list entries = strings_split(arena, field->text, ",", false);
-            FOR_EACH (const char *, entry, entries)
-                map_add(arena, &values, *entry);
-        }
-    }
-    if (text_equal(variable, "MPILIB"))
-        map_add(arena, &values, "mpi-serial");
-    return values.keys;
-}
-
-static string_list held_queues(const struct collector *collector)
-{
-    struct arena *arena = collector->arena;
-    string_list names = all_queue_names(arena, collector->platforms);
-    const char *stand_in =
-        batch_text(collector->platforms.items[0].batch, UNKNOWN_QUEUE_DIRECTIVES);
-    if (stand_in && names.count > 0)
-        strings_add_new(arena, &names, text_trim(arena, stand_in));
-    return names;
-}
 
 /* The machine is given, and the queue may be chosen by the size and the time. */
 static bool is_free(const struct space *space, const struct axis *axis)
@@ -332,8 +309,7 @@ void add_selector_axes(struct space *space, platform_list platforms,
         struct axis *axis = map_get(&collector.axes, *variable);
         if (!axis || !is_free(space, axis))
             continue;
-        string_list listed = axis->kind == AXIS_QUEUE ? held_queues(&collector)
-                                                      : listed_values(&collector, *variable);
+        string_list listed = listed_values(arena, platforms.items, platforms.count, *variable);
         const char *incomplete = classify_values(arena, axis, platforms.items, listed);
         drop_unset_point(axis, platforms);
         space->incomplete = text_or(space->incomplete, incomplete);

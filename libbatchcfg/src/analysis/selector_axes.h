@@ -10,6 +10,3 @@ void add_selector_axes(struct space *space, platform_list platforms,
 
 /* The names of the queues of all the platforms, each once. */
 string_list all_queue_names(struct arena *arena, platform_list platforms);
-
-/* The variable of the axis that a selector belongs to. */
-const char *selector_variable(const struct selector *selector);

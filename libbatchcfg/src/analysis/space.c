@@ -4,6 +4,7 @@
 #include "analysis/classes.h"
 #include "analysis/selector_axes.h"
 #include "resolve/lines.h"
+#include "resolve/reach.h"
 #include "resolve/resolver.h"
 
 static struct space *build(struct arena *arena, platform_list platforms,
@@ -135,7 +136,7 @@ static void ask(void *context)
                                          ? job_lines(job)->arguments
                                          : lines.arguments;
     }
-    if (question->space->aspects & BY_LAUNCH_RULES)
+    if (question->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
         question->answer.launch = choose_launch(job, question->space->aspects & BY_RESOURCE_LIMITS);
     question->answer.job = job;
 }

@@ -48,6 +48,7 @@ enum aspect {
     BY_LAUNCH_RULES = 1 << 3,    /* the selectors of the launchers and of the environment */
     BY_RESOURCE_LIMITS = 1 << 4, /* with those, the selectors of <resource_limits> */
     BY_COMPILER = 1 << 5,        /* each that the machine lists, even if no selector names it */
+    BY_LAUNCHER = 1 << 6,        /* only what chooses the launcher, and each listed MPI library */
 };
 
 struct space {

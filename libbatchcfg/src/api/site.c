@@ -2,6 +2,7 @@
 #include "api/site.h"
 
 #include "api/call.h"
+#include "resolve/overlay_checks.h"
 #include "site/load.h"
 #include "site/validate.h"
 
@@ -15,6 +16,7 @@ static void load(struct call *call)
     if (!!options->srcroot + !!options->machines_dir + !!options->caseroot > 1)
         refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
     site_load(call->arena, call->findings, &request, call->result);
+    require_overlay_machines(call->findings, call->result);
 }
 
 batchcfg_status batchcfg_site_load(const batchcfg_site_options *options,

@@ -169,8 +169,7 @@ static bool gets_queue(const struct job *job, const struct queue *queue)
            job->booking.fit != BATCHCFG_NO_QUEUE;
 }
 
-/* Says whether the case resolves, and gets the queue if one is given. The first of a class is kept.
- */
+/* Whether the case resolves, and gets the queue if one is given. A class keeps its first case. */
 static bool try_witness(struct collector *collector, struct goal *goal,
                         const struct witness *witness, const struct queue *queue)
 {

@@ -1,126 +1,87 @@
 #include "lint/launchers.h"
 
 #include "lint/launch_options.h"
-#include "resolve/launcher.h"
-#include "resolve/machine.h"
 
-/* What CIME chooses a launcher by. A text may be NULL, for the case's default. */
-struct choice {
-    const char *compiler;
+/* The cases of one compiler and MPI library. A variant is a queue and a build, in words. */
+struct coverage {
+    const char *compiler; /* NULL if the machine lists none */
     const char *mpilib;
-    const char *driver;
-    const char *queue;
-    bool threaded;
+    struct map variants; /* words -> bool: some case of it has a launcher, or may have */
 };
 
-struct attempt {
-    const struct linter *linter;
-    struct choice choice;
-    struct table given;
-    batchcfg_job_options options;
-    struct findings findings;
-    struct variables variables;
-    const struct launcher *launcher;
-};
-
-static void choose(void *context)
+/* The value of a cell's cases, or NULL if the machine does not list its values. */
+static const char *listed_value(const struct space *space, size_t cell, const char *variable)
 {
-    struct attempt *attempt = context;
-    struct arena *arena = attempt->findings.arena;
-    const struct choice *choice = &attempt->choice;
-    table_set(arena, &attempt->given, VAR(COMPILER), choice->compiler);
-    table_set(arena, &attempt->given, VAR(MPILIB), choice->mpilib);
-    table_set(arena, &attempt->given, VAR(COMP_INTERFACE), choice->driver);
-    table_set(arena, &attempt->given, VAR(BUILD_THREADED), choice->threaded ? "TRUE" : "FALSE");
-    attempt->variables = variables_start(arena, &attempt->findings, attempt->linter->site,
-                                         &attempt->given, &attempt->options);
-    settle_machine(&attempt->variables, attempt->linter->platform->machine);
-    variable_settle(&attempt->variables, VAR(JOB_QUEUE), choice->queue);
-    attempt->launcher = choose_launcher(&attempt->variables);
+    const struct axis *axis = space_variable(space, variable);
+    return axis && !axis->open ? point_of(axis, cell)->value : NULL;
 }
 
-/* Checks the launcher that the case gets. False only if it is sure that there is none. */
-static bool check_case(struct linter *linter, struct choice choice)
+/* NULL for a queue that was made up because the machine's are in a file that is not here. */
+static const char *variant_of(struct arena *arena, const struct space *space, size_t cell)
 {
-    struct attempt attempt = {.linter = linter,
-                              .choice = choice,
-                              .findings = {.arena = linter->scratch, .errors_only = true}};
-    bool chosen = guard_try(choose, &attempt);
-    bool lacks = !chosen && finding_is(LIST_LAST(attempt.findings.list), RULE_NO_LAUNCHER);
-    if (attempt.launcher)
-        check_launch_capacity(linter, attempt.launcher, &attempt.variables);
+    const char *threaded = listed_value(space, cell, "BUILD_THREADED");
+    const char *build = !threaded                      ? ""
+                        : text_equal(threaded, "TRUE") ? ", when threaded"
+                                                       : ", when not threaded";
+    const struct axis *queues = space_axis(space, AXIS_QUEUE);
+    if (!queues)
+        return build;
+    const char *queue = point_of(queues, cell)->value;
+    return queue && strings_contain(&queues->real_values, queue)
+               ? text_format(arena, "%s, in queue '%s'", build, queue)
+               : NULL;
+}
+
+/* Checks the launcher that the cell gets. False only if it is sure that there is none. */
+static bool check_cell(struct linter *linter, const struct space *space, size_t cell)
+{
+    struct answer answer = space_ask(linter->scratch, space, linter->platform, cell, NULL);
+    const batchcfg_diagnostic *error = answer.launch.launcher_error;
+    bool lacks = error && finding_is(error, RULE_NO_LAUNCHER);
+    if (answer.launch.launcher)
+        check_launch_capacity(linter, answer.launch.launcher, answer.job->variables);
     arena_reset(linter->scratch);
     return !lacks;
 }
 
-/* The values of an attribute on the machine's launchers. */
-static string_list named_values(struct linter *linter, const char *attribute)
+/* The cells of a variant differ in such things as the driver. A model may have only one driver, so
+ * a launcher for any of them will do. */
+static void record_cell(struct linter *linter, struct map *coverages, const struct space *space,
+                        size_t cell)
 {
-    string_list values = {0};
-    FOR_EACH (const struct launcher, launcher, linter->platform->machine->launchers)
-        if (typed_attribute(launcher->scope.at, attribute))
-            strings_add_new(linter->arena, &values, typed_attribute(launcher->scope.at, attribute));
-    return values;
+    struct arena *arena = linter->arena;
+    bool has_launcher = check_cell(linter, space, cell);
+    const char *compiler = listed_value(space, cell, "COMPILER");
+    const char *mpilib = listed_value(space, cell, "MPILIB");
+    const char *variant = variant_of(arena, space, cell);
+    if (!mpilib || !variant)
+        return;
+    struct coverage *coverage =
+        map_ensure(arena, coverages, text_format(arena, "%s,%s", text_or(compiler, ""), mpilib),
+                   sizeof *coverage);
+    coverage->compiler = compiler;
+    coverage->mpilib = mpilib;
+    *(bool *)map_ensure(arena, &coverage->variants, variant, sizeof(bool)) |= has_launcher;
 }
 
-/* A model may have only one driver, so a launcher for any of them will do. */
-static bool check_drivers(struct linter *linter, struct choice choice)
+static void check_coverage(struct linter *linter, const struct coverage *coverage)
 {
-    bool found = check_case(linter, choice);
-    string_list drivers = named_values(linter, "comp_interface");
-    FOR_EACH (const char *, driver, drivers) {
-        choice.driver = *driver;
-        found |= check_case(linter, choice);
-    }
-    return found;
-}
-
-/* In words, a case with this compiler and library that has no launcher; "" for all, NULL for none.
- */
-static const char *case_without_launcher(struct linter *linter, struct choice choice)
-{
-    string_list queues = {0};
-    if (named_values(linter, "queue").count > 0)
-        queues = batch_queue_names(linter->arena, linter->platform->batch);
-    if (queues.count == 0) /* they are in a file that is not here */
-        queues = named_values(linter, "queue");
-    size_t builds = named_values(linter, "threaded").count > 0 ? 2 : 1;
-    size_t cases = builds * (size_t)greatest(1, (long)queues.count);
-    size_t lacking = 0;
-    const char *words = NULL;
-    for (size_t i = 0; i < cases; i++) {
-        choice.threaded = i % builds;
-        choice.queue = queues.count ? queues.items[i / builds] : NULL;
-        if (!check_drivers(linter, choice) && lacking++ == 0)
-            words = text_format(
-                linter->arena, "%s%s",
-                builds == 1       ? ""
-                : choice.threaded ? ", when threaded"
-                                  : ", when not threaded",
-                choice.queue ? text_format(linter->arena, ", in queue '%s'", choice.queue) : "");
-    }
-    return lacking == cases ? "" : words;
-}
-
-static void check_compiler(struct linter *linter, const char *compiler)
-{
+    struct arena *arena = linter->arena;
     const struct machine *machine = linter->platform->machine;
+    const char *compiler = coverage->compiler;
     const struct field *listing = machine_field(machine, "MPILIBS", compiler, NULL);
-    string_list libraries = machine_choices(linter->arena, machine, "MPILIBS", compiler);
-    if (libraries.count == 0) /* it takes any, or is a case's machine */
-        check_case(linter, (struct choice){.compiler = compiler});
-    FOR_EACH (const char *, mpilib, libraries) {
-        const char *when =
-            case_without_launcher(linter, (struct choice){.compiler = compiler, .mpilib = *mpilib});
-        if (when &&
-            lint_once(linter, listing->at, text_concat(linter->arena, "launcher for ", *mpilib)))
-            lint_report(linter, ERROR, listing->at, NULL, RULE_NO_LAUNCHER,
-                        "add an <mpirun> for it, or one with mpilib=\"default\"",
-                        "%s has no <mpirun> for %sthe MPI library '%s'%s", machine->name,
-                        compiler ? text_format(linter->arena, "the compiler '%s' and ", compiler)
-                                 : "",
-                        *mpilib, when);
-    }
+    string_list lacking = {0};
+    FOR_EACH (const char *, variant, coverage->variants.keys)
+        if (!*(const bool *)map_get(&coverage->variants, *variant))
+            LIST_PUSH(arena, lacking, *variant);
+    if (listing && lacking.count > 0 &&
+        lint_once(linter, listing->at, text_concat(arena, "launcher for ", coverage->mpilib)))
+        lint_report(linter, ERROR, listing->at, NULL, RULE_NO_LAUNCHER,
+                    "add an <mpirun> for it, or one with mpilib=\"default\"",
+                    "%s has no <mpirun> for %sthe MPI library '%s'%s", machine->name,
+                    compiler ? text_format(arena, "the compiler '%s' and ", compiler) : "",
+                    coverage->mpilib,
+                    lacking.count == coverage->variants.keys.count ? "" : lacking.items[0]);
 }
 
 static const char *conditions_of(struct arena *arena, const struct launcher *launcher)
@@ -149,47 +110,23 @@ static void check_twins(struct linter *linter)
     }
 }
 
-static size_t count_entries(struct linter *linter, const char *name)
-{
-    const field_list *fields = table_find(&linter->platform->machine->fields, name);
-    size_t count = 0;
-    for (size_t i = 0; fields && i < fields->count; i++)
-        count += strings_split(linter->arena, fields->items[i].text, ",", false).count;
-    return count;
-}
-
-/* At most this many selectors are tried. A real number cannot overflow. */
-static double work_for_all_cases(struct linter *linter)
-{
-    const size_t factors[] = {count_entries(linter, "COMPILERS"), count_entries(linter, "MPILIBS"),
-                              named_values(linter, "comp_interface").count,
-                              named_values(linter, "queue").count > 0
-                                  ? linter->platform->batch->queues.count +
-                                        named_values(linter, "queue").count
-                                  : 0,
-                              linter->platform->machine->launchers.count};
-    double work = 1;
-    for (size_t i = 0; i < COUNT_OF(factors); i++)
-        work *= (double)factors[i] + 1;
-    return work;
-}
-
 void check_launchers(struct linter *linter)
 {
     const struct machine *machine = linter->platform->machine;
     check_twins(linter);
     FOR_EACH (const struct launcher, launcher, machine->launchers)
         check_launch_options(linter, launcher);
-    if (work_for_all_cases(linter) > MAX_CASES) {
+    const struct space *space =
+        space_new(linter->arena, linter->platform, 1, BY_LAUNCHER | BY_COMPILER);
+    if (space->truncated) {
         lint_report(linter, WARNING, machine->at, NULL, RULE_INCOMPLETE_ANALYSIS, NULL,
-                    "not every launcher of %s is checked: the combinations of its cases and "
-                    "launchers are past the limit of %d",
-                    machine->name, MAX_CASES);
+                    "not every launcher of %s is checked: %s", machine->name, space->incomplete);
         return;
     }
-    string_list compilers = machine_choices(linter->arena, machine, "COMPILERS", NULL);
-    if (compilers.count == 0)
-        check_compiler(linter, NULL);
-    FOR_EACH (const char *, compiler, compilers)
-        check_compiler(linter, *compiler);
+    struct map coverages = {0};
+    for (size_t cell = 0; cell < space->count; cell++)
+        if (space_is_possible(space, cell))
+            record_cell(linter, &coverages, space, cell);
+    FOR_EACH (const char *, key, coverages.keys)
+        check_coverage(linter, map_get(&coverages, *key));
 }

@@ -45,12 +45,12 @@ struct linter {
     bool in_machines_file; /* its machine is being checked, and not its blocks */
     bool unused;           /* no case gets the platform, so nothing in it is an error */
 
-    struct map done;      /* checks that need not be repeated, and findings already made */
-    struct map matched;   /* the <directives> that some case gets */
-    struct map uncertain; /* and those that a case might, for all that is known */
-    struct map dead;      /* <directives> -> dead_selector */
-    struct map garbled;   /* elements whose pasted characters explain their other faults */
-    struct map listed; /* compiler=gnu and so on, for what any machine lists; filled on first use */
+    struct map done;        /* checks that need not be repeated, and findings already made */
+    struct map matched;     /* the <directives> that some case gets */
+    struct map uncertain;   /* and those that a case might, for all that is known */
+    struct map dead;        /* <directives> -> dead_selector */
+    struct map garbled;     /* elements whose pasted characters explain their other faults */
+    struct map real_names;  /* see struct domain */
     struct map known_names; /* read on first use */
     struct map options;     /* scheduler and text -> option_list */
     struct map patterns;    /* of the schedulers' tables, compiled */

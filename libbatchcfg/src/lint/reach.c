@@ -1,33 +1,8 @@
 #include "lint/reach.h"
 
 #include "analysis/classes.h"
-#include "analysis/samples.h"
-#include "base/guard.h"
-#include "base/suggest.h"
-
-struct anchoring {
-    struct findings ignored;
-    const struct selector *selector;
-    const string_list *values;
-    struct trap trap;
-};
-
-static void find_anchoring_trap(void *context)
-{
-    struct anchoring *anchoring = context;
-    FOR_EACH (const char *, value, *anchoring->values)
-        if (!anchoring->trap.rule)
-            anchoring->trap = trap_anchoring(&anchoring->ignored, anchoring->selector, *value);
-}
-
-static struct trap anchoring_trap(struct linter *linter, const struct selector *selector,
-                                  const string_list *values)
-{
-    struct anchoring anchoring = {
-        .ignored = {.arena = linter->arena}, .selector = selector, .values = values};
-    guard_try(find_anchoring_trap, &anchoring);
-    return anchoring.trap;
-}
+#include "base/samples.h"
+#include "resolve/reach.h"
 
 /* It is a warning if a real value falls in the trap or, for branches, if the values are not known.
  */
@@ -38,13 +13,13 @@ static void check_anchoring(struct linter *linter, const struct axis *axis,
     if (selector->whole == selector->pattern || selector->pattern->error || axis->logical ||
         text_equal(axis->variable, "GPU_ENABLED"))
         return;
-    struct trap trap = anchoring_trap(linter, selector, &axis->real_values);
+    struct trap trap = trap_anchoring_among(arena, selector, &axis->real_values);
     batchcfg_severity severity = trap.rule || (axis->open && !selector->negated) ? WARNING : NOTE;
     if (!trap.rule) {
         string_list longer = pattern_samples(arena, selector->pattern->text).texts;
         FOR_EACH (const char *, sample, longer)
             *sample = text_concat(arena, text_replace(arena, *sample, WILDCARD, ""), "-x");
-        trap = anchoring_trap(linter, selector, &longer);
+        trap = trap_anchoring_among(arena, selector, &longer);
     }
     if (trap.rule && lint_once(linter, selector->at,
                                text_concat(arena, selector->name,
@@ -52,33 +27,31 @@ static void check_anchoring(struct linter *linter, const struct axis *axis,
         lint_add(linter, severity, selector->at, selector->name, trap);
 }
 
-static size_t count_accepted(struct linter *linter, const struct axis *axis,
-                             const struct selector *selector)
+static struct domain domain_of_axis(struct linter *linter, const struct axis *axis)
 {
-    size_t count = 0;
+    struct domain domain = {.site = linter->site,
+                            .real_names = &linter->real_names,
+                            .machine = linter->platform->machine->name,
+                            .variable = axis->variable,
+                            .logical = axis->logical,
+                            .open = axis->open};
     FOR_EACH (const struct point, point, axis->points)
-        count += axis_accepts(linter->arena, axis, selector, point->value);
-    return count;
+        if (point->value)
+            LIST_PUSH(linter->scratch, domain.values, point->value);
+    return domain;
 }
 
-static struct trap why_dead(struct linter *linter, const struct axis *axis,
-                            const struct selector *selector)
+/* The points of an open axis stand for all values, so a selector that accepts none is dead too. */
+static struct trap dead_on_open_axis(struct arena *arena, const struct selector *selector)
 {
-    struct arena *arena = linter->arena;
-    struct trap trap = {.rule = RULE_DEAD_BLOCK};
-    const char *typed =
-        text_format(arena, "no case matches %s=\"%s\"", selector->name, selector->text);
-    if (text_equal(axis->variable, "COMPSET")) {
+    struct trap trap = {
+        .rule = RULE_DEAD_BLOCK,
+        .message = text_format(arena, "no case matches %s=\"%s\"", selector->name, selector->text)};
+    if (selector->variable == VAR(COMPSET)) {
         trap.message = text_concat(
-            arena, typed,
+            arena, trap.message,
             ": a pattern is compared with the compset's whole long name, and never with an alias");
         trap.help = "to look for a word in it, write \".*WORD.*\"";
-    } else if (axis->open) {
-        trap.message = typed;
-    } else {
-        trap.message = text_format(arena, "%s: %s has no such %s", typed,
-                                   linter->platform->machine->name, axis->label);
-        trap.help = suggestion(arena, selector->text, &axis->real_values);
     }
     return trap;
 }
@@ -106,31 +79,6 @@ static void check_compset_ending(struct linter *linter, const struct axis *axis,
                     selector->name, selector->text, missed);
 }
 
-static bool is_anagram(const char *a, const char *b)
-{
-    return strlen(a) == strlen(b) && !a[strspn(a, b)] && !b[strspn(b, a)];
-}
-
-/* A selector that still matches something can hide a mistyped name, in a branch or after "!". */
-static void check_named_values(struct linter *linter, const struct axis *axis,
-                               const struct selector *selector)
-{
-    struct arena *arena = linter->arena;
-    string_list known = axis->open ? *lint_known_names(linter, axis->variable) : axis->real_values;
-    bool of_one_machine = typed_attribute(enclosing_place(selector->at), "MACH");
-    if (selector->pattern->error || !words_hold("COMPILER MPILIB JOB_QUEUE", axis->variable) ||
-        !of_one_machine)
-        return;
-    string_list named = pattern_samples(arena, selector->pattern->text).texts;
-    FOR_EACH (const char *, name, named) {
-        bool is_listed = strstr(*name, WILDCARD) || strings_contain(&known, *name);
-        const char *near = is_listed ? NULL : nearest_name(*name, &known);
-        if (near && (axis->open ? is_anagram(*name, near) : named.count <= known.count + 1))
-            lint_report(linter, WARNING, selector->at, selector->name, RULE_DEAD_BLOCK,
-                        did_you_mean(arena, near), "there is no %s '%s'", axis->label, *name);
-    }
-}
-
 static void check_selector_reach(struct linter *linter, const struct axis *axis,
                                  const struct selector *selector)
 {
@@ -141,13 +89,16 @@ static void check_selector_reach(struct linter *linter, const struct axis *axis,
         map_add(arena, &linter->uncertain, key);
         return;
     }
-    size_t accepted = count_accepted(linter, axis, selector);
+    struct domain domain = domain_of_axis(linter, axis);
+    struct reach reach = selector_reach(arena, selector, &domain);
+    size_t accepted = reach.accepted;
     if (accepted > 0 && text_equal(axis->variable, "COMPSET"))
         check_compset_ending(linter, axis, selector);
-    else if (accepted > 0)
-        check_named_values(linter, axis, selector);
+    else if (accepted > 0 && typed_attribute(enclosing_place(selector->at), "MACH"))
+        lint_add(linter, WARNING, selector->at, selector->name, reach.fault);
     if (accepted == 0) {
-        struct dead_selector dead = {selector->name, why_dead(linter, axis, selector)};
+        struct dead_selector dead = {selector->name,
+                                     axis->open ? dead_on_open_axis(arena, selector) : reach.fault};
         map_put(arena, &linter->dead, key, arena_copy(arena, &dead, sizeof dead));
     } else if (selector->negated && accepted == axis->points.count &&
                text_equal(axis->variable, "COMPSET") && !selector->pattern->dialect) {
@@ -176,25 +127,38 @@ void check_reach(struct linter *linter, const struct space *space)
     }
 }
 
+static void check_dead_group(struct linter *linter, const struct group *group)
+{
+    const struct place *at = group->scope.at;
+    const char *key = place_key(linter->arena, at, "");
+    if (group->scope.selectors.count == 0 || map_get(&linter->matched, key) ||
+        map_get(&linter->uncertain, key))
+        return;
+    const struct dead_selector *dead = map_get(&linter->dead, key);
+    if (dead)
+        lint_add(linter, WARNING, at, dead->name, dead->why);
+    else if (typed_attribute(at, "queue") && site_has(linter->site, SELECTORS_MISS_THE_QUEUE))
+        lint_report(linter, WARNING, at, "queue", RULE_RELEASE_TRAP, NULL,
+                    "no case gets these directives: %s shows a selector the default queue, "
+                    "and never the job's own",
+                    release_name(linter->site->release.id));
+    else
+        lint_report(linter, WARNING, at, NULL, RULE_DEAD_BLOCK, NULL,
+                    "no case matches all of these selectors");
+}
+
 void check_dead_blocks(struct linter *linter)
 {
     FOR_EACH (const struct block *, block, linter->site->blocks)
-        FOR_EACH (const struct group *, group, (*block)->groups) {
-            const char *key = place_key(linter->arena, (*group)->scope.at, "");
-            if ((*group)->scope.selectors.count == 0 || map_get(&linter->matched, key) ||
-                map_get(&linter->uncertain, key) || words_hold("none template", (*block)->type))
-                continue;
-            const struct dead_selector *dead = map_get(&linter->dead, key);
-            if (dead)
-                lint_add(linter, WARNING, (*group)->scope.at, dead->name, dead->why);
-            else if (typed_attribute((*group)->scope.at, "queue") &&
-                     site_has(linter->site, SELECTORS_MISS_THE_QUEUE))
-                lint_report(linter, WARNING, (*group)->scope.at, "queue", RULE_RELEASE_TRAP, NULL,
-                            "no case gets these directives: %s shows a selector the default queue, "
-                            "and never the job's own",
-                            release_name(linter->site->release.id));
-            else
-                lint_report(linter, WARNING, (*group)->scope.at, NULL, RULE_DEAD_BLOCK, NULL,
-                            "no case matches all of these selectors");
-        }
+        FOR_EACH (const struct group *, group, (*block)->groups)
+            if (!words_hold("none template", (*block)->type))
+                check_dead_group(linter, *group);
+    /* An overlay without a MACH may be waiting for a machine that is not here. */
+    FOR_EACH (const struct block *, overlay, linter->site->overlays) {
+        const char *name = (*overlay)->machine;
+        const struct machine *machine = name ? map_get(&linter->site->machines, name) : NULL;
+        if (machine && batch_has_block(machine->batch, *overlay) && !batch_is_none(machine->batch))
+            FOR_EACH (const struct group *, group, (*overlay)->groups)
+                check_dead_group(linter, *group);
+    }
 }

@@ -5,7 +5,7 @@
 #include "model/compsets.h"
 #include "model/index.h"
 
-struct search {
+struct mods_search {
     struct model_reader *reader;
     struct configuration configuration;
     const char *primary;
@@ -25,7 +25,7 @@ static void move_to_end(struct arena *arena, string_list *folders, const char *f
 
 /* A folder, and then those that its file include_user_mods names. That file could be a link to
  * anything, so its lines are never quoted. */
-static void list_folders(struct search *search, const char *folder, const struct place *at,
+static void list_folders(struct mods_search *search, const char *folder, const struct place *at,
                          const struct source *includer, string_list *folders)
 {
     const struct model_reader *reader = search->reader;
@@ -51,7 +51,7 @@ static void list_folders(struct search *search, const char *folder, const struct
 }
 
 /* What a folder includes runs before its own script. */
-static void read_folder(struct search *search, const char *folder, const struct place *at)
+static void read_folder(struct mods_search *search, const char *folder, const struct place *at)
 {
     static const char *const scripts[] = {"shell_commands", "xmlchange_cmnds"};
     struct arena *arena = search->reader->arena;
@@ -66,8 +66,8 @@ static void read_folder(struct search *search, const char *folder, const struct 
         }
 }
 
-static void read_preset(struct search *search, const char *id, const struct xml_node *own_entry,
-                        const char *model)
+static void read_preset(struct mods_search *search, const char *id,
+                        const struct xml_node *own_entry, const char *model)
 {
     struct model_reader *reader = search->reader;
     struct preset preset = compset_override(reader, search->primary, id, search->configuration);
@@ -81,7 +81,7 @@ static void read_preset(struct search *search, const char *id, const struct xml_
                 preset.at);
 }
 
-static void read_components(struct search *search, const struct composition *composition,
+static void read_components(struct mods_search *search, const struct composition *composition,
                             bool primary)
 {
     struct model_reader *reader = search->reader;
@@ -97,7 +97,7 @@ static void read_components(struct search *search, const struct composition *com
 struct user_mods user_mods_read(struct model_reader *reader, const struct composition *composition,
                                 const char *primary, const char *grid)
 {
-    struct search search = {
+    struct mods_search search = {
         .reader = reader, .configuration = {composition->name, grid}, .primary = primary};
     const char *coupler_file = index_path(reader, "CONFIG_CPL_FILE_MODEL_SPECIFIC", NULL);
     read_preset(&search, "CPL_USER_MODS",

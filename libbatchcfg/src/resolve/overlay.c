@@ -1,6 +1,7 @@
 #include "resolve/overlay.h"
 
 #include "resolve/bypass.h"
+#include "resolve/overlay_checks.h"
 #include "scheduler/families.h"
 
 /* One line or drop of the overlay. */
@@ -8,7 +9,6 @@ struct edit {
     const struct line *line; /* NULL for a drop */
     const struct place *at;
     const char *text;
-    bool has_matched;
     bool is_placed;
 };
 
@@ -121,7 +121,6 @@ static bool edit_line(struct editor *editor, const struct line *line, line_list 
             warn_of_bypass(editor->findings, place_in_file(edit), edit->text, before, rest.text);
         if (edit->line && edit->line->kind == DIRECTIVE && line->kind == ARGUMENT)
             LIST_PUSH(arena, editor->displaced, *family);
-        edit->has_matched = true;
         if (edit->line && edit->line->kind == line->kind && !edit->is_placed) {
             edit->is_placed = true;
             LIST_PUSH(arena, successors, edit->line);
@@ -186,35 +185,6 @@ static line_list edit_arguments(struct editor *editor, const line_list *argument
     return edited;
 }
 
-static bool some_case_gets(const struct editor *editor, const struct edit *drop)
-{
-    const struct batch *batch = editor->batch;
-    line_list lines = {0};
-    FOR_EACH (const struct group *, group, batch->groups)
-        FOR_EACH (const struct line *, line, (*group)->lines)
-            LIST_PUSH(editor->arena, lines, *line);
-    FOR_EACH (const struct line *, line, batch->arguments)
-        LIST_PUSH(editor->arena, lines, *line);
-    string_list families = options_families(editor->arena, batch->scheduler, drop->text, false);
-    FOR_EACH (const char *, family, families)
-        FOR_EACH (const struct line *, line, lines)
-            if (options_without(editor->arena, batch->scheduler, (*line)->text, *family) !=
-                (*line)->text)
-                return true;
-    return false;
-}
-
-static void warn_of_idle_drops(const struct editor *editor)
-{
-    FOR_EACH (struct edit *, edit, editor->edits)
-        if (!(*edit)->line && !(*edit)->has_matched && !some_case_gets(editor, *edit))
-            add_warning(editor->findings, place_in_file(*edit), RULE_UNUSED_OVERLAY,
-                        "an option cannot be dropped if it comes from a $SHELL{} snippet or from a "
-                        "variable's value",
-                        "no directive or argument sets %s, so there is nothing to drop",
-                        (*edit)->text);
-}
-
 struct lines overlay_lines(struct findings *findings, const struct batch *batch,
                            const struct block *overlay, struct lines lines, struct lines added)
 {
@@ -222,6 +192,10 @@ struct lines overlay_lines(struct findings *findings, const struct batch *batch,
                             .findings = findings,
                             .batch = batch,
                             .displaced = lines.displaced};
+    if (!findings->errors_only) /* a case's stored arguments are in no block */
+        warn_of_overlay_faults(findings, idle_drops(editor.arena, overlay,
+                                                    (batch_list){.items = &batch, .count = 1},
+                                                    lines.arguments));
     FOR_EACH (const struct drop, drop, overlay->drops)
         if (drop->option)
             add_edit(&editor, batch->scheduler,
@@ -234,7 +208,5 @@ struct lines overlay_lines(struct findings *findings, const struct batch *batch,
     lines.directives = edit_directives(&editor, &lines.directives);
     lines.arguments = edit_arguments(&editor, &lines.arguments);
     lines.displaced = editor.displaced;
-    if (!findings->errors_only)
-        warn_of_idle_drops(&editor);
     return lines;
 }

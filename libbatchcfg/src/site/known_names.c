@@ -16,3 +16,10 @@ struct map known_names_read(struct arena *arena)
     }
     return kinds;
 }
+
+string_list known_names_of(struct arena *arena, const char *kind)
+{
+    struct map kinds = known_names_read(arena);
+    const string_list *names = map_get(&kinds, kind);
+    return names ? *names : (string_list){0};
+}

@@ -5,3 +5,6 @@
 
 /* Kind -> string_list. */
 struct map known_names_read(struct arena *arena);
+
+/* Those of one kind, which may be none. It reads the file each time. */
+string_list known_names_of(struct arena *arena, const char *kind);

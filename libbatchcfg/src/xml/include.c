@@ -40,7 +40,7 @@ static const char *locate(struct inclusion *inclusion, const struct xml_node *in
     return path;
 }
 
-struct trial {
+struct parsing {
     struct inclusion *inclusion;
     struct source *source;
     struct findings faults;
@@ -49,9 +49,9 @@ struct trial {
 
 static void parse_aside(void *context)
 {
-    struct trial *trial = context;
-    trial->document = xml_parse_part(trial->inclusion->arena, &trial->faults, trial->source,
-                                     &trial->inclusion->tally, trial->inclusion->goal);
+    struct parsing *parsing = context;
+    parsing->document = xml_parse_part(parsing->inclusion->arena, &parsing->faults, parsing->source,
+                                       &parsing->inclusion->tally, parsing->inclusion->goal);
 }
 
 static bool is_include(const struct xml_node *node)
@@ -77,13 +77,13 @@ static struct xml_document *parse_untrusted(struct inclusion *inclusion, struct 
     if (source->builtin || format_is_ours(arena, source->text, source->size))
         return xml_parse_part(arena, inclusion->findings, source, &inclusion->tally,
                               inclusion->goal);
-    struct trial trial = {inclusion, source, .faults = {.arena = arena}};
-    if (!guard_try(parse_aside, &trial) || !wraps_our_elements(trial.document->root))
+    struct parsing parsing = {inclusion, source, .faults = {.arena = arena}};
+    if (!guard_try(parse_aside, &parsing) || !wraps_our_elements(parsing.document->root))
         refuse(inclusion->findings, at, rule,
                "its content is not shown; to see what is wrong, validate that file itself",
                "%s is not a batch, machine, workflow or compset file",
                path_absolute(arena, source->path));
-    return trial.document;
+    return parsing.document;
 }
 
 static struct xml_document *read_included(struct inclusion *inclusion,

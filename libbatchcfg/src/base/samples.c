@@ -1,4 +1,4 @@
-#include "analysis/samples.h"
+#include "base/samples.h"
 
 #include "base/limits.h"
 #include "base/scalar.h"
