@@ -36,6 +36,7 @@ static void cores_with_and_without_effective_cpus(void **state)
         {"CPUTot=128 Sockets=2", "64 cores of 2 threads"},
         {"CPUTot=128 Sockets=2 Boards=1 CoreSpecCount=4", "60 cores of 2 threads"},
         {"CPUTot=128 Sockets=2 CPUSpecList=0-1,64,65", "62 cores of 2 threads"},
+        {"CPUTot=128 Sockets=2 CPUSpecList=-,62-63", "63 cores of 2 threads"},
         {"CPUTot=128 Sockets=2 CoreSpecCount=1 CPUSpecList=62-63", "63 cores of 2 threads"},
         {"CPUEfctv=112 CPUTot=128 Sockets=2 CoreSpecCount=8", "56 cores of 2 threads"},
         {"CPUTot=64 Sockets=2 ThreadsPerCore=2", "64 cores"},

@@ -158,6 +158,18 @@ static void the_size_of_the_test_job(void)
                         "pipit: job=case.test\n+ task_count: 1\n");
 }
 
+static void a_machine_that_gains_its_description(void)
+{
+    write_file("old/config_batch.xml", pipit_file(NULL, ""));
+    write_file("new/config_batch.xml", pipit_file(NULL, ""));
+    write_file("old/config_machines.xml", MACHINES_FILE(""));
+    write_file("new/config_machines.xml", MACHINES_FILE(SOUND_MACHINE("pipit", "8")));
+    const batchcfg_site *before = load_site((batchcfg_site_options){.machines_dir = "old"});
+    const batchcfg_site *after = load_site((batchcfg_site_options){.machines_dir = "new"});
+    assert_holds(difference_text(diff_sites(before, after)),
+                 TEXTS("pipit", "+ MAX_TASKS_PER_NODE"));
+}
+
 static void a_test_job_takes_requests(void)
 {
     const char *block = WHEN("queue='long' TEST='TRUE'", DIRECTIVE("-C a"))
@@ -182,6 +194,7 @@ int main(int argc, char **argv)
     ADD_TEST(a_file_of_generic_blocks);
     ADD_TEST(folders_include_the_machines_values);
     ADD_TEST(the_size_of_the_test_job);
+    ADD_TEST(a_machine_that_gains_its_description);
     ADD_TEST(a_test_job_takes_requests);
     ADD_TEST(the_default_mpi_library);
     ADD_TEST(a_list_where_any_library_would_do);

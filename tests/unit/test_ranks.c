@@ -1,7 +1,7 @@
 /* The arithmetic of placement, against what the centres' guides show of real jobs. */
 #include "base/text.h"
 #include "inner.h"
-#include "topology/ranks.h"
+#include "topology/words.h"
 
 static const struct node_facts frontier = {
     56, 1, 4, 8, 8, "0,8,16,24,32,40,48,56", "4,5,2,3,6,7,0,1"};
@@ -146,6 +146,18 @@ static void facts_that_describe_no_node_are_named(void **state)
     }
 }
 
+static void ranks_that_overlap_are_no_run(void **state)
+{
+    (void)state;
+    struct topology topology;
+    assert_null(topology_build(arena, derecho, &topology));
+    rank_list ranks = ranks_place(arena, &topology, 20, 2, ORDER_BLOCK);
+    ranks.items[19].cores.items[0]--; /* onto the last core of the rank before */
+    string_list lines = ranks_in_words(arena, &topology, ranks);
+    assert_string_equal(strings_join(arena, &lines, "; "),
+                        "ranks 0-18: cores 0-37 (2 each, in order); rank 19: cores 37,39");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +165,7 @@ int main(void)
         ARENA_TEST(derecho_is_as_mpibind_binds),
         ARENA_TEST(cores_are_given_out),
         ARENA_TEST(gpus_are_bound),
+        ARENA_TEST(ranks_that_overlap_are_no_run),
         ARENA_TEST(some_bindings_cannot_be_told),
         ARENA_TEST(facts_that_describe_no_node_are_named),
     };
