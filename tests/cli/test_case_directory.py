@@ -29,6 +29,8 @@ class CaseDirectory(CommandTest):
             (sets(NTASKS=8), 24),
             (sets(NTASKS=8, NTASKS_OCN=2), 18),
             (sets(NTASKS_OCN=2, NTASKS=8), 24),
+            (["--set=NTASKS=8,NTASKS_OCN=2"], 18),
+            (["--set=NTASKS_OCN=2,NTASKS=8"], 24),
             (["--ntasks=8"], 8),
             ([*sets(NTASKS_OCN=9), "--ntasks=8"], 9),
             ([*sets(ROOTPE=4), "--ntasks=8"], 12),

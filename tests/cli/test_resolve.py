@@ -25,6 +25,18 @@ class Flags(SiteTest):
                 self.assertEqual(self.plan(flag)[key], expected)
         self.assertEqual(self.options("--case=a", "--project=p"), ["-J a", "-A p"])
 
+    def test_set_takes_a_list(self):
+        self.site(directives("-J {{ a }}", "-C {{ b }}"))
+        for text, a, b in [
+            ("A=1,B=2", "1", "2"),
+            ("b=1,a=2,B=3", "2", "3"),
+            ("A=3,2,1,B=0,8-9", "3,2,1", "0,8-9"),
+            ("A=1,B=x=y,z", "1", "x=y,z"),
+            (r"B=2,A=ALL\,B=1", "ALL,B=1", "2"),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.options("--set", text), [f"-J {a}", f"-C {b}"])
+
     def test_the_last_config_replaces_the_machines_block(self):
         self.site(directives("-site"))
         self.write("a.xml", block(directives("-a")))

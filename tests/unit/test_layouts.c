@@ -211,6 +211,8 @@ static const struct resolve_row user_mods[] = {
      .diagnostics = "user-mods:2", .says = TEXTS("NTASKS")},
     {"after a test", WITH_SCRIPT("test -f x && ./xmlchange NTASKS=2"), .tasks = 12,
      .diagnostics = "user-mods:1"},
+    {"in a list", WITH_SCRIPT("./xmlchange STOP_N=1,NTASKS=2,STOP_OPTION=ndays"), .tasks = 2},
+    {"after an escaped comma", WITH_SCRIPT("./xmlchange 'NOTE=a\\,NTASKS=2'"), .tasks = 12},
     {"with a redirection", WITH_SCRIPT("./xmlchange NTASKS=2 >log"), .tasks = 12,
      .diagnostics = "user-mods:1"},
     {"of the queue", WITH_SCRIPT("./xmlchange JOB_QUEUE=regular"), .queue = "debug",

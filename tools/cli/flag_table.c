@@ -1,5 +1,6 @@
 #include "flag_table.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -46,17 +47,55 @@ static bool set_in_order(struct invocation *invocation, const char *name, const 
     return set_variable(invocation, name, value);
 }
 
+static bool starts_a_setting(const char *text)
+{
+    text += strspn(text, " ");
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    return end > text && *end == '=';
+}
+
+/* Copies a value from a list of settings, and returns its end. xmlchange ends it at any comma
+ * without a backslash, but then fails unless NAME= follows. So GPU_ORDER=1,0 can be one value. */
+static const char *copy_value(char *value, const char *text)
+{
+    while (*text && !(*text == ',' && starts_a_setting(text + 1))) {
+        text += text[0] == '\\' && text[1] == ',';
+        *value++ = *text++;
+    }
+    *value = '\0';
+    return text;
+}
+
+/* Reads the setting at `*text`, and moves to the comma after it, or to the end. */
+static bool read_setting(struct invocation *invocation, const char **text)
+{
+    char *name = need(strdup(*text));
+    size_t length = strcspn(name, "=");
+    char *value = name + length + 1;
+    name[length] = '\0';
+    *text = copy_value(value, *text + length + 1);
+    bool is_ambiguous = **text && strpbrk(value, "= "); /* as in --export=ALL,DEBUG=1 */
+    if (is_ambiguous)
+        print_error("'%s' may be a part of the value of %s, or another setting: write its comma as "
+                    "'\\,' for the first, or give it a --set of its own",
+                    *text, name);
+    bool done = !is_ambiguous && set_in_order(invocation, name, value);
+    free(name);
+    return done;
+}
+
 static bool read_set(struct invocation *invocation, const char *text)
 {
-    const char *equals = strchr(text, '=');
-    if (!equals) {
+    if (!strchr(text, '=')) {
         print_error("--set takes NAME=VALUE, and not '%s'", text);
         return false;
     }
-    char *name = need(strndup(text, (size_t)(equals - text)));
-    bool done = set_in_order(invocation, name, equals + 1);
-    free(name);
-    return done;
+    while (read_setting(invocation, &text))
+        if (*text++ != ',')
+            return true;
+    return false;
 }
 
 static bool read_machine(struct invocation *invocation, const char *name)
@@ -205,7 +244,7 @@ const struct flag flags[] = {
      SETS("EXE")},
     {"set", "NAME=VALUE", FOR_CASE,
      "Set any variable of the case; `batchcfg list variables` shows the known ones. You may "
-     "repeat this option.",
+     "repeat this option, or join settings with commas, as in A=1,B=2.",
      CALLS(read_set)},
 
     {"res", "GRID", FOR_CASE,

@@ -48,9 +48,23 @@ static void add_change(struct scan *scan, const char *name, const char *text, bo
                               arena_copy(scan->arena, &scan->at, sizeof scan->at)});
 }
 
+/* A comma after a backslash does not end a setting, and xmlchange keeps both in the value. */
+static string_list split_settings(struct arena *arena, const char *word)
+{
+    string_list settings = {0};
+    const char *start = word;
+    for (const char *comma = word; (comma = strchr(comma, ',')); comma++)
+        if (comma == word || comma[-1] != '\\') {
+            LIST_PUSH(arena, settings, text_slice(arena, start, (size_t)(comma - start)));
+            start = comma + 1;
+        }
+    LIST_PUSH(arena, settings, start);
+    return settings;
+}
+
 static void add_assignments(struct scan *scan, const char *word, bool certain)
 {
-    string_list parts = strings_split(scan->arena, word, ",", false);
+    string_list parts = split_settings(scan->arena, word);
     FOR_EACH (const char *, part, parts) {
         size_t length = strcspn(*part, "=");
         if (**part == '$')
