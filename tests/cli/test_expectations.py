@@ -49,14 +49,15 @@ def expectations(attributes, claims):
 
 def is_selected(attributes, flags, plan):
     """Reads the attributes independently of the library."""
+    values = dict(word.split("=", 1) for word in flags if "=" in word)
     case = {
         "compiler": plan["compiler"],
         "COMPSET": plan["compset"],
-        "DEBUG": "TRUE" if "DEBUG=TRUE" in flags else "FALSE",
-        "gpu_type": next((word[9:] for word in flags if word.startswith("GPU_TYPE=")), "none"),
+        "DEBUG": values.get("DEBUG", "FALSE"),
+        "gpu_type": values.get("GPU_TYPE", "none"),
         "queue": plan["queue"],
     }
-    walltime = flags[flags.index("--walltime") + 1] if "--walltime" in flags else None
+    walltime = values.get("USER_REQUESTED_WALLTIME")
     bounds = {
         "nodemin": lambda text: plan["num_nodes"] >= int(text),
         "nodemax": lambda text: plan["num_nodes"] <= int(text),
@@ -78,7 +79,8 @@ def random_flags(rng, may_ask_for_queue):
     flags += rng.choice([[], ["--set", "DEBUG=TRUE"]])
     flags += rng.choice([[], ["--set", "GPU_TYPE=a100"], ["--set", "GPU_TYPE=b200"]])
     flags += rng.choice([[], ["--tasks-per-node", "1"]])
-    flags += rng.choice([[], ["--walltime", "00:05:00"], ["--walltime", "03:00:00"]])
+    walltime = rng.choice([None, "00:05:00", "03:00:00"])
+    flags += ["--set", f"USER_REQUESTED_WALLTIME={walltime}"] if walltime else []
     return flags + rng.choice([[], ["--queue", "work"]] if may_ask_for_queue else [[]])
 
 

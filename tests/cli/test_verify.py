@@ -239,6 +239,12 @@ class OneCase(VerifyTest):
         self.assertEqual(result["trials"][0]["verdict"], "refused")
         self.assertIn("--caseroot", result["trials"][0]["command"])
 
+    def test_the_command_gives_the_values_that_were_tried(self):
+        case = ["--caseroot", FIXTURES / "case", r"--set=NTASKS=8,NTASKS_OCN=2,NOTE=a\,NTASKS=1"]
+        command = self.json("verify", *case, status=1)["trials"][0]["command"]
+        self.assertIn(r"'NOTE=a\,NTASKS=1'", command)
+        self.assertIn('"total_tasks": 18', self.run_printed(f"{command} --format=json").stdout)
+
     def test_a_job_that_the_case_would_not_submit(self):
         result = self.json("verify", "--caseroot", FIXTURES / "case", "--set=DOUT_S=off", status=1)
         self.assertEqual([trial["job"] for trial in result["trials"]], ["case.run"])

@@ -104,7 +104,7 @@ static const struct row options[] = {
     ROW("a failure has the reason, the case, the line and a command", BINDS_MMF,
         EXPECT("compiler='.*gpu' why='it crashes'", OPTION("--gpu-bind", "none")),
         FINDS(BROKEN, "config_batch.xml:3:", "it crashes", "gets --gpu-bind=map_gpu:0,1",
-              "config_batch.expect.xml:2", "batchcfg resolve ", "--compiler gnugpu", "MMF")),
+              "config_batch.expect.xml:2", "batchcfg resolve ", "--set COMPILER=gnugpu", "MMF")),
     ROW("an option that is lacking", BINDS_MMF, EXPECT("", OPTION("--gpu-bind", "")),
         FINDS(BROKEN, "config_batch.expect.xml:2:", "gets no --gpu-bind")),
     ROW("an option that must not be there", LINE("-G 4"), EXPECT("", NO_OPTION("--gpus")),
@@ -188,14 +188,14 @@ static const struct row cases[] = {
         PROVED),
     ROW("one node too many", TWO_QUEUES,
         EXPECT("nodemax='9' walltimemax='01:00:00'", GETS("debug")),
-        FINDS(BROKEN, "gets the queue work", "--ntasks -9")),
+        FINDS(BROKEN, "gets the queue work", "--set NTASKS=-9")),
     ROW("one second too long", TWO_QUEUES,
         EXPECT("nodemax='8' walltimemax='01:00:01'", GETS("debug")),
-        FINDS(BROKEN, "--walltime 01:00:01")),
+        FINDS(BROKEN, "--set USER_REQUESTED_WALLTIME=01:00:01")),
     ROW("few tasks can be spread over many nodes", TWO_QUEUES,
         EXPECT("jobmax='8' walltimemax='30'", GETS("debug"))
             EXPECT("jobmax='9' walltimemax='30'", GETS("debug")),
-        FINDS(BROKEN, "--ntasks 9", "--tasks-per-node 1")),
+        FINDS(BROKEN, "--set NTASKS=9", "--set REQUESTED_TASKS_PER_NODE=1")),
     ROW("a case that asks for no walltime", TWO_QUEUES,
         EXPECT("nodemax='8' USER_REQUESTED_WALLTIME=''", GETS("debug")), PROVED),
     ROW("an option for a queue that must be asked for",
@@ -203,7 +203,7 @@ static const struct row cases[] = {
             QUEUES(QUEUE("default='true'", "work") QUEUE("", "long")),
         EXPECT("USER_REQUESTED_QUEUE=''", NO_OPTION("-H")) EXPECT("queue='long'", OPTION("-H", ""))
             EXPECT("", NO_OPTION("-H")),
-        FINDS(BROKEN, "--queue long")),
+        FINDS(BROKEN, "--set USER_REQUESTED_QUEUE=long")),
     ROW("a line for a queue that no size within the bounds gets",
         WHEN("queue='work'", DIRECTIVE("-H")) TWO_QUEUES,
         EXPECT("nodemax='8' walltimemax='60' USER_REQUESTED_QUEUE=''", NO_OPTION("-H")), PROVED),
@@ -244,7 +244,7 @@ static const struct row cases[] = {
     ROW("a machine's default is followed", WHEN("USE_GPUS='TRUE'", DIRECTIVE("-G 4")),
         EXPECT("compiler='gnugpu'", OPTION("-G", "4")) EXPECT("USE_GPUS='TRUE'", OPTION("-G", "4"))
             EXPECT("compiler='gnu'", OPTION("-G", "4")),
-        FINDS(BROKEN, "--compiler gnu"),
+        FINDS(BROKEN, "--set COMPILER=gnu"),
         .fields = "<default name='USE_GPUS' compiler='.*gpu'>TRUE</default>"),
     ROW("no such machine", "", EXPECT("MACH='pipt'", GETS("work")), FINDS(EMPTY, "pipit")),
     ROW("a pattern for the machine", "", EXPECT("MACH='pip.*'", GETS("work")), PROVED),
@@ -256,10 +256,10 @@ static const struct row cases[] = {
         FINDS(UNCHECKED, "walltimemax")),
     ROW("the command has only the variables that matter",
         WHEN("BUILD_THREADED='TRUE'", DIRECTIVE("-C a")) LINE("-H"), EXPECT("", NO_OPTION("-H")),
-        FINDS(BROKEN, "--compiler gnu --ntasks -1\n")),
+        FINDS(BROKEN, "--set COMPILER=gnu --set NTASKS=-1\n")),
     ROW("the machine's own flags take the arguments' place", "",
         EXPECT("compiler='gnu'", OPTION("-p", "work")) EXPECT("", OPTION("-p", "work")),
-        FINDS(BROKEN, "gets -p big", "--compiler intel"),
+        FINDS(BROKEN, "gets -p big", "--set COMPILER=intel"),
         .fields = "<default name='BATCH_COMMAND_FLAGS' compiler='intel'>-p big</default>"),
     ROW("so do flags that are a plain value", "", EXPECT("", OPTION("-p", "work")),
         FINDS(BROKEN, "gets -p big"), .fields = TAG("BATCH_COMMAND_FLAGS", "-p big")),
@@ -301,9 +301,9 @@ static const struct row references[] = {
         FINDS(BROKEN, "gets -G 2"),
         .fields = TAG("GPUS_PER_NODE", "4") "<GPUS_PER_NODE compiler='intel'>2</GPUS_PER_NODE>"),
     ROW("the project is the user's", "", EXPECT("", OPTION("--account", "e3sm")),
-        FINDS(BROKEN, "--project"), .fields = TAG("PROJECT", "e3sm")),
+        FINDS(BROKEN, "--set PROJECT="), .fields = TAG("PROJECT", "e3sm")),
     ROW("and every case has one", "", EXPECT("", OPTION("-A", "")) EXPECT("", NO_OPTION("-A")),
-        FINDS(BROKEN, "--project")),
+        FINDS(BROKEN, "--set PROJECT=")),
     ROW("a default attribute", ALWAYS("<directive default='x'>-C {{ num_nodes }}</directive>"),
         EXPECT("", OPTION("-C", "x")), PROVED),
     ROW("a snippet is not run", LINE("--switches=$SHELL{echo 1}"),
@@ -333,7 +333,7 @@ static const struct row launch[] = {
         .fields =
             MPIRUN("srun", ARG("--cpu-bind=cores") "<arg DEBUG='TRUE'>--cpu-bind=threads</arg>")),
     ROW("another launcher for some cases", "", EXPECT("", LAUNCH_OPTION("-l", "")),
-        FINDS(BROKEN, "--compiler intel"),
+        FINDS(BROKEN, "--set COMPILER=intel"),
         .fields = MPIRUN("srun", ARG("-l")) "<mpirun mpilib='default' compiler='intel'>" TAG(
             "executable", "srun") "</mpirun>"),
     ROW("the options of a wrapper are its own", "", EXPECT("", NO_LAUNCH_OPTION("-l")), PROVED,
@@ -392,12 +392,12 @@ static const struct row launch[] = {
     ROW("options that the user's environment holds", "", EXPECT("", NO_LAUNCH_OPTION("-l")),
         FINDS(UNCHECKED, "$ENV{BIND}"), .fields = MPIRUN("srun", ARG("$ENV{BIND}"))),
     ROW("only a serial case may go without one", "", EXPECT("", LAUNCH_OPTION("-l", "")),
-        FINDS(BROKEN, "gets no -l", "--compiler intel"),
+        FINDS(BROKEN, "gets no -l", "--set COMPILER=intel"),
         .fields = MPIRUN("srun", ARG("-l")) UNLAUNCHED("mpilib='default' compiler='intel'")),
     ROW("which is not held to the claim", "", EXPECT("", LAUNCH_OPTION("-l", "")), PROVED,
         .fields = MPIRUN("srun", ARG("-l")) UNLAUNCHED("mpilib='mpi-serial'")),
     ROW("nor does it stand for the others", "", EXPECT("", LAUNCH_OPTION("-l", "")),
-        FINDS(BROKEN, "--compiler intel", "--mpilib mpich"),
+        FINDS(BROKEN, "--set COMPILER=intel", "--set MPILIB=mpich"),
         .fields = "<MPILIBS compiler='intel'>mpi-serial,mpich</MPILIBS>" UNLAUNCHED(
             "compiler='intel'") "<mpirun>" TAG("executable", "srun -l") "</mpirun>"),
     ROW("the machine's own command takes the launcher's place", "",
@@ -528,7 +528,7 @@ static void a_lone_block_gets_the_built_in_generic_one(void)
               TAG("expectations", EXPECT("", OPTION("-p", "work")) EXPECT("", NO_OPTION("-J")))));
     lint_all(TEXTS("port.xml"), (batchcfg_lint_options){0});
     assert_finds(BROKEN);
-    assert_holds(diagnostics_text(), TEXTS("--config port.xml", "--tasks-per-node"));
+    assert_holds(diagnostics_text(), TEXTS("--config port.xml", "--set REQUESTED_TASKS_PER_NODE="));
 }
 
 static void validate_reads_the_form_alone(void)

@@ -134,26 +134,6 @@ const char *witness_text(struct arena *arena, const struct witness *witness)
     return strings_join(arena, &terms, ", ");
 }
 
-static const char *flag_of(const char *name)
-{
-    static const char *const flags[][2] = {
-        {"MACH", "--machine"},
-        {"COMPILER", "--compiler"},
-        {"COMPSET", "--compset"},
-        {"MPILIB", "--mpilib"},
-        {"NTASKS", "--ntasks"},
-        {"NTHRDS", "--nthreads"},
-        {"PROJECT", "--project"},
-        {"REQUESTED_TASKS_PER_NODE", "--tasks-per-node"},
-        {"USER_REQUESTED_QUEUE", "--queue"},
-        {"USER_REQUESTED_WALLTIME", "--walltime"},
-    };
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (text_equal(name, flags[i][0]))
-            return flags[i][1];
-    return NULL;
-}
-
 /* A NULL value adds nothing. */
 static void add_flag(struct buffer *command, const char *flag, const char *value)
 {
@@ -175,6 +155,24 @@ static void add_source(struct buffer *command, const batchcfg_site_options *opti
         add_flag(command, "--overlay", options->overlays[i].path);
 }
 
+/* In order of name, since --set NTASKS would replace an earlier NTASKS_OCN. */
+static void add_values(struct buffer *command, const struct map *values)
+{
+    struct arena *arena = command->arena;
+    string_list names = {0};
+    FOR_EACH (const char *, name, values->keys)
+        if (!text_equal(*name, "MACH"))
+            LIST_PUSH(arena, names, *name);
+    strings_sort(&names);
+    add_flag(command, "--machine", map_get(values, "MACH"));
+    FOR_EACH (const char *, name, names) {
+        const char *value = map_get(values, *name);
+        if (strpbrk(value, "=\\")) /* its commas could be read as those of a list */
+            value = text_replace(arena, value, ",", "\\,");
+        add_flag(command, "--set", text_format(arena, "%s=%s", *name, value));
+    }
+}
+
 static void add_options(struct buffer *command, const batchcfg_job_options *options)
 {
     add_flag(command, "--workflow", options->workflow);
@@ -190,12 +188,7 @@ const char *witness_command(struct arena *arena, const struct batchcfg_site *sit
     struct buffer command = {.arena = arena};
     buffer_format(&command, "batchcfg %s", verb);
     add_source(&command, &site->options);
-    FOR_EACH (const char *, name, witness->values.keys) {
-        const char *value = map_get(&witness->values, *name);
-        const char *flag = flag_of(*name);
-        add_flag(&command, text_or(flag, "--set"),
-                 flag ? value : text_format(arena, "%s=%s", *name, value));
-    }
+    add_values(&command, &witness->values);
     add_flag(&command, "--job", witness->job);
     if (witness->options)
         add_options(&command, witness->options);

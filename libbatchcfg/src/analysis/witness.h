@@ -38,6 +38,7 @@ struct trial witness_try(struct arena *arena, const struct batchcfg_site *site,
 const char *witness_text(struct arena *arena, const struct witness *witness);
 
 /* The shell command, such as "batchcfg resolve --srcroot ...", that loads the site as it was loaded
- * and asks about the case. It is the one text of the library that names the command's flags. */
+ * and asks about the case. It gives values with --set, which means just what the library does by
+ * them, as a flag such as --ntasks need not. */
 const char *witness_command(struct arena *arena, const struct batchcfg_site *site,
                             const struct witness *witness, const char *verb);
