@@ -15,6 +15,7 @@ from batchcfg import Document, JobOptions, Site, _abi, _calls, _diagnostics, _li
 from fixtures import CLUSTER, ROOT, SCREAM, PackageTest
 
 EXPORTS = (ROOT / "tests/package/exports.txt").read_text().split()
+NOT_NEEDED = {"batchcfg_shell_quote", "batchcfg_nearest_name"}  # Python has shlex and difflib
 STRUCTS = {name: kind for name, kind in vars(_abi).items() if name.startswith("batchcfg_")}
 OPTIONS = {name: kind for name, kind in STRUCTS.items() if name.endswith("_options")}
 METHODS = [each for name, each in vars(Site).items() if callable(each) and name[0] != "_"]
@@ -121,7 +122,7 @@ class WatchedTest(PackageTest):
         del site
         _calls._idle_lists.clear()
         gc.collect()
-        self.assertEqual(set(EXPORTS) ^ self.watch.called, set())
+        self.assertEqual(set(EXPORTS) ^ self.watch.called, NOT_NEEDED)
 
     def test_each_option_can_be_set(self):
         site = Site(builtin_machines=False)

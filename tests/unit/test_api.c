@@ -221,6 +221,28 @@ static void an_unreadable_file_is_not_a_finding(void **state)
     assert_int_equal(batchcfg_validate(&(batchcfg_file){.path = "absent.xml"}, NULL), BATCHCFG_IO);
 }
 
+static void a_quoted_word_is_whole_or_absent(void **state)
+{
+    (void)state;
+    char word[10];
+    assert_int_equal(batchcfg_shell_quote("it's", word, sizeof word), 9);
+    assert_string_equal(word, "'it'\\''s'");
+    assert_int_equal(batchcfg_shell_quote("it's", word, 9), 9);
+    assert_string_equal(word, "");
+    assert_int_equal(batchcfg_shell_quote("", NULL, sizeof word), 2);
+    assert_int_equal(batchcfg_shell_quote(NULL, word, sizeof word), 0);
+}
+
+static void a_typo_finds_its_name(void **state)
+{
+    (void)state;
+    const char *const names[] = {"debug", "regular", NULL};
+    assert_ptr_equal(batchcfg_nearest_name("Regualr", names), names[1]);
+    assert_null(batchcfg_nearest_name("premium", names));
+    assert_null(batchcfg_nearest_name(NULL, names));
+    assert_null(batchcfg_nearest_name("debug", NULL));
+}
+
 #define SITE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -232,6 +254,8 @@ int main(void)
         SITE_TEST(a_submission_and_a_table_outlive_their_site),
         SITE_TEST(diagnostics_add_up_and_own_their_text),
         SITE_TEST(a_case_copies_its_values_and_can_unset_them),
+        cmocka_unit_test(a_quoted_word_is_whole_or_absent),
+        cmocka_unit_test(a_typo_finds_its_name),
         SITE_TEST(an_older_program_has_shorter_options),
         SITE_TEST(a_newer_program_may_not_ask_for_what_we_lack),
         SITE_TEST(options_must_make_sense),

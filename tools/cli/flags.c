@@ -50,42 +50,34 @@ static const struct flag *find_flag(unsigned groups, const char *word, const cha
     return NULL;
 }
 
-/* How many letters of the longer name lie outside the start and the end that the two share. */
-static size_t letters_apart(const char *a, size_t a_length, const char *b, size_t b_length)
+/* The name of the flag that `word` is the start of, or else a typo of. NULL if there is none. */
+static const char *flag_meant(unsigned groups, const char *word)
 {
-    for (; a_length && b_length && *a == *b; a++, b++)
-        a_length--, b_length--;
-    while (a_length && b_length && a[a_length - 1] == b[b_length - 1])
-        a_length--, b_length--;
-    return a_length > b_length ? a_length : b_length;
-}
-
-/* The flag that `word` is a slip for, or the start of. NULL if there is none. */
-static const struct flag *nearest_flag(unsigned groups, const char *word)
-{
-    enum { SHORTEST_GUESS = 3, FARTHEST_SLIP = 2 };
-    const char *typed = word + strspn(word, "-");
-    size_t length = strcspn(typed, "=");
-    const struct flag *near = NULL;
-    size_t best = FARTHEST_SLIP + 1;
-    for (const struct flag *flag = flags; flag < flags + flag_count; flag++) {
-        size_t distance = strncmp(typed, flag->name, length) == 0
-                              ? 1
-                              : letters_apart(typed, length, flag->name, strlen(flag->name));
-        if ((flag->group & groups) && distance < best) {
-            near = flag;
-            best = distance;
+    enum { SHORTEST_GUESS = 3 };
+    word += strspn(word, "-");
+    size_t length = strcspn(word, "=");
+    if (length < SHORTEST_GUESS)
+        return NULL;
+    const char *meant = NULL;
+    struct words names = {0};
+    for (const struct flag *flag = flags; flag < flags + flag_count && !meant; flag++)
+        if (flag->group & groups) {
+            collect(&names, flag->name);
+            meant = strncmp(word, flag->name, length) == 0 ? flag->name : NULL;
         }
-    }
-    return length >= SHORTEST_GUESS ? near : NULL;
+    char *typed = need(strndup(word, length));
+    meant = meant ? meant : batchcfg_nearest_name(typed, names.items);
+    free(typed);
+    free(names.items);
+    return meant;
 }
 
 static bool refuse_flag(const struct command *command, const char *word)
 {
-    const struct flag *near = nearest_flag(command->flags | FOR_ALL, word);
+    const char *meant = flag_meant(command->flags | FOR_ALL, word);
     print_error("%s has no option '%s'", command->name, word);
-    if (near)
-        fprintf(stderr, "help: did you mean --%s?\n", near->name);
+    if (meant)
+        fprintf(stderr, "help: did you mean --%s?\n", meant);
     return false;
 }
 

@@ -9,16 +9,11 @@
 
 static void put_word(FILE *out, const char *word)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-    if (!word[strspn(word, plain)]) {
-        fputs(word, out);
-        return;
-    }
-    fputc('\'', out);
-    for (; *word; word++)
-        *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
-    fputc('\'', out);
+    size_t size = batchcfg_shell_quote(word, NULL, 0) + 1;
+    char *quoted = need(malloc(size));
+    batchcfg_shell_quote(word, quoted, size);
+    fputs(quoted, out);
+    free(quoted);
 }
 
 /* The caller frees it. */

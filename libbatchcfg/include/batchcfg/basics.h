@@ -92,6 +92,15 @@ BATCHCFG_API size_t batchcfg_diagnostic_format(const batchcfg_diagnostic *diagno
                                                const batchcfg_format_options *options, char *buffer,
                                                size_t size);
 
+/* Quotes text as one word of a POSIX shell, as in the library's own commands, and returns the
+ * word's length. If `size` is not above that, the buffer is left empty, since a part of a word
+ * would leave a quote open. NULL text gives 0. */
+BATCHCFG_API size_t batchcfg_shell_quote(const char *text, char *buffer, size_t size);
+
+/* The candidate that `name` is probably a typo of, as the library's own help would suggest it, or
+ * NULL. It is one of your pointers. The list ends with NULL. */
+BATCHCFG_API const char *batchcfg_nearest_name(const char *name, const char *const *candidates);
+
 #ifdef __cplusplus
 }
 #endif

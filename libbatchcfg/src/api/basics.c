@@ -1,6 +1,8 @@
-/* The version, statuses, and writing a file. */
+/* The version, statuses, quoting, typos, and writing a file. */
 #include "api/call.h"
 #include "base/replace.h"
+#include "base/shell.h"
+#include "base/suggest.h"
 
 const char *batchcfg_version(void)
 {
@@ -17,6 +19,21 @@ const char *batchcfg_status_text(batchcfg_status status)
         [BATCHCFG_MISUSE] = "the call's arguments are not valid",
     };
     return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
+}
+
+size_t batchcfg_shell_quote(const char *text, char *buffer, size_t size)
+{
+    if (buffer && size > 0)
+        *buffer = '\0';
+    return text ? shell_quote_into(text, buffer, buffer ? size : 0) : 0;
+}
+
+const char *batchcfg_nearest_name(const char *name, const char *const *candidates)
+{
+    string_list list = {.items = (const char **)candidates};
+    while (candidates && candidates[list.count])
+        list.count++;
+    return name ? nearest_name(name, &list) : NULL;
 }
 
 struct writing {

@@ -19,11 +19,28 @@ bool shell_is_plain(const char *text)
     return true;
 }
 
+size_t shell_quote_into(const char *text, char *word, size_t size)
+{
+    static const char quoted_quote[] = "'\\''";
+    const char *quote = *text && shell_is_plain(text) ? "" : "'";
+    size_t length = 2 * strlen(quote);
+    for (const char *at = text; *at; at++)
+        length += *at == '\'' ? strlen(quoted_quote) : 1;
+    if (length >= size)
+        return length;
+    word = stpcpy(word, quote);
+    for (; *text; text++)
+        word = stpcpy(word, *text == '\'' ? quoted_quote : (char[]){*text, '\0'});
+    stpcpy(word, quote);
+    return length;
+}
+
 const char *shell_quote(struct arena *arena, const char *text)
 {
-    if (*text && shell_is_plain(text))
-        return text;
-    return text_format(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
+    size_t size = shell_quote_into(text, NULL, 0) + 1;
+    char *word = arena_alloc(arena, size);
+    shell_quote_into(text, word, size);
+    return word;
 }
 
 /* Reads one word into `word`, if that is given. Returns its end, and the quote left open. */

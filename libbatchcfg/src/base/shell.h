@@ -10,6 +10,9 @@ bool shell_is_plain(const char *text);
 /* The text as one word. */
 const char *shell_quote(struct arena *arena, const char *text);
 
+/* The same, without an arena. Returns the word's length, and writes it only if it fits. */
+size_t shell_quote_into(const char *text, char *word, size_t size);
+
 /* Appends the words of `text`, without their quoting. Nothing is expanded. False if a quote is
  * left open. */
 bool shell_split(struct arena *arena, const char *text, string_list *words);

@@ -58,6 +58,23 @@ const char *slip_of(const char *name, const string_list *candidates)
     return closest(name, candidates, strnlen(name, LONG_NAME) < LONG_NAME ? 1 : 2);
 }
 
+static const char *sorted_letters(struct arena *arena, const char *name)
+{
+    string_list letters = {0};
+    for (const char *at = text_lower(arena, name); *at; at++)
+        if (!is_one_of(*at, "-_"))
+            LIST_PUSH(arena, letters, text_slice(arena, at, 1));
+    strings_sort(&letters);
+    return strings_join(arena, &letters, "");
+}
+
+const char *respelling_of(struct arena *arena, const char *name, const string_list *candidates)
+{
+    const char *near = slip_of(name, candidates);
+    return near && text_equal(sorted_letters(arena, name), sorted_letters(arena, near)) ? near
+                                                                                        : NULL;
+}
+
 const char *closest_name(const char *name, const string_list *candidates)
 {
     return closest(name, candidates, LONGEST_NAME);

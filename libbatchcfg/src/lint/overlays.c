@@ -2,7 +2,6 @@
 
 #include "base/suggest.h"
 #include "resolve/overlay_checks.h"
-#include "resolve/reach.h"
 
 static void report_fault(struct linter *linter, struct overlay_fault fault)
 {

@@ -163,23 +163,6 @@ struct reach unlisted_reach(struct arena *arena, const char *attribute, const ch
                                       !map_get(real_names(arena, domain), text))};
 }
 
-static const char *sorted_letters(struct arena *arena, const char *name)
-{
-    string_list letters = {0};
-    for (const char *at = text_lower(arena, name); *at; at++)
-        if (!is_one_of(*at, "-_"))
-            LIST_PUSH(arena, letters, text_slice(arena, at, 1));
-    strings_sort(&letters);
-    return strings_join(arena, &letters, "");
-}
-
-const char *respelling_of(struct arena *arena, const char *name, const string_list *candidates)
-{
-    const char *near = slip_of(name, candidates);
-    return near && text_equal(sorted_letters(arena, name), sorted_letters(arena, near)) ? near
-                                                                                        : NULL;
-}
-
 /* The value that a name in a pattern is a typo of, or NULL. Where a case may have any value, the
  * name may well be a new one. Sites also keep the names of old compilers, such as intel18. */
 static const char *value_meant(struct arena *arena, const struct domain *domain, const char *name)

@@ -24,10 +24,6 @@ enum match selector_try(struct arena *arena, const struct selector *selector, co
 struct trap trap_anchoring_among(struct arena *arena, const struct selector *selector,
                                  const string_list *values);
 
-/* The candidate that differs from `name` only in case, dashes or the order of letters, or NULL. It
- * is surer than slip_of, for where the candidates are not all the names that there are. */
-const char *respelling_of(struct arena *arena, const char *name, const string_list *candidates);
-
 /* The values that cases can give a variable. */
 struct domain {
     const struct batchcfg_site *site;
