@@ -54,8 +54,8 @@ void fuzz_one(const struct input *input)
     struct arena *arena = input->arena;
     struct findings findings = {.arena = arena};
     batchcfg_file file = {PATH, input->text, input->size};
-    expectation_list expectations =
-        expectations_read(arena, &findings, document_read(arena, &findings, &file, NULL));
+    expectation_list expectations = expectations_read(
+        arena, &findings, document_read(&(struct storage){.arena = arena}, &findings, &file, NULL));
     REQUIRE(findings.list.count == 0);
     for (size_t i = 0; i < expectations.count && i < MOST_PROOFS; i++) {
         REQUIRE(expectations.items[i]->claims.count > 0);

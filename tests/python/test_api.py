@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import gc
 import json
 import operator
 import os
@@ -283,6 +284,35 @@ class CheckTest(PackageTest):
         site = Site(files=[Document("a.xml", MISSPELT)], builtin_machines=False)
         self.assertEqual(rules(site.lint()), ["unknown-selector"])
         self.assertEqual(site.lint(disable=["unknown-selector"]), ())
+
+    def test_a_reader_stands_in_for_the_disk(self):
+        top = self.home.resolve() / "site"
+        entries = {
+            top: ["config_batch.xml", "real.xml"],
+            top / "config_batch.xml": Path("real.xml"),
+            top / "real.xml": MISSPELT,
+        }
+
+        def reader(path):
+            if top in Path(path).parents and Path(path) not in entries:
+                raise FileNotFoundError(path)
+            return entries.get(Path(path))
+
+        self.assertEqual(rules(batchcfg.lint(top, reader=reader)), ["unknown-selector"])
+        location = batchcfg.locate(top / "real.xml", reader=reader)
+        self.assertEqual(location, batchcfg.Location(str(top), None, None))
+        site = Site(location=location, reader=reader, builtin_machines=False)
+        gc.collect()
+        self.assertEqual(rules(site.lint()), ["unknown-selector"])
+
+    def test_what_a_reader_raises_is_raised_by_any_call(self):
+        def reader(path):
+            if path.endswith(".expect.xml"):
+                raise KeyError(path)
+
+        path = self.write("config_batch.xml", CLUSTER)
+        self.assertRaises(KeyError, batchcfg.lint, path, reader=reader)
+        self.assertRaises(KeyError, Site(files=[path], builtin_machines=False, reader=reader).lint)
 
     def test_lint_takes_folders_and_overlays(self):
         self.write("site/config_batch.xml", MISSPELT)

@@ -19,13 +19,15 @@ NOT_NEEDED = {"batchcfg_shell_quote", "batchcfg_nearest_name"}  # Python has shl
 STRUCTS = {name: kind for name, kind in vars(_abi).items() if name.startswith("batchcfg_")}
 OPTIONS = {name: kind for name, kind in STRUCTS.items() if name.endswith("_options")}
 METHODS = [each for name, each in vars(Site).items() if callable(each) and name[0] != "_"]
-CALLS = [Site, *METHODS, batchcfg.lint, batchcfg.init, batchcfg.Diagnostic.format]
+CALLS = [Site, *METHODS, batchcfg.lint, batchcfg.locate, batchcfg.init, batchcfg.Diagnostic.format]
 
 # A value for each keyword, by its name or else its type. It need only differ from the default.
 SAMPLES = {
     "queues_from": "qos",
     "user_config": False,
     "builtin_machines": False,
+    "location": batchcfg.Location("absent", None, None),
+    "reader": lambda path: None,
     "bool": True,
     "Callable": lambda *arguments: None,
     "Mapping": {"NAME": "value"},
@@ -106,6 +108,7 @@ class WatchedTest(PackageTest):
         batchcfg.list_rules()
         batchcfg.validate(Document("a.xml", CLUSTER))
         batchcfg.lint(Document("a.xml", "<"))[0].format()
+        batchcfg.locate("a.xml", reader=lambda path: CLUSTER if path.endswith("a.xml") else None)
         batchcfg.diff(site, site, machine="pm-gpu")
         batchcfg.diff(*[Site(builtin_machines=False)] * 2)
         site.resolve(SCREAM).variable("RUNDIR")
@@ -131,6 +134,7 @@ class WatchedTest(PackageTest):
             Site: (),
             Site.list: (site, "compsets"),
             batchcfg.lint: (self.home / "absent.xml",),
+            batchcfg.locate: ("absent.xml",),
             batchcfg.init: ("pipit",),
             batchcfg.Diagnostic.format: (finding,),
         }

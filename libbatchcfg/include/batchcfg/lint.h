@@ -20,16 +20,19 @@ typedef struct batchcfg_lint_options {
     bool fix;                      /* edit the files on disk, and report what is left */
     const batchcfg_file *overlays; /* merged onto the machines, and linted too */
     size_t overlay_count;
-    const char *expect;   /* a file of expectations, in place of those beside the files */
-    const char *machine;  /* for batchcfg_lint_site: only what bears on this machine */
-    const char *caseroot; /* a case directory, whose own copies of the blocks are linted */
-    const char *release;  /* as in batchcfg_site_options */
+    const char *expect;     /* a file of expectations, in place of those beside the files */
+    const char *machine;    /* for batchcfg_lint_site: only what bears on this machine */
+    const char *caseroot;   /* a case directory, whose own copies of the blocks are linted */
+    const char *release;    /* as in batchcfg_site_options */
+    batchcfg_reader reader; /* likewise; it cannot go with `fix` */
+    void *context;
 } batchcfg_lint_options;
 
 #define BATCHCFG_LINT_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_lint_options)
 
 /* A file may be a batch file, a machines file or a folder: a checkout, a machines folder or a case
- * directory. With no file and no overlay, all of `srcroot` or `machines_dir` is linted.
+ * directory. With no file and no overlay, all of `srcroot` or `machines_dir` is linted. A file in
+ * memory takes the place of the one at its path, and is judged with the files around that.
  *
  * Appends the findings to `diagnostics`, by file and line. BATCHCFG_INVALID if any is an error or a
  * warning. Lint never runs a $SHELL{} snippet, and reads ~/.cime only for a file that lies there.

@@ -8,12 +8,42 @@
 extern "C" {
 #endif
 
-/* A file on disk or, with `data`, in memory, where `path` only names it. This struct is final. */
+/* A file on disk or, with `data`, in memory, where `path` may be NULL. This struct is final. */
 typedef struct batchcfg_file {
     const char *path;
     const void *data;
     size_t size;
 } batchcfg_file;
+
+typedef enum batchcfg_entry {
+    BATCHCFG_ON_DISK = 0, /* the path is whatever the disk has there */
+    BATCHCFG_ABSENT = 1,
+    BATCHCFG_FILE = 2,   /* its content is its bytes */
+    BATCHCFG_FOLDER = 3, /* its content is the names in it, added one at a time */
+    BATCHCFG_LINK = 4,   /* its content is the path that it leads to */
+} batchcfg_entry;
+
+typedef struct batchcfg_content batchcfg_content;
+
+/* A reader stands in for the disk, with files from memory, an archive or a repository. It says what
+ * is at a path, which starts at the root and has no link in its folders, and adds the content
+ * unless `content` is NULL. If it then fails to read a file, it returns BATCHCFG_ABSENT. Names that
+ * it adds for a folder that is BATCHCFG_ON_DISK are listed along with the disk's.
+ *
+ * A site keeps its reader, and calls it from each thread that uses the site. */
+typedef batchcfg_entry (*batchcfg_reader)(void *context, const char *path,
+                                          batchcfg_content *content);
+
+/* Copies the data. It does nothing if `content` is NULL. */
+BATCHCFG_API void batchcfg_content_add(batchcfg_content *content, const void *data, size_t size);
+
+/* The site that a file belongs to. This struct is final. */
+typedef struct batchcfg_location {
+    const char *folder; /* a machines folder, a port or ~/.cime; NULL for an overlay */
+    const char
+        *machine;      /* the only one that the file is for, since it lies in its folder, or NULL */
+    const char *extra; /* the file, if it is no part of the folder but goes on top, or NULL */
+} batchcfg_location;
 
 /* Give at most one of the three folders. With none, the site is the built-in catalogue. */
 typedef struct batchcfg_site_options {
@@ -34,6 +64,13 @@ typedef struct batchcfg_site_options {
     const char *host_name;
 
     const char *release; /* whose rules apply, such as cesm-2.1; default: told from the files */
+
+    batchcfg_reader reader; /* default: the disk */
+    void *context;          /* for the reader */
+
+    /* From batchcfg_locate. Those of its files that exist are read, on top of `srcroot` or
+     * `machines_dir`, and before `files`. ~/.cime is then read only if it is the location. */
+    const batchcfg_location *location;
 } batchcfg_site_options;
 
 #define BATCHCFG_SITE_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_site_options)
@@ -45,6 +82,14 @@ BATCHCFG_API batchcfg_status batchcfg_site_load(const batchcfg_site_options *opt
                                                 batchcfg_diagnostics *diagnostics,
                                                 batchcfg_site **site);
 BATCHCFG_API void batchcfg_site_free(batchcfg_site *site);
+
+/* Finds the site that a file belongs to, as lint does. The file need not exist. If several sites
+ * include it, this is the nearest. Of the options, it uses `srcroot` or `machines_dir`, the home
+ * folder and the reader. */
+BATCHCFG_API batchcfg_status batchcfg_locate(const char *path, const batchcfg_site_options *options,
+                                             batchcfg_diagnostics *diagnostics,
+                                             batchcfg_location **location);
+BATCHCFG_API void batchcfg_location_free(batchcfg_location *location);
 
 /* Checks a batch file, or a catalogue machine file, against its schema, and reads its patterns,
  * numbers and times. BATCHCFG_INVALID if any of that fails. */

@@ -2,17 +2,17 @@
 
 #include "analysis/condition.h"
 #include "analysis/narrow.h"
-#include "analysis/pins.h"
 #include "analysis/proof.h"
 #include "analysis/queue_table.h"
 #include "analysis/survey_lines.h"
 #include "analysis/survey_queues.h"
+#include "site/expectation_files.h"
 
 struct surveyor {
     struct arena *arena;
     struct arena *scratch;
     struct platform platform;
-    const struct pin_file *file; /* the one being read */
+    const struct expectation_file *file; /* the one being read */
     LIST(const batchcfg_expectation *) expectations;
 };
 
@@ -50,7 +50,8 @@ static void add_expectations_of_file(void *context)
 {
     struct surveyor *surveyor = context;
     struct arena *scratch = surveyor->scratch;
-    expectation_list list = pin_file_read(&(struct findings){.arena = scratch}, surveyor->file);
+    expectation_list list = expectation_file_read(&(struct findings){.arena = scratch},
+                                                  surveyor->platform.site, surveyor->file);
     FOR_EACH (const struct expectation *, expectation, list)
         if (expectation_is_for(scratch, *expectation, &surveyor->platform)) {
             proof_list proofs = prove(scratch, &surveyor->platform, *expectation);
@@ -62,10 +63,10 @@ static void add_expectations_of_file(void *context)
 /* A file that is at fault is for lint to report. */
 static void add_expectations(struct surveyor *surveyor, batchcfg_survey *survey)
 {
-    pin_file_list files = pin_files_of(surveyor->scratch, surveyor->platform.site);
-    FOR_EACH (const struct pin_file, file, files) {
+    expectation_file_list files = expectation_files_of(surveyor->scratch, surveyor->platform.site);
+    FOR_EACH (const struct expectation_file, file, files) {
         surveyor->file = file;
-        if (pin_file_is_for(surveyor->scratch, file, &surveyor->platform))
+        if (expectation_file_is_for(surveyor->scratch, file, &surveyor->platform))
             guard_try(add_expectations_of_file, surveyor);
     }
     survey->expectations = surveyor->expectations.items;

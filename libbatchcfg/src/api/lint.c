@@ -19,6 +19,9 @@ static batchcfg_lint_options checked_options(struct call *call, const batchcfg_l
         refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
     if (options.write_baseline && !options.baseline)
         refuse_misuse(call->findings, "write_baseline needs the path in baseline");
+    if (options.fix && options.reader)
+        refuse_misuse(call->findings,
+                      "fix edits the files on disk, and so cannot go with a reader");
     if (options.release)
         release_named(call->findings, options.release);
     return options;

@@ -3,18 +3,38 @@
 
 #include "api/call.h"
 #include "resolve/overlay_checks.h"
-#include "site/load.h"
+#include "site/expectation.h"
+#include "site/locator.h"
 #include "site/validate.h"
+
+static batchcfg_site_options checked_options(struct call *call, const batchcfg_site_options *given)
+{
+    batchcfg_site_options options;
+    require_options(call, &options, sizeof options, given);
+    require_files(call, options.files, options.file_count, "files");
+    require_files(call, options.overlays, options.overlay_count, "overlays");
+    if (!!options.srcroot + !!options.machines_dir + !!options.caseroot > 1)
+        refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
+    if (options.location && options.caseroot)
+        refuse_misuse(call->findings, "a case has its own files, and so cannot go with a location");
+    return options;
+}
+
+static struct site_request request_at_location(struct call *call, batchcfg_site_options options)
+{
+    const batchcfg_location *given = options.location;
+    batchcfg_file extra = {.path = given->extra};
+    struct location location = {
+        .top = given->folder, .machine = given->machine, .extra = extra.path ? &extra : NULL};
+    struct locator locator = locator_from(call->arena, call->findings, &options);
+    return location_request(&locator, &location, options, NULL);
+}
 
 static void load(struct call *call)
 {
-    struct site_request request = {0};
-    const batchcfg_site_options *options = &request.options;
-    require_options(call, &request.options, sizeof request.options, call->arguments);
-    require_files(call, options->files, options->file_count, "files");
-    require_files(call, options->overlays, options->overlay_count, "overlays");
-    if (!!options->srcroot + !!options->machines_dir + !!options->caseroot > 1)
-        refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
+    struct site_request request = {.options = checked_options(call, call->arguments)};
+    if (request.options.location)
+        request = request_at_location(call, request.options);
     site_load(call->arena, call->findings, &request, call->result);
     require_overlay_machines(call->findings, call->result);
 }
@@ -47,6 +67,50 @@ void batchcfg_site_free(batchcfg_site *site)
 {
     if (site)
         let_go(site);
+}
+
+void batchcfg_content_add(batchcfg_content *content, const void *data, size_t size)
+{
+    content_add(content, data, size);
+}
+
+struct locate_call {
+    const char *path;
+    const batchcfg_site_options *options;
+};
+
+static void locate_path(struct call *call)
+{
+    const struct locate_call *given = call->arguments;
+    struct arena *arena = call->arena;
+    require_argument(call, given->path, "path");
+    batchcfg_site_options options = checked_options(call, given->options);
+    struct locator locator = locator_from(arena, call->findings, &options);
+    const char *path = text_or(expected_batch_path(arena, given->path), given->path);
+    location_list found = locate(&locator, &(batchcfg_file){.path = path});
+    batchcfg_location *location = call->result;
+    location->folder = text_copy(arena, found.items->top);
+    location->extra = found.items->extra ? text_copy(arena, path) : NULL;
+    location->machine = location->extra ? NULL : found.items->machine;
+    FOR_EACH (const struct location, other, found)
+        if (!text_equal(other->machine, location->machine))
+            location->machine = NULL;
+}
+
+batchcfg_status batchcfg_locate(const char *path, const batchcfg_site_options *options,
+                                batchcfg_diagnostics *diagnostics, batchcfg_location **location)
+{
+    batchcfg_status status;
+    if (!location)
+        return call_misuse(diagnostics, NO_RESULT_POINTER);
+    *location = call_run(locate_path, &(struct locate_call){path, options}, sizeof **location,
+                         diagnostics, &status);
+    return status;
+}
+
+void batchcfg_location_free(batchcfg_location *location)
+{
+    arena_free_handle(location);
 }
 
 static void validate(struct call *call)

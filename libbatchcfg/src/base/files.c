@@ -170,10 +170,15 @@ static void read_from_disk(struct arena *arena, struct findings *findings, struc
         guard_raise(status);
 }
 
+const char *source_name(const batchcfg_file *file)
+{
+    return text_or(file->path, "(memory)");
+}
+
 struct source *file_read(struct arena *arena, struct findings *findings, const batchcfg_file *file)
 {
     struct source *source = NEW(arena, struct source);
-    source->path = text_copy(arena, text_or(file->path, "(memory)"));
+    source->path = text_copy(arena, source_name(file));
     const struct embedded_file *embedded = find_embedded(source->path);
     if (file->data) {
         check_size(findings, source, file->size);
@@ -201,15 +206,4 @@ const char *source_plain_text(struct arena *arena, struct findings *findings,
         refuse(findings, &(struct place){.source = source}, RULE_ENCODING, "save it as UTF-8",
                "the file holds NUL bytes, as binary and UTF-16 files do");
     return text_replace(arena, source->text + place_start(source).offset, "\r\n", "\n");
-}
-
-const char *path_above(struct arena *arena, const char *folder)
-{
-    bool has_own_name = text_equal(path_name(path_absolute(arena, folder)), path_name(folder));
-    return has_own_name ? path_folder(arena, folder) : path_join(arena, folder, "..");
-}
-
-bool folder_has_file(struct arena *arena, const char *folder, const char *name)
-{
-    return file_exists(path_join(arena, folder, name));
 }

@@ -12,17 +12,16 @@ const char *path_name(const char *path);
 /* From the root, with links resolved if the path exists. */
 const char *path_absolute(struct arena *arena, const char *path);
 
-/* The folder around a folder, spelt as that one is where this can be done. */
-const char *path_above(struct arena *arena, const char *folder);
-
 bool file_exists(const char *path); /* and is a regular file */
 bool folder_exists(const char *path);
-bool folder_has_file(struct arena *arena, const char *folder, const char *name);
 bool path_is_link(const char *path);
 bool files_are_same(const char *a, const char *b);
 
 /* The names of the folders inside one, sorted, without the hidden ones. */
 string_list folder_subfolders(struct arena *arena, const char *path);
+
+/* How messages name a file. */
+const char *source_name(const batchcfg_file *file);
 
 /* Reads a file, or copies one from memory. It refuses one that is over MAX_FILE_SIZE. */
 struct source *file_read(struct arena *arena, struct findings *findings, const batchcfg_file *file);

@@ -9,7 +9,7 @@ struct checker {
     struct arena *arena;
     const struct expectation_check *check;
     const struct batchcfg_site *site;
-    const struct pin_file *file;
+    const struct expectation_file *file;
     const struct expectation *expectation;
 };
 
@@ -140,7 +140,7 @@ static bool is_served(const struct checker *checker, const struct platform *plat
     const struct machine *machine = platform->machine;
     return (machine->at || machine->faults.list.count > 0 || !checker->site->has_machines_file) &&
            text_equal(text_or(checker->check->machine, machine->name), machine->name) &&
-           pin_file_is_for(checker->arena, checker->file, platform);
+           expectation_file_is_for(checker->arena, checker->file, platform);
 }
 
 static void check_one(const struct checker *checker, const string_list *served)
@@ -168,7 +168,8 @@ static void check_file(void *context)
     }
     if (checker->check->machine && served.count == 0)
         return;
-    expectation_list expectations = pin_file_read(checker->check->report, checker->file);
+    expectation_list expectations =
+        expectation_file_read(checker->check->report, site, checker->file);
     FOR_EACH (const struct expectation *, expectation, expectations) {
         checker->expectation = *expectation;
         check_one(checker, &served);
@@ -176,11 +177,11 @@ static void check_file(void *context)
 }
 
 bool check_expectations(struct arena *arena, const struct expectation_check *check,
-                        const struct batchcfg_site *site, const pin_file_list *files)
+                        const struct batchcfg_site *site, const expectation_file_list *files)
 {
     bool all_read = true;
     struct checker checker = {.arena = arena_child(arena), .check = check, .site = site};
-    FOR_EACH (const struct pin_file, file, *files) {
+    FOR_EACH (const struct expectation_file, file, *files) {
         if (text_starts(file->path, BUILTIN)) /* a user's files may mean to depart from these */
             continue;
         checker.file = file;
@@ -189,6 +190,77 @@ bool check_expectations(struct arena *arena, const struct expectation_check *che
             guard_raise(status);
         all_read &= status != BATCHCFG_IO;
         arena_reset(checker.arena);
+    }
+    return all_read;
+}
+
+/* ---- The sites of the linted files ---- */
+
+struct located_site {
+    struct location location;
+    expectation_file_list files;
+    struct site_request request;
+    struct findings faults;
+    struct batchcfg_site site;
+};
+
+typedef LIST(struct located_site *) located_site_list;
+
+static struct located_site *site_at(const struct storage *storage, located_site_list *sites,
+                                    const struct location *location)
+{
+    FOR_EACH (struct located_site *, each, *sites)
+        if (!location->extra && !(*each)->location.extra &&
+            storage_same(storage, (*each)->location.top, location->top))
+            return *each;
+    struct located_site *added = NEW(storage->arena, struct located_site);
+    added->location = *location;
+    added->faults.arena = storage->arena;
+    LIST_PUSH(storage->arena, *sites, added);
+    return added;
+}
+
+static void load(void *context)
+{
+    struct located_site *located = context;
+    struct batchcfg_site *site = &located->site;
+    site_load(located->faults.arena, &located->faults, &located->request, site);
+    /* With no model at hand, a block's machine is taken to be one of the model's. */
+    site->has_machines_file &= site->options.srcroot || site->options.machines_dir;
+}
+
+static bool check_located_site(const struct expectation_check *check, struct located_site *located)
+{
+    if (guard_try(load, located))
+        return check_expectations(located->faults.arena, check, &located->site, &located->files);
+    const batchcfg_diagnostic *fault = LIST_LAST(located->faults.list);
+    if (!strings_contain(check->disabled, rule_table[RULE_UNCHECKED_EXPECTATION].name))
+        FOR_EACH (const struct expectation_file, file, located->files)
+            add_error(check->report,
+                      &(struct place){.source = &(struct source){.path = file->path}},
+                      RULE_UNCHECKED_EXPECTATION, NULL,
+                      "nothing here can be proved, since %s does not load: %s",
+                      text_or(fault->file, "its site"), fault->message);
+    return true;
+}
+
+bool check_expectations_of_files(struct locator *locator, const struct expectation_check *check,
+                                 const file_list *files, const batchcfg_site_options *options,
+                                 const char *named)
+{
+    located_site_list sites = {0};
+    FOR_EACH (const batchcfg_file, file, *files) {
+        location_list locations = locate(locator, file);
+        FOR_EACH (const struct location, location, locations)
+            expectation_files_add(locator, location, named,
+                                  &site_at(&locator->storage, &sites, location)->files);
+    }
+    bool all_read = true;
+    FOR_EACH (struct located_site *, site, sites) {
+        if ((*site)->files.count == 0)
+            continue;
+        (*site)->request = location_request(locator, &(*site)->location, *options, NULL);
+        all_read &= check_located_site(check, *site);
     }
     return all_read;
 }

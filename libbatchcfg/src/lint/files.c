@@ -1,17 +1,16 @@
 #include "lint/files.h"
 
-#include "base/files.h"
 #include "base/guard.h"
 #include "base/suggest.h"
 #include "lint/characters.h"
 #include "lint/comments.h"
-#include "lint/context.h"
+#include "lint/expectations.h"
 #include "lint/families.h"
 #include "lint/fix.h"
 #include "lint/inputs.h"
 #include "lint/publish.h"
 #include "lint/queue_limits.h"
-#include "site/belonging.h"
+#include "site/dating.h"
 #include "site/folders.h"
 
 #include <stdlib.h>
@@ -25,8 +24,9 @@ struct run {
     string_list disabled;
     string_list variables;
     struct publisher *publisher;
-    file_list files; /* that were named, or found in a folder that was */
-    bool saw_pins;   /* beside a batch file that was read for one of them */
+    struct locator *locator;
+    batchcfg_site_options site_options; /* what every site that is loaded shares */
+    file_list files;                    /* that were named, or found in a folder that was */
 };
 
 /* One reading of one file or one case directory or, with neither, of the overlays. */
@@ -35,6 +35,7 @@ struct pass {
     const batchcfg_file *file;
     const char *caseroot;
     const struct document *document; /* the file's; NULL if it could not be parsed */
+    const struct document *includer; /* of the file, or NULL */
     const struct source *unparsed;   /* and then its text, if that could be read */
     struct findings faults; /* that keep the rules from running, on the file or on a block */
     struct linter linter;
@@ -104,12 +105,13 @@ static void run_rules(const struct run *run, struct linter *linter)
               compare_findings);
 }
 
-static bool is_in_targets(const struct linter *linter, const char *path)
+/* An included file is judged as a part of its includer, but only what lies in it is reported. */
+static bool is_reported(const struct pass *pass, const char *path)
 {
-    FOR_EACH (const struct document *, target, linter->targets)
-        FOR_EACH (const struct source *, source, (*target)->sources)
-            if (text_equal(path, (*source)->path))
-                return true;
+    const struct storage *storage = &pass->run->locator->storage;
+    FOR_EACH (const struct document *, target, pass->linter.targets)
+        if (document_has_file(storage, *target == pass->includer ? pass->document : *target, path))
+            return true;
     return false;
 }
 
@@ -117,8 +119,18 @@ static bool is_in_targets(const struct linter *linter, const char *path)
 static void collect_faults(struct pass *pass)
 {
     FOR_EACH (batchcfg_diagnostic *, fault, pass->linter.site->block_faults.list)
-        if (is_in_targets(&pass->linter, (*fault)->file))
+        if ((*fault)->file && is_reported(pass, (*fault)->file))
             LIST_PUSH(pass->linter.arena, pass->faults.list, *fault);
+}
+
+static void drop_unreported(struct pass *pass)
+{
+    finding_list *findings = &pass->linter.findings;
+    size_t kept = 0;
+    FOR_EACH (struct lint_finding *, finding, *findings)
+        if (is_reported(pass, (*finding)->place.source->path))
+            findings->items[kept++] = *finding;
+    findings->count = kept;
 }
 
 static void target_overlays(struct linter *linter)
@@ -131,24 +143,79 @@ static void target_overlays(struct linter *linter)
             }
 }
 
+static void load(struct pass *pass, const struct site_request *request)
+{
+    struct linter *linter = &pass->linter;
+    struct batchcfg_site *site = NEW(linter->arena, struct batchcfg_site);
+    site_load(linter->arena, &pass->faults, request, site);
+    if (request->document && !request->options.release && !request->options.srcroot)
+        doubt_release(&site->release, request->document);
+    linter->site = site;
+    linter->is_partial = request->is_partial;
+    linter->skips_folders = request->only_folder != NULL;
+}
+
+/* The faults of a machine's own folder are kept with the machine. Its blocks' are reported later.
+ */
+static void refuse_folder_faults(struct pass *pass, const char *machine)
+{
+    const struct machine *owner = machine ? map_get(&pass->linter.site->machines, machine) : NULL;
+    if (owner && (owner->blocks.count == 0 ||
+                  (pass->document->kind == BATCH_DOCUMENT && !pass->document->first_machine)))
+        findings_refuse_faults(&pass->faults, &owner->faults);
+}
+
+static void load_site_of_file(struct pass *pass)
+{
+    struct locator *locator = pass->run->locator;
+    const struct location *location = locate(locator, pass->file).items;
+    const struct document *target = location_read(locator, &pass->faults, location, pass->file);
+    pass->document = target;
+    if (location->includer &&
+        !storage_same(&locator->storage, location->includer, pass->file->path))
+        target = pass->includer = location_read(locator, &pass->faults, location,
+                                                &(batchcfg_file){.path = location->includer});
+    LIST_PUSH(pass->linter.arena, pass->linter.targets, target);
+    struct site_request request =
+        location_request(locator, location, pass->run->site_options, target);
+    request.document = target;
+    /* The catalogue stands in for an absent model, which only an overlay can be blamed for. */
+    request.options.no_builtin_machines = request.no_builtin_blocks = !document_is_overlay(target);
+    if (location->machine &&
+        request.options.no_user_config) /* the other machines cannot bear on it */
+        request.only_folder = location->machine;
+    load(pass, &request);
+    refuse_folder_faults(pass, location->machine);
+}
+
+/* Its copies of the blocks are the targets. */
+static void load_case(struct pass *pass)
+{
+    struct linter *linter = &pass->linter;
+    struct site_request request = {.options = pass->run->site_options};
+    request.options.caseroot = pass->caseroot;
+    request.options.srcroot = request.options.machines_dir = NULL;
+    load(pass, &request);
+    FOR_EACH (const struct document *, file, linter->site->batch_files)
+        LIST_PUSH(linter->arena, linter->targets, *file);
+    FOR_EACH (const struct document *, file, linter->site->machine_files)
+        LIST_PUSH(linter->arena, linter->targets, *file);
+}
+
 static void read_and_check(void *context)
 {
     struct pass *pass = context;
-    struct linter *linter = &pass->linter;
-    const batchcfg_lint_options *options = pass->run->options;
-    if (pass->file) {
-        const char *source = source_folder(&pass->faults, options->srcroot, options->machines_dir);
-        pass->document = document_read_in_place(linter->arena, &pass->faults, pass->file, source);
-        LIST_PUSH(linter->arena, linter->targets, pass->document);
-    }
-    if (pass->caseroot)
-        load_case_context(linter, &pass->faults, options, pass->caseroot);
+    if (pass->file)
+        load_site_of_file(pass);
+    else if (pass->caseroot)
+        load_case(pass);
     else
-        load_context(linter, &pass->faults, options, pass->document,
-                     pass->file && !pass->file->data);
-    target_overlays(linter);
+        load(pass, &(struct site_request){.options = pass->run->site_options});
+    target_overlays(&pass->linter);
     collect_faults(pass);
-    run_rules(pass->run, linter);
+    run_rules(pass->run, &pass->linter);
+    if (pass->includer)
+        drop_unreported(pass);
 }
 
 /* A pasted character may be why the rules could not run. */
@@ -156,13 +223,15 @@ static void check_bytes(void *context)
 {
     struct pass *pass = context;
     struct linter *linter = &pass->linter;
+    const struct storage *storage = &pass->run->locator->storage;
     linter->findings.count = 0;
     if (pass->document) {
         FOR_EACH (const struct source *, source, pass->document->sources)
             check_characters(linter, *source, pass->document);
-    } else if (pass->file->data || file_exists(pass->file->path)) { /* a pipe is empty by now */
+    } else if (pass->file->data ||
+               storage_has_file(storage, pass->file->path)) { /* a pipe is empty by now */
         pass->unparsed =
-            file_read(linter->arena, &(struct findings){.arena = linter->arena}, pass->file);
+            storage_read(storage, &(struct findings){.arena = linter->arena}, pass->file);
         check_characters(linter, pass->unparsed, NULL);
     }
     drop_disabled(pass->run, &linter->findings);
@@ -209,6 +278,9 @@ static void fix(void *context)
         offer_switch_edits(pass, &pass->linter);
     FOR_EACH (const struct source *, source, pass->document->sources)
         fix_source(pass, *source);
+    if (pass->includer)
+        FOR_EACH (const struct source *, source, pass->includer->sources)
+            fix_source(pass, *source);
 }
 
 static void publish(const struct pass *pass)
@@ -218,7 +290,7 @@ static void publish(const struct pass *pass)
     publish_faults(publisher, &pass->faults);
     FOR_EACH (const struct document *, target, pass->linter.targets)
         FOR_EACH (const struct source *, source, (*target)->sources)
-            if (publisher->baseline && rules_ran)
+            if (publisher->baseline && rules_ran && is_reported(pass, (*source)->path))
                 baseline_start_file(publisher->baseline, *source);
     struct baseline *baseline = publisher->baseline;
     publisher->baseline = rules_ran ? baseline : NULL; /* it cannot accept a file that is unread */
@@ -230,12 +302,12 @@ static void publish(const struct pass *pass)
 static bool check_expectations_of_case(const struct pass *pass)
 {
     const struct run *run = pass->run;
-    pin_file_list pins = {0};
+    expectation_file_list files = {0};
     if (!pass->caseroot || !run->options->expect)
         return true;
-    LIST_PUSH(pass->linter.arena, pins, (struct pin_file){run->options->expect, NULL});
+    LIST_PUSH(pass->linter.arena, files, (struct expectation_file){run->options->expect, NULL});
     struct expectation_check check = {.report = run->report, .disabled = &run->disabled};
-    return check_expectations(pass->linter.arena, &check, pass->linter.site, &pins);
+    return check_expectations(pass->linter.arena, &check, pass->linter.site, &files);
 }
 
 static struct pass *read_input(struct arena *arena, const struct run *run,
@@ -256,21 +328,12 @@ static struct pass *read_input(struct arena *arena, const struct run *run,
     return pass;
 }
 
-static bool has_pins_beside_batch_files(struct arena *arena, const struct batchcfg_site *site)
-{
-    pin_file_list pins = {0};
-    FOR_EACH (const struct document *, document, site->batch_files)
-        pin_files_add_all(arena, &pins, *document);
-    return pins.count > 0;
-}
-
 /* Says whether everything could be read. */
-static bool lint_input(struct arena *arena, struct run *run, const batchcfg_file *file,
+static bool lint_input(struct arena *arena, const struct run *run, const batchcfg_file *file,
                        const char *caseroot)
 {
     const struct pass *pass = read_input(arena, run, file, caseroot);
     publish(pass);
-    run->saw_pins |= pass->linter.site && has_pins_beside_batch_files(arena, pass->linter.site);
     return pass->status == BATCHCFG_OK ? check_expectations_of_case(pass)
                                        : pass->status != BATCHCFG_IO;
 }
@@ -290,20 +353,41 @@ static bool fix_files(struct arena *arena, const struct run *run)
             all_written &= guard_try(fix, pass);
             edited |= pass->edited;
         }
+        /* A mended file may turn out to include others. */
+        run->locator->inclusions = (struct map){0};
     }
     return all_written;
+}
+
+/* Every site is loaded with these, and so sees the files that are in memory. */
+static batchcfg_site_options site_options_of(struct arena *arena, const batchcfg_file *files,
+                                             size_t count, const batchcfg_lint_options *options)
+{
+    struct storage storage = storage_with_files(
+        &(struct storage){arena, options->reader, options->context}, files, count);
+    return (batchcfg_site_options){.srcroot = options->srcroot,
+                                   .machines_dir = options->machines_dir,
+                                   .no_user_config = true,
+                                   .overlays = options->overlays,
+                                   .overlay_count = options->overlay_count,
+                                   .release = options->release,
+                                   .reader = storage.reader,
+                                   .context = storage.context};
 }
 
 void lint_files(struct arena *arena, struct findings *report, const batchcfg_file *files,
                 size_t count, const batchcfg_lint_options *options)
 {
     struct run run = start_run(arena, report, options);
-    struct inputs inputs = find_inputs(arena, report, files, count, options);
+    run.site_options = site_options_of(arena, files, count, options);
+    struct locator locator = locator_from(arena, report, &run.site_options);
+    run.locator = &locator;
+    struct inputs inputs = find_inputs(run.locator, report, files, count, options);
     run.files = inputs.files;
     if (options->baseline)
         run.publisher->baseline =
             baseline_open(arena, report, options->baseline, options->write_baseline);
-    struct arena *scratch = arena_child(arena);
+    struct arena *scratch = run.locator->storage.arena = arena_child(arena);
     bool all_read = !options->fix || fix_files(scratch, &run);
     FOR_EACH (const batchcfg_file, file, run.files)
         all_read &= lint_input(scratch, &run, file, NULL);
@@ -313,7 +397,8 @@ void lint_files(struct arena *arena, struct findings *report, const batchcfg_fil
         all_read = lint_input(scratch, &run, NULL, NULL);
     arena_reset(scratch);
     struct expectation_check check = {.report = report, .disabled = &run.disabled};
-    all_read &= check_expectations_of_files(scratch, &check, &run.files, options, run.saw_pins);
+    all_read &= check_expectations_of_files(run.locator, &check, &run.files, &run.site_options,
+                                            options->expect);
     if (!all_read)
         guard_raise(BATCHCFG_IO);
     if (options->write_baseline)
@@ -361,9 +446,9 @@ void lint_loaded_site(struct arena *arena, struct findings *report,
     if (only)
         keep_machine(only, &linter.findings);
     publish_findings(run.publisher, &linter.findings);
-    pin_file_list pins = pin_files_of(arena, site);
+    expectation_file_list files = expectation_files_of(arena, site);
     check_expectations(arena, &(struct expectation_check){report, &run.disabled, options->machine},
-                       site, &pins);
+                       site, &files);
     if (findings_reach(report, BATCHCFG_WARNING))
         guard_raise(BATCHCFG_INVALID);
 }

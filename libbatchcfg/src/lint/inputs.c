@@ -1,71 +1,50 @@
 #include "lint/inputs.h"
 
-#include "base/files.h"
-#include "site/belonging.h"
+#include "site/expectation.h"
 #include "site/folders.h"
 
-#include <errno.h>
-
-static void add_new(struct arena *arena, file_list *files, batchcfg_file file)
+static void add_new(const struct storage *storage, batchcfg_file file, file_list *files)
 {
     FOR_EACH (const batchcfg_file, listed, *files)
-        if (!listed->data && !file.data && files_are_same(listed->path, file.path))
+        if (!listed->data && !file.data && storage_same(storage, listed->path, file.path))
             return;
-    LIST_PUSH(arena, *files, file);
+    LIST_PUSH(storage->arena, *files, file);
 }
 
-/* Says whether it is there. */
-static bool add_if_present(struct arena *arena, const char *folder, const char *name,
-                           file_list *files)
+/* Says whether there are any. */
+static bool add_files_under(const struct storage *storage, const char *folder, file_list *files)
 {
-    const char *path = path_join(arena, folder, name);
-    if (file_exists(path))
-        add_new(arena, files, (batchcfg_file){.path = path});
-    return file_exists(path);
-}
-
-static bool add_files_in(struct arena *arena, const char *folder, file_list *files)
-{
-    bool has_batch_file = add_if_present(arena, folder, BATCH_FILE, files);
-    return add_if_present(arena, folder, MACHINES_FILE, files) || has_batch_file;
-}
-
-/* Its own files, and those of each machine's folder in it. Says whether there are any. */
-static bool add_files_under(struct arena *arena, const char *folder, file_list *files)
-{
-    bool found = add_files_in(arena, folder, files);
-    string_list names = folder_subfolders(arena, folder);
-    FOR_EACH (const char *, name, names)
-        found |= add_files_in(arena, path_join(arena, folder, *name), files);
-    return found;
+    string_list paths = usual_files_under(storage, folder);
+    FOR_EACH (const char *, path, paths)
+        add_new(storage, (batchcfg_file){.path = *path}, files);
+    return paths.count > 0;
 }
 
 /* A folder may have expectations, and no batch file of its own. */
-static bool add_stand_ins(struct arena *arena, const char *batch, file_list *files)
+static bool add_stand_ins(const struct locator *locator, const char *batch, file_list *files)
 {
-    const char *folder = path_folder(arena, batch);
+    const struct storage *storage = &locator->storage;
+    const char *folder = path_folder(storage->arena, batch);
     return text_equal(path_name(batch), BATCH_FILE) &&
-           (add_if_present(arena, folder, MACHINES_FILE, files) ||
-            add_files_under(arena, folder, files) ||
-            add_files_under(arena, locate_folder(arena, folder, NULL).top, files));
+           (add_files_under(storage, folder, files) ||
+            add_files_under(storage, locate_folder(locator, folder).top, files));
 }
 
-static void add_file(struct arena *arena, const batchcfg_file *file, file_list *files)
+static void add_file(const struct locator *locator, const batchcfg_file *file, file_list *files)
 {
-    const char *batch = file->data ? NULL : expected_batch_path(arena, file->path);
-    if (!batch || !file_exists(file->path))
-        add_new(arena, files, *file);
-    else if (file_exists(batch) || !add_stand_ins(arena, batch, files))
-        add_new(arena, files, (batchcfg_file){.path = batch});
+    const struct storage *storage = &locator->storage;
+    const char *batch = file->path ? expected_batch_path(storage->arena, file->path) : NULL;
+    if (!batch || !storage_has_file(storage, file->path))
+        add_new(storage, *file, files);
+    else if (storage_has_file(storage, batch) || !add_stand_ins(locator, batch, files))
+        add_new(storage, (batchcfg_file){.path = batch}, files);
 }
 
-static void add_machines_folder(struct findings *findings, struct arena *arena, const char *folder,
-                                file_list *files)
+static void add_machines_folder(const struct storage *storage, struct findings *findings,
+                                const char *folder, file_list *files)
 {
-    if (!folder_exists(folder))
-        refuse_io(findings, "read the machines folder", folder,
-                  file_exists(folder) ? ENOTDIR : ENOENT);
-    if (add_files_under(arena, folder, files))
+    require_machines_folder(storage, findings, folder);
+    if (add_files_under(storage, folder, files))
         return;
     add_error(findings, NULL, RULE_IO,
               "name a checkout, a machines folder, a case directory or files",
@@ -73,46 +52,25 @@ static void add_machines_folder(struct findings *findings, struct arena *arena, 
     guard_raise(BATCHCFG_IO);
 }
 
-struct search {
-    struct findings ignored;
-    const char *folder;
-};
-
-static void enter_checkout(void *context)
-{
-    struct search *search = context;
-    search->folder = site_machines_folder(search->ignored.arena, &search->ignored, search->folder);
-}
-
-static void add_folder(struct findings *findings, struct arena *arena, const char *folder,
-                       struct inputs *inputs)
-{
-    if (folder_has_file(arena, folder, "env_case.xml")) {
-        LIST_PUSH(arena, inputs->cases, folder);
-        return;
-    }
-    struct search search = {{.arena = arena}, folder};
-    guard_run(enter_checkout, &search);
-    add_machines_folder(findings, arena, search.folder, &inputs->files);
-}
-
-struct inputs find_inputs(struct arena *arena, struct findings *findings,
+struct inputs find_inputs(const struct locator *locator, struct findings *findings,
                           const batchcfg_file *files, size_t count,
                           const batchcfg_lint_options *options)
 {
+    const struct storage *storage = &locator->storage;
     struct inputs inputs = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!files[i].data && folder_exists(files[i].path))
-            add_folder(findings, arena, files[i].path, &inputs);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = files[i].path;
+        if (files[i].data || !storage_has_folder(storage, path))
+            add_file(locator, &files[i], &inputs.files);
+        else if (folder_has_file(storage, path, "env_case.xml"))
+            LIST_PUSH(storage->arena, inputs.cases, path);
         else
-            add_file(arena, &files[i], &inputs.files);
+            add_machines_folder(storage, findings, text_or(checkout_machines(storage, path), path),
+                                &inputs.files);
+    }
     if (options->caseroot)
-        LIST_PUSH(arena, inputs.cases, options->caseroot);
-    const char *tree = options->machines_dir;
-    if (count + options->overlay_count > 0 || (!tree && !options->srcroot))
-        return inputs;
-    add_machines_folder(findings, arena,
-                        tree ? tree : site_machines_folder(arena, findings, options->srcroot),
-                        &inputs.files);
+        LIST_PUSH(storage->arena, inputs.cases, options->caseroot);
+    if (count + options->overlay_count == 0 && locator->source)
+        add_machines_folder(storage, findings, locator->source, &inputs.files);
     return inputs;
 }

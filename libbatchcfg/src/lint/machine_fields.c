@@ -114,10 +114,11 @@ static void check_folder(struct linter *linter)
 {
     struct arena *arena = linter->arena;
     const struct machine *machine = linter->platform->machine;
-    const char *folder = path_absolute(arena, path_folder(arena, machine->at->source->path));
+    struct storage storage = site_storage(arena, linter->site);
+    const char *folder = storage_absolute(&storage, path_folder(arena, machine->at->source->path));
     const char *above = path_join(arena, path_folder(arena, folder), "config_machines.xml");
     if (!enclosing_place(machine->at) && !text_equal(path_name(folder), machine->name) &&
-        file_exists(above))
+        storage_has_file(&storage, above))
         lint_report(linter, WARNING, machine->at, "MACH", RULE_ORPHANED_BLOCK,
                     "name the folder after the machine",
                     "this file is for %s, but CIME reads its folder only for %s", machine->name,

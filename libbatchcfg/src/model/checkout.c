@@ -1,6 +1,5 @@
 #include "model/checkout.h"
 
-#include "base/files.h"
 #include "base/guard.h"
 #include "base/pattern.h"
 #include "xml/entities.h"
@@ -18,6 +17,7 @@ struct reading {
 };
 
 struct checkout {
+    struct storage storage;
     const char *root;
     const char *shown_root;
     const char *model;
@@ -35,10 +35,13 @@ static void close_checkout(void *object)
     }
 }
 
-struct checkout *checkout_open(struct arena *arena, const char *srcroot, const char *model)
+struct checkout *checkout_open(const struct storage *storage, const char *srcroot,
+                               const char *model)
 {
+    struct arena *arena = storage->arena;
     struct checkout *checkout = NEW(arena, struct checkout);
-    checkout->root = path_absolute(arena, srcroot);
+    checkout->storage = *storage;
+    checkout->root = storage_absolute(storage, srcroot);
     checkout->shown_root = text_copy(arena, srcroot);
     checkout->model = model;
     atomic_init(&checkout->readings, NULL);
@@ -54,6 +57,11 @@ const char *checkout_root(const struct checkout *checkout)
 const char *checkout_model(const struct checkout *checkout)
 {
     return checkout->model;
+}
+
+struct storage checkout_storage(struct arena *arena, const struct checkout *checkout)
+{
+    return (struct storage){arena, checkout->storage.reader, checkout->storage.context};
 }
 
 static const char *show(struct arena *arena, const struct checkout *checkout, const char *path)
@@ -73,10 +81,11 @@ typedef const void *reading_fn(const struct model_reader *reader, const struct r
 
 static const void *read_xml(const struct model_reader *reader, const struct reading *reading)
 {
-    struct source *file = path_read(reading->arena, reader->findings, reading->path);
+    struct storage storage = checkout_storage(reading->arena, reader->checkout);
+    struct source *file =
+        storage_read(&storage, reader->findings, &(batchcfg_file){.path = reading->path});
     entities_write_out(reading->arena, reader->findings, file);
-    struct xml_document *document =
-        xml_load_until(reading->arena, reader->findings, file, reading->goal);
+    struct xml_document *document = xml_load_until(&storage, reader->findings, file, reading->goal);
     FOR_EACH (const struct source *, source, document->sources)
         ((struct source *)*source)->path = show(reading->arena, reader->checkout, (*source)->path);
     return document->root;
@@ -84,7 +93,9 @@ static const void *read_xml(const struct model_reader *reader, const struct read
 
 static const void *read_text(const struct model_reader *reader, const struct reading *reading)
 {
-    struct source *source = path_read(reading->arena, reader->findings, reading->path);
+    struct storage storage = checkout_storage(reading->arena, reader->checkout);
+    struct source *source =
+        storage_read(&storage, reader->findings, &(batchcfg_file){.path = reading->path});
     source->path = show(reading->arena, reader->checkout, reading->path);
     source->text = source_plain_text(reading->arena, reader->findings, source);
     source->size = strlen(source->text);
@@ -109,7 +120,8 @@ static const void *read_and_keep(const struct model_reader *reader, const char *
     reading->arena = arena;
     reading->path = text_copy(arena, path);
     reading->goal = (struct xml_goal){text_copy(arena, goal.name), text_copy(arena, goal.id)};
-    reading->content = file_exists(path) ? read(reader, reading) : NULL;
+    struct storage storage = checkout_storage(reader->arena, reader->checkout);
+    reading->content = storage_has_file(&storage, path) ? read(reader, reading) : NULL;
     *owner = NULL;
     while (!atomic_compare_exchange_weak(&reader->checkout->readings, &reading->next, reading))
         continue;

@@ -1,16 +1,17 @@
 /* A model's source tree, whose files are read when a call first needs them, and then kept. */
 #pragma once
 
-#include "base/findings.h"
 #include "base/map.h"
+#include "base/storage.h"
 #include "model/release.h"
 
 struct checkout;
 struct xml_node;
 
 /* Reads nothing yet. `model` is CIME's name for it, e3sm or cesm. Any number of threads may use
- * the checkout until `arena` goes. */
-struct checkout *checkout_open(struct arena *arena, const char *srcroot, const char *model);
+ * the checkout until the storage's arena goes. */
+struct checkout *checkout_open(const struct storage *storage, const char *srcroot,
+                               const char *model);
 
 /* From the root of the file system, because the host may change its folder between calls. */
 const char *checkout_root(const struct checkout *checkout);
@@ -25,6 +26,8 @@ struct model_reader {
     const char *driver;  /* COMP_INTERFACE */
     struct map patterns; /* compiled so far */
 };
+
+struct storage checkout_storage(struct arena *arena, const struct checkout *checkout);
 
 /* A path in the checkout, starting as the user wrote it. */
 const char *checkout_show(const struct model_reader *reader, const char *path);

@@ -9,23 +9,26 @@ static void add_file(struct arena *arena, string_list *files, const char *folder
     LIST_PUSH(arena, *files, path_join(arena, folder, "config_compsets.xml"));
 }
 
-static void add_subfolders(struct arena *arena, string_list *files, const char *parent,
+static void add_subfolders(const struct storage *storage, string_list *files, const char *parent,
                            const char *prefix)
 {
-    string_list names = folder_subfolders(arena, parent);
+    struct arena *arena = storage->arena;
+    string_list names = storage_subfolders(storage, parent);
     FOR_EACH (const char *, name, names)
         if (text_starts(*name, prefix))
             add_file(arena, files, text_format(arena, "%s/%s/cime_config", parent, *name));
 }
 
 /* For a checkout that lacks its index, as E3SM 2.0 does until its submodules are fetched. */
-static string_list usual_files(struct arena *arena, const char *root)
+static string_list usual_files(struct arena *arena, const struct checkout *checkout)
 {
+    struct storage storage = checkout_storage(arena, checkout);
+    const char *root = checkout_root(checkout);
     string_list files = {0};
     add_file(arena, &files, path_join(arena, root, "cime_config"));
     add_file(arena, &files, path_join(arena, root, "cime_config/allactive"));
-    add_subfolders(arena, &files, path_join(arena, root, "components"), "");
-    add_subfolders(arena, &files, root, "driver");
+    add_subfolders(&storage, &files, path_join(arena, root, "components"), "");
+    add_subfolders(&storage, &files, root, "driver");
     add_file(arena, &files, path_join(arena, root, "cime/src/drivers/mct/cime_config"));
     return files;
 }
@@ -33,7 +36,7 @@ static string_list usual_files(struct arena *arena, const char *root)
 static string_list compset_files(const struct model_reader *reader)
 {
     if (!index_exists(reader))
-        return usual_files(reader->arena, checkout_root(reader->checkout));
+        return usual_files(reader->arena, reader->checkout);
     string_list files = index_components(reader, "COMPSETS_SPEC_FILE");
     FOR_EACH (const char *, file, files)
         *file = index_path(reader, "COMPSETS_SPEC_FILE", *file);

@@ -34,8 +34,9 @@ static void list_folders(struct mods_search *search, const char *folder, const s
         refuse(reader->findings, at, RULE_LIMIT,
                "check whether their include_user_mods files name each other in a circle",
                "the user mods are past the limit of %d folders", MAX_INCLUDES);
-    folder = path_absolute(arena, folder);
-    if (!folder_exists(folder)) {
+    struct storage storage = checkout_storage(arena, reader->checkout);
+    folder = storage_absolute(&storage, folder);
+    if (!storage_has_folder(&storage, folder)) {
         const char *shown = includer ? text_format(arena, "that %s names", includer->path)
                                      : checkout_show(reader, folder);
         LIST_PUSH(arena, search->mods.absent, (struct absent_mod){shown, at});

@@ -62,12 +62,15 @@ static bool runs_cesm(const struct document *machines)
 /* ---- Checkouts in which CIME itself holds the machines ---- */
 
 /* What follows "cime" in the tag that Externals.cfg names for it, as in 5.6.49. Else "". */
-static const char *cime_tag(struct arena *arena, struct findings *findings, const char *folder)
+static const char *cime_tag(const struct storage *storage, struct findings *findings,
+                            const char *folder)
 {
+    struct arena *arena = storage->arena;
     const char *path = path_join(arena, folder, "../../../../Externals.cfg");
-    if (!file_exists(path))
+    if (!storage_has_file(storage, path))
         return "";
-    const char *text = source_plain_text(arena, findings, path_read(arena, findings, path));
+    const char *text = source_plain_text(
+        arena, findings, storage_read(storage, findings, &(batchcfg_file){.path = path}));
     string_list words = strings_split(arena, text, WHITESPACE "=", false);
     for (size_t i = 1; i < words.count; i++)
         if (text_equal(words.items[i - 1], "tag") && text_starts(words.items[i], "cime"))
@@ -99,14 +102,15 @@ static struct release date_cesm_2(const struct document *machines)
                         NULL);
 }
 
-static struct release date_by_content(struct arena *arena, const char *folder, bool is_in_cime,
-                                      const struct document *batch, const struct document *machines)
+static struct release date_by_content(const struct storage *storage, const char *folder,
+                                      bool is_in_cime, const struct document *batch,
+                                      const struct document *machines)
 {
     const struct xml_node *jobs = xml_child(root_of(batch), "batch_jobs");
-    if (jobs && !folder_has_file(arena, folder, WORKFLOW_FILE))
+    if (jobs && !folder_has_file(storage, folder, WORKFLOW_FILE))
         return dated(CESM_2_1_0, "the jobs are in config_batch.xml", jobs);
     if (runs_cesm(machines) &&
-        (is_in_cime || folder_has_file(arena, folder, "config_compilers.xml")))
+        (is_in_cime || folder_has_file(storage, folder, "config_compilers.xml")))
         return date_cesm_2(machines);
     const struct xml_node *part = part_selecting(machines, "SMP_PRESENT");
     if (part)
@@ -117,47 +121,51 @@ static struct release date_by_content(struct arena *arena, const char *folder, b
 }
 
 /* Whether the copy of CIME beside a machines folder has this module. They all moved in 2022. */
-static bool cime_has(struct arena *arena, const char *folder, const char *module)
+static bool cime_has(const struct storage *storage, const char *folder, const char *module)
 {
-    return folder_has_file(arena, path_join(arena, folder, "../../cime/CIME"), module) ||
-           folder_has_file(arena, path_join(arena, folder, "../../cime/scripts/lib/CIME"), module);
+    return folder_has_file(storage, path_join(storage->arena, folder, "../../cime/CIME"), module) ||
+           folder_has_file(
+               storage, path_join(storage->arena, folder, "../../cime/scripts/lib/CIME"), module);
 }
 
 /* CIME dropped this module in October 2025, just after its last change to a job's resources. */
-static struct release doubt_by_cime(struct arena *arena, const char *folder, struct release release)
+static struct release doubt_by_cime(const struct storage *storage, const char *folder,
+                                    struct release release)
 {
-    return cime_has(arena, folder, "SystemTests/ers2.py")
+    return cime_has(storage, folder, "SystemTests/ers2.py")
                ? between_releases(release, "their copy of CIME is from before October 2025")
                : release;
 }
 
 /* No data file marks E3SM 2.0 or 3.0, but the copy of CIME beside them does, if it is there. */
-static struct release date_by_cime(struct arena *arena, const char *folder, struct release release)
+static struct release date_by_cime(const struct storage *storage, const char *folder,
+                                   struct release release)
 {
-    if (release.id == E3SM_2_1 && cime_has(arena, folder, "XML/compilers.py"))
+    if (release.id == E3SM_2_1 && cime_has(storage, folder, "XML/compilers.py"))
         return dated(E3SM_2_0, "its copy of CIME still has compilers.py", NULL);
     if (release.id != CURRENT_RELEASE)
         return release;
-    if (cime_has(arena, folder, "XML/postprocessing.py"))
-        return doubt_by_cime(arena, folder, release);
-    if (cime_has(arena, folder, "case/check_lockedfiles.py"))
+    if (cime_has(storage, folder, "XML/postprocessing.py"))
+        return doubt_by_cime(storage, folder, release);
+    if (cime_has(storage, folder, "case/check_lockedfiles.py"))
         return dated(E3SM_3_0_0, "its copy of CIME still has check_lockedfiles.py", NULL);
-    if (cime_has(arena, folder, "XML/env_batch.py"))
+    if (cime_has(storage, folder, "XML/env_batch.py"))
         return dated(E3SM_3_0, "its copy of CIME is from before postprocessing.py", NULL);
     return release;
 }
 
-struct release date_folder(struct arena *arena, struct findings *findings, const char *folder,
-                           const struct document *batch, const struct document *machines)
+struct release date_folder(const struct storage *storage, struct findings *findings,
+                           const char *folder, const struct document *batch,
+                           const struct document *machines)
 {
     bool is_cesm_2 = text_ends(folder, "config/cesm/machines");
-    struct release release = date_by_content(arena, folder, is_cesm_2, batch, machines);
+    struct release release = date_by_content(storage, folder, is_cesm_2, batch, machines);
     if (text_ends(folder, "cime_config/machines"))
-        return date_by_cime(arena, folder, release);
+        return date_by_cime(storage, folder, release);
     if (text_ends(folder, "ccs_config/machines"))
-        return doubt_by_cime(arena, folder, release);
+        return doubt_by_cime(storage, folder, release);
     if (is_cesm_2)
-        return date_by_tag(arena, cime_tag(arena, findings, folder), release);
+        return date_by_tag(storage->arena, cime_tag(storage, findings, folder), release);
     if (!text_ends(folder, "config/e3sm/machines") && !text_ends(folder, "config/acme/machines"))
         return release;
     release.id = release.id == CESM_2_1_0 ? CESM_2_1_0 : CESM_2_2;

@@ -1,6 +1,5 @@
 #include "site/document.h"
 
-#include "base/files.h"
 #include "xml/include.h"
 
 static enum document_kind kind_of(const struct xml_node *root)
@@ -23,10 +22,16 @@ static void note_block(struct document *document, const struct xml_node *node)
     document->has_generic_block |= !machine;
 }
 
-const struct document *document_read(struct arena *arena, struct findings *findings,
+bool document_is_overlay(const struct document *document)
+{
+    return document && xml_is(document->root, "overlay");
+}
+
+const struct document *document_read(const struct storage *storage, struct findings *findings,
                                      const batchcfg_file *file, const char *model_folder)
 {
-    const struct xml_document *xml = xml_load(arena, findings, file, model_folder);
+    struct arena *arena = storage->arena;
+    const struct xml_document *xml = xml_load(storage, findings, file, model_folder);
     struct document *document = NEW(arena, struct document);
     *document =
         (struct document){.kind = kind_of(xml->root), .at = &xml->root->place, .root = xml->root};
@@ -42,6 +47,7 @@ const struct document *document_read(struct arena *arena, struct findings *findi
 }
 
 struct reading {
+    const struct storage *storage;
     struct findings findings;
     const batchcfg_file *file;
     const char *model_folder;
@@ -51,24 +57,24 @@ struct reading {
 static void read_quietly(void *context)
 {
     struct reading *reading = context;
-    reading->document = document_read(reading->findings.arena, &reading->findings, reading->file,
-                                      reading->model_folder);
+    reading->document =
+        document_read(reading->storage, &reading->findings, reading->file, reading->model_folder);
 }
 
-const struct document *document_if_sound(struct arena *arena, const batchcfg_file *file,
+const struct document *document_if_sound(const struct storage *storage, const batchcfg_file *file,
                                          const char *model_folder)
 {
-    struct reading reading = {{.arena = arena}, file, model_folder, NULL};
-    if (file->data || file_exists(file->path))
+    struct reading reading = {storage, {.arena = storage->arena}, file, model_folder, NULL};
+    if (file->data || storage_has_file(storage, file->path))
         guard_try(read_quietly, &reading);
     return reading.document;
 }
 
-const struct document *document_in_folder(struct arena *arena, const char *folder, const char *name,
-                                          const char *model_folder)
+const struct document *document_in_folder(const struct storage *storage, const char *folder,
+                                          const char *name, const char *model_folder)
 {
-    batchcfg_file file = {.path = path_join(arena, folder, name)};
-    return document_if_sound(arena, &file, model_folder);
+    batchcfg_file file = {.path = path_join(storage->arena, folder, name)};
+    return document_if_sound(storage, &file, model_folder);
 }
 
 bool document_is_about(const struct document *document, const char *machine)
@@ -79,6 +85,15 @@ bool document_is_about(const struct document *document, const char *machine)
         if (text_equal(xml_attribute(child, "MACH"), machine))
             return true;
     return text_equal(xml_attribute(document->root, "MACH"), machine);
+}
+
+bool document_has_file(const struct storage *storage, const struct document *document,
+                       const char *path)
+{
+    FOR_EACH (const struct source *, source, document->sources)
+        if (storage_same(storage, (*source)->path, path))
+            return true;
+    return false;
 }
 
 bool document_holds(const struct document *document, const struct place *at)

@@ -1,6 +1,6 @@
 #include "site/folders.h"
 
-#include "base/files.h"
+#include <errno.h>
 
 static const struct checkout_kind kinds[] = {
     {"cime_config/machines", "e3sm", "moab", false},
@@ -11,24 +11,27 @@ static const struct checkout_kind kinds[] = {
 };
 
 /* Before version 2, E3SM's copy of CIME held CESM's machines beside its own. */
-static bool is_ruled_out(struct arena *arena, const char *folder, const struct checkout_kind *kind)
+static bool is_ruled_out(const struct storage *storage, const char *folder,
+                         const struct checkout_kind *kind)
 {
     return text_starts(kind->machines, "cime/config/cesm") &&
-           folder_exists(path_join(arena, folder, "components/mpas-ocean"));
+           storage_has_folder(storage, path_join(storage->arena, folder, "components/mpas-ocean"));
 }
 
-static const struct checkout_kind *find_kind(struct arena *arena, const char *folder)
+static const struct checkout_kind *find_kind(const struct storage *storage, const char *folder)
 {
     for (const struct checkout_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
-        if (file_exists(path_join(arena, path_join(arena, folder, kind->machines), BATCH_FILE)) &&
-            !is_ruled_out(arena, folder, kind))
+        if (folder_has_file(storage, path_join(storage->arena, folder, kind->machines),
+                            BATCH_FILE) &&
+            !is_ruled_out(storage, folder, kind))
             return kind;
     return NULL;
 }
 
-const struct checkout_kind *kind_of_checkout(struct findings *findings, const char *srcroot)
+const struct checkout_kind *kind_of_checkout(const struct storage *storage,
+                                             struct findings *findings, const char *srcroot)
 {
-    const struct checkout_kind *kind = find_kind(findings->arena, srcroot);
+    const struct checkout_kind *kind = find_kind(storage, srcroot);
     if (kind)
         return kind;
     add_error(findings, NULL, RULE_IO, "for a folder of machine files, use `machines_dir`",
@@ -37,24 +40,36 @@ const struct checkout_kind *kind_of_checkout(struct findings *findings, const ch
     guard_raise(BATCHCFG_IO);
 }
 
-const char *site_machines_folder(struct arena *arena, struct findings *findings,
-                                 const char *srcroot)
+const char *checkout_machines(const struct storage *storage, const char *folder)
 {
-    return path_join(arena, srcroot, kind_of_checkout(findings, srcroot)->machines);
+    const struct checkout_kind *kind = find_kind(storage, folder);
+    return kind ? path_join(storage->arena, folder, kind->machines) : NULL;
 }
 
-const char *source_folder(struct findings *findings, const char *srcroot, const char *machines_dir)
+const char *source_folder(const struct storage *storage, struct findings *findings,
+                          const char *srcroot, const char *machines_dir)
 {
-    return srcroot ? site_machines_folder(findings->arena, findings, srcroot) : machines_dir;
+    return srcroot ? path_join(storage->arena, srcroot,
+                               kind_of_checkout(storage, findings, srcroot)->machines)
+                   : machines_dir;
+}
+
+void require_machines_folder(const struct storage *storage, struct findings *findings,
+                             const char *folder)
+{
+    if (!storage_has_folder(storage, folder))
+        refuse_io(findings, "read the machines folder", folder,
+                  storage_has_file(storage, folder) ? ENOTDIR : ENOENT);
 }
 
 void note_source_nearby(struct findings *findings)
 {
     struct arena *arena = findings->arena;
+    struct storage disk = {.arena = arena};
     for (const char *folder = path_absolute(arena, "."); *folder == '/' && folder[1];
          folder = path_folder(arena, folder)) {
-        bool is_case = folder_has_file(arena, folder, "env_case.xml");
-        if (!is_case && !find_kind(arena, folder))
+        bool is_case = folder_has_file(&disk, folder, "env_case.xml");
+        if (!is_case && !find_kind(&disk, folder))
             continue;
         add_note(
             findings, NULL, RULE_UNUSED_SOURCE,

@@ -1,7 +1,7 @@
 /* How to know a checkout or a case directory by its folders. */
 #pragma once
 
-#include "base/findings.h"
+#include "base/storage.h"
 
 #define BATCH_FILE "config_batch.xml"
 #define MACHINES_FILE "config_machines.xml"
@@ -17,14 +17,20 @@ struct checkout_kind {
 };
 
 /* It refuses a folder that is not a checkout. */
-const struct checkout_kind *kind_of_checkout(struct findings *findings, const char *srcroot);
+const struct checkout_kind *kind_of_checkout(const struct storage *storage,
+                                             struct findings *findings, const char *srcroot);
 
-/* Its machines folder. It refuses in the same way. */
-const char *site_machines_folder(struct arena *arena, struct findings *findings,
-                                 const char *srcroot);
+/* A checkout's machines folder, or NULL if the folder is not a checkout. */
+const char *checkout_machines(const struct storage *storage, const char *folder);
 
-/* The machines folder that one of these names, or NULL if both are. It refuses likewise. */
-const char *source_folder(struct findings *findings, const char *srcroot, const char *machines_dir);
+/* The machines folder that one of these names, or NULL if both are. It refuses as kind_of_checkout
+ * does. */
+const char *source_folder(const struct storage *storage, struct findings *findings,
+                          const char *srcroot, const char *machines_dir);
+
+/* It refuses a path that is not a folder. */
+void require_machines_folder(const struct storage *storage, struct findings *findings,
+                             const char *folder);
 
 /* Adds a note if the current folder lies in a case directory or a checkout. */
 void note_source_nearby(struct findings *findings);

@@ -7,8 +7,8 @@
 struct map known_names_read(struct arena *arena)
 {
     const batchcfg_file file = {.path = BUILTIN "machines/known_names.xml"};
-    const struct document *document =
-        document_read(arena, &(struct findings){.arena = arena}, &file, NULL);
+    const struct document *document = document_read(
+        &(struct storage){.arena = arena}, &(struct findings){.arena = arena}, &file, NULL);
     struct map kinds = {0};
     FOR_EACH_CHILD (node, document->root) {
         string_list names = strings_split(arena, node->text, WHITESPACE, false);

@@ -1,6 +1,5 @@
 #include "site/load.h"
 
-#include "base/files.h"
 #include "site/dating.h"
 #include "site/folders.h"
 #include "site/platform.h"
@@ -17,6 +16,7 @@
 
 struct loader {
     struct site_reader reader;
+    struct storage storage;
     const struct site_request *request;
     const char *model_folder; /* or NULL */
     const char *user_folder;  /* ~/.cime, or NULL */
@@ -29,8 +29,8 @@ struct loader {
 static void read_document(struct loader *loader, const struct document *document)
 {
     struct site_reader *reader = &loader->reader;
-    reader->strict_order = loader->request->document && document == loader->request->document;
-    loader->document_used |= reader->strict_order;
+    reader->is_checked = loader->request->document && document == loader->request->document;
+    loader->document_used |= reader->is_checked;
     reader->site->has_machines_v3 |= document->kind == MACHINES_DOCUMENT &&
                                      text_equal(xml_attribute(document->root, "version"), "3.0");
     if (document->kind == MACHINES_DOCUMENT)
@@ -41,25 +41,23 @@ static void read_document(struct loader *loader, const struct document *document
         read_compsets_file(reader, document->root);
     else
         read_batch_file(reader, document);
-    reader->strict_order = false;
+    reader->is_checked = false;
 }
 
 static const struct document *open_file(struct loader *loader, const batchcfg_file *file)
 {
-    return document_read(loader->reader.arena, loader->reader.findings, file, loader->model_folder);
+    const struct document *given = loader->request->document;
+    if (given && storage_same(&loader->storage, source_name(file), given->at->source->path))
+        return given;
+    return document_read(&loader->storage, loader->reader.findings, file, loader->model_folder);
 }
 
 /* NULL if the file is not there. */
 static const struct document *open_if_present(struct loader *loader, const char *folder,
                                               const char *name)
 {
-    const char *path = path_join(loader->reader.arena, folder, name);
-    const struct document *given = loader->request->document;
-    if (!file_exists(path))
-        return NULL;
-    return given && files_are_same(path, given->at->source->path)
-               ? given
-               : open_file(loader, &(batchcfg_file){.path = path});
+    batchcfg_file file = {.path = path_join(loader->reader.arena, folder, name)};
+    return storage_has_file(&loader->storage, file.path) ? open_file(loader, &file) : NULL;
 }
 
 /* Says whether the file is there. */
@@ -79,7 +77,7 @@ static void read_machine_files(void *context)
     const char *batch_file = path_join(reader->arena, loader->machine_folder, BATCH_FILE);
     if (!loader->skip_batch_file)
         read_if_present(loader, loader->machine_folder, BATCH_FILE);
-    else if (file_exists(batch_file))
+    else if (storage_has_file(&loader->storage, batch_file))
         reader_machine(reader, reader->folder)->unread = batch_file;
 }
 
@@ -100,7 +98,7 @@ static void read_machine_folders(struct loader *loader, const char *parent, bool
     const char *only = loader->request->only_folder;
     if (site_has(loader->reader.site, NO_MACHINE_FOLDERS) && !text_equal(parent, CATALOGUE))
         return;
-    string_list names = folder_subfolders(loader->reader.arena, parent);
+    string_list names = storage_subfolders(&loader->storage, parent);
     loader->skip_batch_file = skip_batch_file;
     FOR_EACH (const char *, name, names)
         if (!only || text_equal(*name, only))
@@ -124,17 +122,15 @@ static void read_catalogue(struct loader *loader)
 static void read_model(struct loader *loader, const char *folder)
 {
     struct site_reader *reader = &loader->reader;
-    if (!folder_exists(folder))
-        refuse_io(reader->findings, "read the machines folder", folder,
-                  file_exists(folder) ? ENOTDIR : ENOENT);
+    require_machines_folder(&loader->storage, reader->findings, folder);
     loader->model_folder = folder;
-    const char *whole_path = path_absolute(reader->arena, folder);
+    const char *whole_path = storage_absolute(&loader->storage, folder);
     table_set(reader->arena, &reader->site->paths, VAR(MACHDIR), whole_path);
     const struct document *machines = open_if_present(loader, folder, MACHINES_FILE);
     const struct document *batch = open_if_present(loader, folder, BATCH_FILE);
     if (!loader->request->options.release)
         reader->site->release =
-            date_folder(reader->arena, reader->findings, whole_path, batch, machines);
+            date_folder(&loader->storage, reader->findings, whole_path, batch, machines);
     if (!read_if_present(loader, folder, WORKFLOW_FILE))
         read_if_present(loader, CATALOGUE, WORKFLOW_FILE);
     if (machines)
@@ -144,7 +140,7 @@ static void read_model(struct loader *loader, const char *folder)
     else if (!loader->request->no_builtin_blocks)
         read_if_present(loader, CATALOGUE, BATCH_FILE);
     bool hidden =
-        loader->user_folder && folder_has_file(reader->arena, loader->user_folder, BATCH_FILE);
+        loader->user_folder && folder_has_file(&loader->storage, loader->user_folder, BATCH_FILE);
     read_machine_folders(loader, folder, hidden);
 }
 
@@ -162,9 +158,10 @@ static void require_model_files(const struct loader *loader)
 static void read_checkout(struct loader *loader, const char *srcroot)
 {
     struct site_reader *reader = &loader->reader;
-    const struct checkout_kind *kind = kind_of_checkout(reader->findings, srcroot);
+    const struct checkout_kind *kind =
+        kind_of_checkout(&loader->storage, reader->findings, srcroot);
     read_model(loader, path_join(reader->arena, srcroot, kind->machines));
-    reader->site->checkout = checkout_open(reader->arena, srcroot, kind->model);
+    reader->site->checkout = checkout_open(&loader->storage, srcroot, kind->model);
     reader->site->default_driver = site_has(reader->site, MCT_IS_THE_DRIVER) ? "mct" : kind->driver;
     if (kind->has_one_driver)
         table_set(reader->arena, &reader->site->values, VAR(COMP_INTERFACE),
@@ -183,15 +180,6 @@ static void read_user_files(struct loader *loader)
     read_if_present(loader, loader->user_folder, WORKFLOW_FILE);
 }
 
-/* As in ~/.cime, each machine may be in a folder of its own beside the file. */
-static void read_porters_machines(struct loader *loader, const char *path)
-{
-    const char *folder = path_folder(loader->reader.arena, path);
-    read_document(loader, open_file(loader, &(batchcfg_file){.path = path}));
-    if (!loader->model_folder || !files_are_same(folder, loader->model_folder))
-        read_machine_folders(loader, folder, true);
-}
-
 /* A file that was named, and holds nothing but faults, can only be the one that is meant. */
 static void read_named_file(struct loader *loader, const batchcfg_file *file)
 {
@@ -201,6 +189,8 @@ static void read_named_file(struct loader *loader, const batchcfg_file *file)
     const struct document *document = open_file(loader, file);
     doubt_release(&site->release, document);
     read_document(loader, document);
+    if (loader->request->document) /* lint reports the faults of a block, and goes on */
+        return;
     for (size_t i = first_block; i < site->blocks.count; i++)
         if (site->blocks.items[i]->faults.list.count == 0)
             return;
@@ -215,7 +205,7 @@ static void read_overlays(struct loader *loader)
     struct site_reader *reader = &loader->reader;
     const batchcfg_site_options *options = &loader->request->options;
     for (size_t i = 0; i < options->overlay_count; i++)
-        read_overlay_file(reader, document_read(reader->arena, reader->findings,
+        read_overlay_file(reader, document_read(&loader->storage, reader->findings,
                                                 &options->overlays[i], loader->model_folder));
 }
 
@@ -302,6 +292,8 @@ static batchcfg_site_options copy_options(struct arena *arena, const batchcfg_si
         .overlays = copy_paths(arena, given->overlays, given->overlay_count),
         .overlay_count = given->overlay_count,
         .release = text_copy(arena, given->release),
+        .reader = given->reader,
+        .context = given->context,
     };
 }
 
@@ -309,6 +301,7 @@ void site_load(struct arena *arena, struct findings *findings, const struct site
                struct batchcfg_site *site)
 {
     struct loader loader = {.reader = {.arena = arena, .findings = findings, .site = site},
+                            .storage = {arena, request->options.reader, request->options.context},
                             .request = request};
     site->block_faults.arena = arena;
     site->options = copy_options(arena, &request->options);
@@ -324,9 +317,8 @@ void site_load(struct arena *arena, struct findings *findings, const struct site
     if (home && !site->is_case) /* a case has its own copies */
         read_user_files(&loader);
     leave_out_overlays(&loader);
-    if (request->extra_machines)
-        read_porters_machines(&loader, request->extra_machines);
     read_extra_files(&loader);
+    loader.reader.folder = text_is_blank(request->only_folder) ? NULL : request->only_folder;
     if (request->document && !loader.document_used)
         read_document(&loader, request->document);
     read_if_present(&loader, CATALOGUE, "config_compsets.xml");

@@ -25,7 +25,7 @@ static void validate(struct site_reader *reader, const struct xml_node *root)
 void read_machines_document(struct site_reader *reader, const struct document *document)
 {
     LIST_PUSH(reader->arena, reader->site->machine_files, document);
-    if (reader->strict_order)
+    if (reader->is_checked)
         validate(reader, document->root);
     read_machines_file(reader, document->root);
 }

@@ -3,6 +3,6 @@
 
 #include "site/reader.h"
 
-/* CIME's files are held to their schema only under `strict_order`, since resolve needs little of
+/* CIME's files are held to their schema only under `is_checked`, since resolve needs little of
  * them. Those faults go to the site's `block_faults`, and the reading goes on. */
 void read_machines_document(struct site_reader *reader, const struct document *document);

@@ -289,7 +289,7 @@ static void read_blocks(struct site_reader *reader, const struct document *docum
 {
     struct xml_node *root = document->root;
     struct xml_node *first = is_block(root) ? root : root->children;
-    for (struct xml_node *node = first; node && !reader->strict_order; node = node->next)
+    for (struct xml_node *node = first; node && !reader->is_checked; node = node->next)
         if (is_block(node))
             put_in_order(node);
     bool is_valid = faults_under(reader, root).list.count == 0;

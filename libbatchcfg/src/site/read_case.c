@@ -9,13 +9,14 @@ static const struct document *read_env_file(struct site_reader *reader, const ch
                                             const char *name)
 {
     const char *path = path_join(reader->arena, caseroot, name);
-    if (!file_exists(path)) {
+    struct storage storage = site_storage(reader->arena, reader->site);
+    if (!storage_has_file(&storage, path)) {
         add_error(reader->findings, NULL, RULE_NOT_A_CASE,
                   "give the folder that CIME's create_newcase made, which holds env_case.xml",
                   "%s is not a CIME case: %s is missing", caseroot, name);
         guard_raise(BATCHCFG_IO);
     }
-    return document_read(reader->arena, reader->findings, &(batchcfg_file){.path = path}, NULL);
+    return document_read(&storage, reader->findings, &(batchcfg_file){.path = path}, NULL);
 }
 
 static const struct entry *stored_entry(struct arena *arena, const struct xml_node *node,
@@ -117,7 +118,8 @@ void read_case_directory(struct site_reader *reader, const char *caseroot)
     read_variables(reader, case_file);
     for (size_t i = 0; i < COUNT_OF(variable_files); i++)
         read_variables(reader, read_env_file(reader, caseroot, variable_files[i])->root);
-    if (folder_has_file(reader->arena, caseroot, "env_postprocessing.xml"))
+    struct storage storage = site_storage(reader->arena, reader->site);
+    if (folder_has_file(&storage, caseroot, "env_postprocessing.xml"))
         read_variables(reader, read_env_file(reader, caseroot, "env_postprocessing.xml")->root);
 
     const struct document *batch = read_env_file(reader, caseroot, "env_batch.xml");
@@ -134,5 +136,5 @@ void read_case_directory(struct site_reader *reader, const char *caseroot)
 
     /* The case may have been moved or copied since it was made. */
     table_set(reader->arena, &site->stored, VAR(CASEROOT), NULL);
-    table_set(reader->arena, &site->paths, VAR(CASEROOT), path_absolute(reader->arena, caseroot));
+    table_set(reader->arena, &site->paths, VAR(CASEROOT), storage_absolute(&storage, caseroot));
 }

@@ -135,8 +135,8 @@ static void read_machine(struct site_reader *reader, const struct xml_node *node
     if (!name)
         refuse(reader->findings, &node->place, RULE_SCHEMA, NULL,
                "<machine> needs a MACH attribute");
-    /* CIME opens only the folder of the machine that it is asked for. */
-    if (reader->folder && !text_equal(reader->folder, name))
+    /* CIME opens only the folder of the machine that it is asked for. Lint reports that. */
+    if (reader->folder && !reader->is_checked && !text_equal(reader->folder, name))
         return;
     struct machine *machine = reader_machine(reader, name);
     *machine = (struct machine){.name = machine->name,

@@ -14,7 +14,7 @@ struct site_reader {
     struct xml_schema *machine_schema;
     struct map patterns[PATTERN_WHOLE + 1]; /* sites repeat a few patterns many times */
     size_t pattern_memory;
-    bool strict_order; /* refuse children of <batch_system> that are out of order */
+    bool is_checked; /* the file is validated or linted, so nothing in it is excused or skipped */
 };
 
 /* The machine of this name, which is added if it is new. */

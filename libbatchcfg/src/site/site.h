@@ -48,6 +48,11 @@ const struct machine *site_machine(const struct batchcfg_site *site, const char 
 /* Whether a compset is written out, and is not an alias. */
 bool is_long_name(const char *compset);
 
+static inline struct storage site_storage(struct arena *arena, const struct batchcfg_site *site)
+{
+    return (struct storage){arena, site->options.reader, site->options.context};
+}
+
 static inline bool site_has(const struct batchcfg_site *site, enum trait trait)
 {
     return release_has(&site->release, trait);

@@ -1,8 +1,8 @@
 #include "site/validate.h"
 
 #include "base/expression.h"
-#include "site/belonging.h"
 #include "site/expectation.h"
+#include "site/locator.h"
 #include "site/markup.h"
 #include "site/read_any_machines.h"
 #include "site/read_batch.h"
@@ -57,12 +57,23 @@ static void check_machine(struct findings *findings, const struct machine *machi
     }
 }
 
+/* Only a file that includes others needs its site, where they are looked for first. */
+static const struct document *read_in_place(struct arena *arena, struct findings *findings,
+                                            const batchcfg_file *file)
+{
+    struct locator locator = {.storage = {.arena = arena}, .kept = arena};
+    const struct document *alone = document_if_sound(&locator.storage, file, NULL);
+    if (alone && alone->sources.count == 1)
+        return alone;
+    return location_read(&locator, findings, locate(&locator, file).items, file);
+}
+
 void site_validate(struct arena *arena, struct findings *findings, const batchcfg_file *file)
 {
     struct batchcfg_site site = {.block_faults = {.arena = arena}};
     struct site_reader reader = {
-        .arena = arena, .findings = findings, .site = &site, .strict_order = true};
-    const struct document *document = document_read_in_place(arena, findings, file, NULL);
+        .arena = arena, .findings = findings, .site = &site, .is_checked = true};
+    const struct document *document = read_in_place(arena, findings, file);
     if (document->kind == EXPECTATIONS_DOCUMENT)
         expectations_read(arena, findings, document);
     else if (document->kind == MACHINES_DOCUMENT)

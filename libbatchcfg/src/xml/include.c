@@ -1,7 +1,6 @@
 /* xi:include as CIME has it: the content of a local file is appended to the root. */
 #include "xml/include.h"
 
-#include "base/files.h"
 #include "base/formats.h"
 #include "base/guard.h"
 #include "base/limits.h"
@@ -11,6 +10,7 @@
 
 struct inclusion {
     struct arena *arena;
+    const struct storage *storage;
     struct findings *findings;
     const char *model_folder;
     struct xml_goal goal;
@@ -32,9 +32,9 @@ static const char *locate(struct inclusion *inclusion, const struct xml_node *in
     const char *path = path_join(inclusion->arena, text_or(inclusion->model_folder, beside), href);
     if (text_starts(href, BUILTIN))
         path = href;
-    else if (!file_exists(path))
+    else if (!storage_has_file(inclusion->storage, path))
         path = path_join(inclusion->arena, beside, href);
-    if (!file_exists(path))
+    if (!storage_has_file(inclusion->storage, path))
         refuse(inclusion->findings, &include->place, RULE_INCLUDE, NULL,
                "there is no file %s to include", path);
     return path;
@@ -82,7 +82,7 @@ static struct xml_document *parse_untrusted(struct inclusion *inclusion, struct 
         refuse(inclusion->findings, at, rule,
                "its content is not shown; to see what is wrong, validate that file itself",
                "%s is not a batch, machine, workflow or compset file",
-               path_absolute(arena, source->path));
+               storage_absolute(inclusion->storage, source->path));
     return parsing.document;
 }
 
@@ -91,11 +91,12 @@ static struct xml_document *read_included(struct inclusion *inclusion,
 {
     const char *path = locate(inclusion, include);
     FOR_EACH (const char *, outer, inclusion->chain)
-        if (files_are_same(*outer, path))
+        if (storage_same(inclusion->storage, *outer, path))
             refuse(inclusion->findings, &include->place, RULE_INCLUDE, NULL,
                    "the includes form a cycle: %s -> %s",
                    strings_join(inclusion->arena, &inclusion->chain, " -> "), path);
-    struct source *source = path_read(inclusion->arena, inclusion->findings, path);
+    struct source *source =
+        storage_read(inclusion->storage, inclusion->findings, &(batchcfg_file){.path = path});
     inclusion->bytes += source->size;
     if (inclusion->chain.count > MAX_INCLUDE_DEPTH || ++inclusion->files > MAX_INCLUDES ||
         inclusion->bytes > MAX_FILE_SIZE)
@@ -142,14 +143,18 @@ static void resolve_includes(struct inclusion *inclusion, struct xml_document *d
     inclusion->chain.count--;
 }
 
-struct xml_document *xml_load(struct arena *arena, struct findings *findings,
+struct xml_document *xml_load(const struct storage *storage, struct findings *findings,
                               const batchcfg_file *file, const char *model_folder)
 {
-    struct source *source = file_read(arena, findings, file);
-    struct inclusion inclusion = {
-        .arena = arena, .findings = findings, .model_folder = model_folder, .bytes = source->size};
+    struct arena *arena = storage->arena;
+    struct source *source = storage_read(storage, findings, file);
+    struct inclusion inclusion = {.arena = storage->arena,
+                                  .storage = storage,
+                                  .findings = findings,
+                                  .model_folder = model_folder,
+                                  .bytes = source->size};
     struct xml_document *document =
-        !file->data && path_is_link(file->path) && !text_starts(file->path, "/dev/")
+        !file->data && storage_is_link(storage, file->path) && !text_starts(file->path, "/dev/")
             ? parse_untrusted(&inclusion, source, &(struct place){.source = source},
                               RULE_MALFORMED_XML)
             : xml_parse_part(arena, findings, source, &inclusion.tally, inclusion.goal);
@@ -157,11 +162,14 @@ struct xml_document *xml_load(struct arena *arena, struct findings *findings,
     return document;
 }
 
-struct xml_document *xml_load_until(struct arena *arena, struct findings *findings,
+struct xml_document *xml_load_until(const struct storage *storage, struct findings *findings,
                                     struct source *source, struct xml_goal goal)
 {
-    struct inclusion inclusion = {
-        .arena = arena, .findings = findings, .goal = goal, .bytes = source->size};
+    struct inclusion inclusion = {.arena = storage->arena,
+                                  .storage = storage,
+                                  .findings = findings,
+                                  .goal = goal,
+                                  .bytes = source->size};
     struct xml_document *document =
         parse_untrusted(&inclusion, source, &(struct place){.source = source}, RULE_MALFORMED_XML);
     resolve_includes(&inclusion, document);

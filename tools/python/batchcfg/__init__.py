@@ -18,6 +18,7 @@ from ._checks import lint, validate
 from ._cluster import Port, PortFile, Todo, Trial, Verification
 from ._diagnostics import Diagnostic
 from ._errors import Error, FileError, InvalidError, LibraryError, UsageError
+from ._files import Location, locate
 from ._library import version
 from ._results import Directive, Launcher, Plan, Setting, Step
 from ._review import (
@@ -49,6 +50,7 @@ __all__ = [
     "JobOptions",
     "Launcher",
     "LibraryError",
+    "Location",
     "Plan",
     "Port",
     "PortFile",
@@ -75,6 +77,7 @@ __all__ = [
     "lint",
     "list_rules",
     "list_variables",
+    "locate",
     "validate",
     "version",
     "write_file",

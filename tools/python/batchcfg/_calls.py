@@ -6,6 +6,7 @@ import ctypes
 from typing import Any, NamedTuple
 
 from ._abi import PROTOTYPES, Severity, Status
+from ._callbacks import Callbacks
 from ._diagnostics import Diagnostic, copy_diagnostic
 from ._errors import Error, FileError, InvalidError, UsageError
 from ._library import Handle, function
@@ -46,13 +47,30 @@ def _with_help(diagnostic: Diagnostic) -> str:
     return f"{diagnostic}\nhelp: {diagnostic.help}" if diagnostic.help else str(diagnostic)
 
 
+def _with_reader(arguments: tuple[Any, ...]) -> Any:
+    """The options or the handle that has a reader, or None."""
+    return next((each for each in arguments if getattr(each, "reader", None)), None)
+
+
+def _call_c(name: str, *arguments: Any) -> int:
+    """Raises what a reader raised, unless the call has callbacks of its own, which keep that."""
+    if Callbacks.of_this_thread() or _with_reader(arguments) is None:
+        return int(function(name)(*arguments))
+    callbacks = Callbacks(None, None)
+    with callbacks:
+        status = function(name)(*arguments)
+    if callbacks.failure is not None:
+        raise callbacks.failure
+    return int(status)
+
+
 def call(name: str, *arguments: Any, into: Any = None) -> Outcome:
     """Calls a function that ends in (diagnostics) or, with `into`, in (diagnostics, result)."""
     try:
         found = _idle_lists.pop()
     except IndexError:
         found = Handle.new("batchcfg_diagnostics")
-    status = function(name)(*arguments, found, *([] if into is None else [ctypes.byref(into)]))
+    status = _call_c(name, *arguments, found, *([] if into is None else [ctypes.byref(into)]))
     get = function("batchcfg_diagnostics_get")
     count = function("batchcfg_diagnostics_count")(found)
     diagnostics = tuple(copy_diagnostic(get(found, index).contents) for index in range(count))
@@ -67,6 +85,7 @@ def attempt(name: str, *arguments: Any) -> tuple[Handle, Outcome]:
     is_opaque = isinstance(pointer, ctypes.c_void_p)  # as only a site is
     kind = "batchcfg_site" if is_opaque else pointer._type_.__name__
     result = Handle(kind, pointer)  # owned before it is filled, so no exception can leak it
+    result.reader = _with_reader(arguments)
     return result, call(name, *arguments, into=pointer)
 
 

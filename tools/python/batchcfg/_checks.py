@@ -8,6 +8,7 @@ from ._abi import batchcfg_lint_options
 from ._arguments import File, PathName, file_array, string_array
 from ._calls import call_for_findings
 from ._diagnostics import Diagnostic
+from ._files import Reader, reader_options
 from ._structs import options, string
 
 
@@ -33,14 +34,16 @@ def lint(
     write_baseline: bool = False,
     notes: bool = False,
     fix: bool = False,
+    reader: Reader | None = None,
 ) -> tuple[Diagnostic, ...]:
     """The mistakes in files or folders, and their broken expectations, by file and line.
 
-    A fault in a file is returned as a finding, and is not raised.
+    A fault in a file is returned as a finding, and is not raised. A Document takes the place of
+    the file at its path, and is judged with the files around that.
 
     srcroot, machines_dir, caseroot: Where the machines and the generic blocks are. With no file
         and no overlay, all of that folder is linted.
-    overlays, release: These are as for a Site. The overlays are linted too.
+    overlays, release, reader: These are as for a Site. The overlays are linted too.
     expect: A file of expectations, in place of those beside the files.
     disable: The rules to leave out.
     variables: The model's own case variables.
@@ -71,5 +74,6 @@ def lint(
         write_baseline=write_baseline,
         notes=notes,
         fix=fix,
+        **reader_options(reader),
     )
     return call_for_findings("batchcfg_lint", file_array(files), len(files), how)

@@ -51,6 +51,7 @@ class Handle:
 
     def __init__(self, kind: str, pointer: Any) -> None:
         self._as_parameter_ = pointer
+        self.reader: Any = None  # what keeps alive the reader that the object may still call
         finalizer = weakref.finalize(self, function(f"{kind}_free"), pointer)
         finalizer.atexit = False  # a daemon thread may still be in a call
 

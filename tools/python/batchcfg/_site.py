@@ -31,6 +31,7 @@ from ._calls import call_for_copy, call_for_findings, call_for_result
 from ._cluster import Port, Verification, queue_source, trial_limit, verify
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
+from ._files import Location, Reader, location_pointer, reader_options
 from ._library import Handle
 from ._results import Launcher, Plan, resolve
 from ._review import Difference, Survey
@@ -60,6 +61,11 @@ class Site:
     release: The release whose rules apply, such as "cesm-2.1". By default the files decide.
     environment, home, host_name: These replace the process's own, in every call on the site. If one
         thread changes os.environ while others make calls, give the site an environment of its own.
+    location: What `locate` gave. Its files are read on top of srcroot or machines_dir.
+    reader: A function that stands in for the disk, in every call on the site. It gets an absolute
+        path, and returns a file's bytes or text, a list of the names in a folder, or the
+        pathlib.PurePath that a link leads to. It returns None for whatever the disk has there, and
+        raises FileNotFoundError for nothing. Any other exception is raised by the call.
 
     `warnings` holds what loading had to say. The methods' `case` is a Case, which maps the names of
     variables to strings, paths, integers or booleans. A value of None leaves the variable unset.
@@ -80,6 +86,8 @@ class Site:
         environment: Mapping[str, str] | None = None,
         home: PathName | None = None,
         host_name: str | None = None,
+        location: Location | None = None,
+        reader: Reader | None = None,
     ) -> None:
         extra_files, overlay_files = file_array(files), file_array(overlays)
         how = options(
@@ -97,6 +105,8 @@ class Site:
             environment=environment_array(environment),
             home=string(home),
             host_name=string(host_name),
+            location=location_pointer(location),
+            **reader_options(reader),
         )
         self._handle: Handle | None
         self._handle, self.warnings = call_for_result("batchcfg_site_load", how)

@@ -1,0 +1,62 @@
+/* Which site a file belongs to, as told by the files and folders around it.
+ *
+ * A "top" is a folder of files for several machines: a machines folder, a port's, or ~/.cime. The
+ * "source" is the machines folder that the caller has named. */
+#pragma once
+
+#include "site/load.h"
+
+typedef LIST(batchcfg_file) file_list;
+
+struct locator {
+    struct storage storage;
+    const char *source;    /* or NULL */
+    const char *home;      /* or NULL */
+    struct arena *kept;    /* for `inclusions`, which may outlive the storage's arena */
+    struct map inclusions; /* top -> inclusion_list */
+};
+
+struct location {
+    const char *top;            /* NULL for an overlay, or a file without a path */
+    const char *machine;        /* in whose own folder the file lies, or NULL */
+    const char *includer;       /* the file of the top that includes it or links to it, or NULL */
+    const batchcfg_file *extra; /* the file itself, if it is no part of the top but is added */
+};
+
+typedef LIST(struct location) location_list;
+
+/* The options give the source, the home folder and the reader. It refuses a srcroot that is not a
+ * checkout. */
+struct locator locator_from(struct arena *arena, struct findings *findings,
+                            const batchcfg_site_options *options);
+
+/* At least one location. A file that others include has the location of each of them. */
+location_list locate(struct locator *locator, const batchcfg_file *file);
+
+/* The location of the files with the usual names in a folder, which need not exist. */
+struct location locate_folder(const struct locator *locator, const char *folder);
+
+/* How to load the site of a location. `options` has the source, and all else that is asked for.
+ * `known` is a document that need not be read again, or NULL. */
+struct site_request location_request(const struct locator *locator, const struct location *location,
+                                     batchcfg_site_options options, const struct document *known);
+
+/* Reads a file by itself, with the includes that it gets when its site is loaded. */
+const struct document *location_read(const struct locator *locator, struct findings *findings,
+                                     const struct location *location, const batchcfg_file *file);
+
+/* Whether a file of this name is read along with its folder. */
+bool has_usual_name(const char *path);
+
+/* The batch and machines files in a folder, and in each folder inside it. */
+string_list usual_files_under(const struct storage *storage, const char *folder);
+
+/* One of those files, and a file that it includes. A link includes what it leads to. */
+struct included_file {
+    const char *includer;
+    const char *included;
+};
+
+typedef LIST(struct included_file) inclusion_list;
+
+const inclusion_list *inclusions_under(struct locator *locator, const char *top);
