@@ -285,6 +285,9 @@ class CheckTest(PackageTest):
         self.assertEqual(rules(site.lint()), ["unknown-selector"])
         self.assertEqual(site.lint(disable=["unknown-selector"]), ())
 
+    def test_the_catalogue_has_no_findings(self):
+        self.assertEqual(Site().lint(), ())
+
     def test_a_reader_stands_in_for_the_disk(self):
         top = self.home.resolve() / "site"
         entries = {

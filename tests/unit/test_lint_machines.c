@@ -303,6 +303,16 @@ static void the_catalogue_is_clean(void)
     assert_status(lint_path(SOURCE_ROOT "/machines", (batchcfg_lint_options){0}), BATCHCFG_OK);
 }
 
+/* Derecho's file suppresses a finding. */
+static void the_catalogues_comments_count(void)
+{
+    const batchcfg_site *site = load_site((batchcfg_site_options){0});
+    batchcfg_lint_options options = BATCHCFG_LINT_OPTIONS_INIT;
+    assert_status(batchcfg_lint_site(site, &options, diagnostics), BATCHCFG_OK);
+    options.machine = "derecho";
+    assert_status(batchcfg_lint_site(site, &options, diagnostics), BATCHCFG_OK);
+}
+
 int main(int argc, char **argv)
 {
     ADD_ROWS(rows, check_machine);
@@ -321,5 +331,6 @@ int main(int argc, char **argv)
     ADD_TEST(a_baseline_names_the_machine);
     ADD_TEST(validate_takes_both_layouts);
     ADD_TEST(the_catalogue_is_clean);
+    ADD_TEST(the_catalogues_comments_count);
     return run_added_tests(argc, argv);
 }

@@ -105,6 +105,14 @@ static void report_unused(struct linter *linter, const struct suppression *suppr
                                              rule_table[suppression->rule].name)});
 }
 
+/* A comment counts wherever a finding does. It is no element, so its file's root speaks for it. */
+static bool is_covered(const struct linter *linter, const struct document *file,
+                       const struct comment *comment)
+{
+    return lint_covers(
+        linter, &(struct place){.source = comment->at->source, .element = file->at->element});
+}
+
 void comments_suppress(struct linter *linter)
 {
     struct arena *arena = linter->arena;
@@ -112,7 +120,7 @@ void comments_suppress(struct linter *linter)
     document_list documents = documents_of(linter);
     FOR_EACH (const struct document *, file, documents)
         FOR_EACH (const struct comment, comment, (*file)->comments)
-            if (lint_covers(linter, (*file)->at) && !comment->at->source->builtin)
+            if (is_covered(linter, *file, comment))
                 read_comment(linter, comment, &suppressions);
     if (suppressions.count == 0)
         return;
