@@ -38,8 +38,8 @@ MACHINES = """\
   <mpirun><executable>srun --cpu-bnid=cores</executable></mpirun>
 </machine>
 """
-PINS_FILE = "machines/config_batch.expect.xml"
-PINS = """\
+EXPECTATIONS_FILE = "machines/config_batch.expect.xml"
+EXPECTATIONS = """\
 <expectations>
   <expect compiler="gnugpu" COMPSET="!.*MMF.*" why="SCREAM crashes if its GPUs are bound">
     <option name="--gpu-bind">none</option>
@@ -94,19 +94,19 @@ class HookUser(CommandTest):
 
     def assert_guards_the_binding(self):
         """Whichever of the two files changes."""
-        self.write(PINS_FILE, PINS)
+        self.write(EXPECTATIONS_FILE, EXPECTATIONS)
         self.assertIn("Passed", self.commit(UNBOUND, 0))
         printed = self.commit(BOUND, 1)
         self.assert_holds(printed, f"{BATCH_FILE}:3:", "SCREAM crashes", "batchcfg resolve ")
         self.assertEqual(printed.count("[broken-expectation]"), 1)
-        self.write(PINS_FILE, PINS.replace("none", "closest"))
+        self.write(EXPECTATIONS_FILE, EXPECTATIONS.replace("none", "closest"))
         self.assertIn("[broken-expectation]", self.commit(UNBOUND, 1))
         self.assertEqual(self.execute("git", "show", f"HEAD:{BATCH_FILE}").stdout, UNBOUND)
 
     def assert_guards_the_launcher(self):
         """With all three files in the commit, each finding still stands once."""
         self.write(MACHINES_FILE, MACHINES)
-        self.write(PINS_FILE, PINS + "\n")
+        self.write(EXPECTATIONS_FILE, EXPECTATIONS + "\n")
         printed = self.commit(BOUND.replace("--gpu-bind", "--qos\u00a0a --gpu-bind"), 1)
         self.assertIn(f"{MACHINES_FILE}:5:", printed)
         for rule in ("unknown-option", "pasted-character"):

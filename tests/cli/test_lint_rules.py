@@ -41,8 +41,8 @@ class Examples(LintTest):
     def findings_of(self, diff, sign, folder):
         text = side(diff, sign)
         if "<expect" in diff:
-            pins = f"<expectations>{lines_of(diff, sign)}</expectations>"
-            self.write(folder / "config_batch.expect.xml", pins)
+            expected = f"<expectations>{lines_of(diff, sign)}</expectations>"
+            self.write(folder / "config_batch.expect.xml", expected)
             text = batch_file()
         if "walltimedef" in diff:
             text = re.sub(r"<argument>(\S+) (\S+)</argument>", r'<arg flag="\1" name="\2"/>', text)

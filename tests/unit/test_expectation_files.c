@@ -6,13 +6,13 @@
 
 #define BATCH "config_batch.xml"
 #define MACHINES "config_machines.xml"
-#define PINS "config_batch.expect.xml"
+#define EXPECTATIONS "config_batch.expect.xml"
 #define USER HOME ".cime/"
 
-#define PIN_FOR(attributes, value)                                                                 \
+#define BINDING_FOR(attributes, value)                                                             \
     TAG("expectations",                                                                            \
         "<expect " attributes "><option name='--gpu-bind'>" value "</option></expect>")
-#define PIN PIN_FOR("", "none")
+#define NO_BINDING BINDING_FOR("", "none")
 #define GOOD(machine) SOUND_BLOCK(machine, "slurm", ONLY("--gpu-bind=none"))
 #define BAD(machine) SOUND_BLOCK(machine, "slurm", ONLY("--gpu-bind=closest"))
 #define GENERIC                                                                                    \
@@ -60,123 +60,138 @@ static void check_row(const void *data)
 
 static const struct row home[] = {
     {"the second machine",
-     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER PINS, PIN),
-     TEXTS(USER, USER BATCH, USER PINS, USER "q/" MACHINES), "q", "model"},
+     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER EXPECTATIONS,
+           NO_BINDING),
+     TEXTS(USER, USER BATCH, USER EXPECTATIONS, USER "q/" MACHINES), "q", "model"},
     {"the second machine, with no model",
-     TEXTS(FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER PINS, PIN),
+     TEXTS(FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER EXPECTATIONS,
+           NO_BINDING),
      TEXTS(USER, USER BATCH), "q"},
     {"a true one of the second machine",
-     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER PINS,
-           PIN_FOR("MACH='q'", "closest")),
+     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER EXPECTATIONS,
+           BINDING_FOR("MACH='q'", "closest")),
      TEXTS(USER), NULL, "model"},
     {"a false one in a machine's folder",
-     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER "q/" PINS, PIN),
-     TEXTS(USER, USER BATCH, USER "q/" PINS), "q", "model"},
+     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER "q/" EXPECTATIONS,
+           NO_BINDING),
+     TEXTS(USER, USER BATCH, USER "q/" EXPECTATIONS), "q", "model"},
     {"a true one in a machine's folder",
-     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER "p/" PINS, PIN),
-     TEXTS(USER, USER BATCH, USER "p/" PINS), NULL, "model"},
+     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), USER "p/" EXPECTATIONS,
+           NO_BINDING),
+     TEXTS(USER, USER BATCH, USER "p/" EXPECTATIONS), NULL, "model"},
     {"a batch file that is never read",
      TEXTS(USER "p/" MACHINES, P, USER "p/" BATCH, GOOD("p"), USER BATCH,
-           BATCH_FILE(GENERIC BAD("p")), USER PINS, PIN),
+           BATCH_FILE(GENERIC BAD("p")), USER EXPECTATIONS, NO_BINDING),
      TEXTS(USER, USER BATCH, USER "p/" BATCH), "p"},
     {"a machine that only the absent model describes",
-     TEXTS(USER "p/" MACHINES, P, USER BATCH, BATCH_FILE(GOOD("p") BAD("m")), USER PINS, PIN),
+     TEXTS(USER "p/" MACHINES, P, USER BATCH, BATCH_FILE(GOOD("p") BAD("m")), USER EXPECTATIONS,
+           NO_BINDING),
      TEXTS(USER), "m"},
-    {"no batch file", TEXTS(MODEL, USER "m/" MACHINES, DESCRIBED("m"), USER PINS, PIN),
-     TEXTS(USER, USER PINS), "m", "model"},
+    {"no batch file",
+     TEXTS(MODEL, USER "m/" MACHINES, DESCRIBED("m"), USER EXPECTATIONS, NO_BINDING),
+     TEXTS(USER, USER EXPECTATIONS), "m", "model"},
     {"the model's own are not asked",
-     TEXTS(MODEL, "model/" PINS, PIN, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") GOOD("q")),
-           USER PINS, PIN),
+     TEXTS(MODEL, "model/" EXPECTATIONS, NO_BINDING, FOLDERS(USER), USER BATCH,
+           BATCH_FILE(GOOD("p") GOOD("q")), USER EXPECTATIONS, NO_BINDING),
      TEXTS(USER), NULL, "model"},
     {"a named file of them",
-     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), "pins.xml", PIN),
-     TEXTS(USER, USER BATCH), "q", "model", "pins.xml"},
+     TEXTS(MODEL, FOLDERS(USER), USER BATCH, BATCH_FILE(GOOD("p") BAD("q")), "named.xml",
+           NO_BINDING),
+     TEXTS(USER, USER BATCH), "q", "model", "named.xml"},
 };
 
 static const struct row ports[] = {
     {"the second machine",
-     TEXTS(MODEL, FOLDERS("port/"), "port/" BATCH, BATCH_FILE(GOOD("p") BAD("q")), "port/" PINS,
-           PIN),
+     TEXTS(MODEL, FOLDERS("port/"), "port/" BATCH, BATCH_FILE(GOOD("p") BAD("q")),
+           "port/" EXPECTATIONS, NO_BINDING),
      TEXTS("port", "port/" BATCH, "port/q/" MACHINES), "q", "model"},
     {"one in a machine's folder",
-     TEXTS(FOLDERS("port/"), "port/" BATCH, BATCH_FILE(GOOD("p") BAD("q")), "port/q/" PINS, PIN),
+     TEXTS(FOLDERS("port/"), "port/" BATCH, BATCH_FILE(GOOD("p") BAD("q")), "port/q/" EXPECTATIONS,
+           NO_BINDING),
      TEXTS("port", "port/" BATCH), "q"},
     {"a file with any name",
-     TEXTS(MODEL, FOLDERS(""), "a.xml", BATCH_FILE(GOOD("p") BAD("q")), "a.expect.xml", PIN),
+     TEXTS(MODEL, FOLDERS(""), "a.xml", BATCH_FILE(GOOD("p") BAD("q")), "a.expect.xml", NO_BINDING),
      TEXTS("a.xml"), "q", "model"},
     {"a copy in a folder does not stand in",
-     TEXTS(BATCH, BAD("p"), PINS, PIN, "old/" BATCH, GOOD("p"), "old/" MACHINES, P), TEXTS(BATCH),
-     "p"},
+     TEXTS(BATCH, BAD("p"), EXPECTATIONS, NO_BINDING, "old/" BATCH, GOOD("p"), "old/" MACHINES, P),
+     TEXTS(BATCH), "p"},
 };
 
 static const struct row includes[] = {
     {"beside the file that includes",
-     TEXTS(TOP(GOOD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), PINS, PIN), TEXTS("a.xml", "."),
-     "p"},
+     TEXTS(TOP(GOOD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), EXPECTATIONS, NO_BINDING),
+     TEXTS("a.xml", "."), "p"},
     {"beside the included file",
-     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), "a.expect.xml", PIN),
+     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), "a.expect.xml", NO_BINDING),
      TEXTS(".", BATCH, MACHINES, "a.xml", "a.expect.xml"), "p"},
     {"it is for the machines that the included file serves",
-     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", GOOD("p"), "a.expect.xml", PIN),
+     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", GOOD("p"), "a.expect.xml", NO_BINDING),
      TEXTS(".", "a.xml")},
     {"a later block wins",
-     TEXTS(TOP(INCLUDE("a.xml") INCLUDE("b.xml")), "a.xml", GOOD("p"), "b.xml", BAD("p"), PINS,
-           PIN_FOR("MACH='p'", "none")),
+     TEXTS(TOP(INCLUDE("a.xml") INCLUDE("b.xml")), "a.xml", GOOD("p"), "b.xml", BAD("p"),
+           EXPECTATIONS, BINDING_FOR("MACH='p'", "none")),
      TEXTS("a.xml", "b.xml"), "p"},
     {"through another, in folders below",
      TEXTS(TOP(BAD("q") INCLUDE("x/a.xml")), "x/a.xml", BATCH_FILE(INCLUDE("x/y/" BATCH)),
-           "x/y/" BATCH, BAD("p"), "x/a.expect.xml", PIN),
+           "x/y/" BATCH, BAD("p"), "x/a.expect.xml", NO_BINDING),
      TEXTS(BATCH, "x/a.xml"), "p"},
     {"with the usual name, in folders below",
-     TEXTS(TOP(GOOD("q") INCLUDE("x/y/" BATCH)), "x/y/" BATCH, BAD("p"), PINS, PIN),
+     TEXTS(TOP(GOOD("q") INCLUDE("x/y/" BATCH)), "x/y/" BATCH, BAD("p"), EXPECTATIONS, NO_BINDING),
      TEXTS("x/y/" BATCH), "p"},
     {"beside one with the usual name, proved once",
-     TEXTS(TOP(BAD("q") INCLUDE("x/" BATCH)), "x/" BATCH, BAD("p"), "x/" PINS, PIN),
+     TEXTS(TOP(BAD("q") INCLUDE("x/" BATCH)), "x/" BATCH, BAD("p"), "x/" EXPECTATIONS, NO_BINDING),
      TEXTS(".", "x/" BATCH), "p"},
     {"from outside of a folder that is named",
      TEXTS("m/" BATCH, BATCH_FILE(GENERIC INCLUDE("../a.xml")), "m/" MACHINES, P, "a.xml", BAD("p"),
-           "m/" PINS, PIN),
+           "m/" EXPECTATIONS, NO_BINDING),
      TEXTS("a.xml"), "p", "m"},
     {"of a machines file",
      TEXTS(BATCH, BATCH_FILE(GENERIC BAD("p")), MACHINES, MACHINES_FILE(INCLUDE("a.xml")), "a.xml",
-           P, PINS, PIN),
+           P, EXPECTATIONS, NO_BINDING),
      TEXTS("a.xml"), "p"},
     {"from the folder above a machine's",
-     TEXTS(TOP(""), "p/" BATCH, BATCH_FILE(INCLUDE("a.xml")), "a.xml", BAD("p"), "p/" PINS, PIN),
+     TEXTS(TOP(""), "p/" BATCH, BATCH_FILE(INCLUDE("a.xml")), "a.xml", BAD("p"), "p/" EXPECTATIONS,
+           NO_BINDING),
      TEXTS(".", "p/" BATCH, "a.xml"), "p"},
-    {"a file that nothing includes", TEXTS(TOP(BAD("p") BAD("q")), "a.xml", BAD("p"), PINS, PIN),
-     TEXTS("a.xml")},
+    {"a file that nothing includes",
+     TEXTS(TOP(BAD("p") BAD("q")), "a.xml", BAD("p"), EXPECTATIONS, NO_BINDING), TEXTS("a.xml")},
 };
 
 static const struct row folders[] = {
-    {"no batch file at the top", TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), PINS, PIN),
-     TEXTS(".", PINS, "p", "p/" BATCH, "p/" MACHINES), "p"},
-    {"the same, as the source", TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), PINS, PIN),
+    {"no batch file at the top",
+     TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), EXPECTATIONS, NO_BINDING),
+     TEXTS(".", EXPECTATIONS, "p", "p/" BATCH, "p/" MACHINES), "p"},
+    {"the same, as the source",
+     TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), EXPECTATIONS, NO_BINDING),
      TEXTS(".", "p/" BATCH), "p", "."},
     {"the same, on top of a model",
-     TEXTS(MODEL, "port/p/" MACHINES, P, "port/p/" BATCH, BAD("p"), "port/" PINS, PIN),
+     TEXTS(MODEL, "port/p/" MACHINES, P, "port/p/" BATCH, BAD("p"), "port/" EXPECTATIONS,
+           NO_BINDING),
      TEXTS("port", "port/p/" BATCH), "p", "model"},
     {"only machines at the top",
-     TEXTS(MACHINES, MACHINES_FILE(P), "p/" BATCH, BAD("p"), "p/" PINS, PIN),
+     TEXTS(MACHINES, MACHINES_FILE(P), "p/" BATCH, BAD("p"), "p/" EXPECTATIONS, NO_BINDING),
      TEXTS(".", MACHINES, "p/" BATCH), "p"},
-    {"a machine's folder with nothing else", TEXTS(TOP(BAD("p") BAD("q")), "p/" PINS, PIN),
-     TEXTS(".", "p/" PINS), "p"},
+    {"a machine's folder with nothing else",
+     TEXTS(TOP(BAD("p") BAD("q")), "p/" EXPECTATIONS, NO_BINDING), TEXTS(".", "p/" EXPECTATIONS),
+     "p"},
     {"another machine's are not asked",
-     TEXTS(TOP(""), "p/" BATCH, BAD("p"), "p/" PINS, PIN, "q/" BATCH, BAD("q")), TEXTS("q")},
+     TEXTS(TOP(""), "p/" BATCH, BAD("p"), "p/" EXPECTATIONS, NO_BINDING, "q/" BATCH, BAD("q")),
+     TEXTS("q")},
     {"a site inside another's folder",
      TEXTS(MACHINES, MACHINES_FILE(Q), "site/" MACHINES, MACHINES_FILE(P), "site/p/" BATCH,
-           BAD("p"), "site/" PINS, PIN),
+           BAD("p"), "site/" EXPECTATIONS, NO_BINDING),
      TEXTS("site"), "p"},
 };
 
 /* The survey of a site lists what lint proves. */
 static const struct row surveys[] = {
     {"beside an included file",
-     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), "a.expect.xml", PIN)},
-    {"no batch file at the top", TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), PINS, PIN)},
-    {"a machine's folder with nothing else", TEXTS(TOP(BAD("p")), "p/" PINS, PIN)},
+     TEXTS(TOP(BAD("q") INCLUDE("a.xml")), "a.xml", BAD("p"), "a.expect.xml", NO_BINDING)},
+    {"no batch file at the top",
+     TEXTS("p/" MACHINES, P, "p/" BATCH, BAD("p"), EXPECTATIONS, NO_BINDING)},
+    {"a machine's folder with nothing else", TEXTS(TOP(BAD("p")), "p/" EXPECTATIONS, NO_BINDING)},
     {"no batch file in the home folder",
-     TEXTS(TOP(BAD("p")), USER "p/" MACHINES, P, USER PINS, PIN)},
+     TEXTS(TOP(BAD("p")), USER "p/" MACHINES, P, USER EXPECTATIONS, NO_BINDING)},
 };
 
 static void check_survey(const void *data)
@@ -195,22 +210,23 @@ static void check_survey(const void *data)
 
 static void a_link_counts_as_an_include(void)
 {
-    write_files(TEXTS(TOP(""), "a.xml", BAD("p"), "p/" PINS, PIN));
+    write_files(TEXTS(TOP(""), "a.xml", BAD("p"), "p/" EXPECTATIONS, NO_BINDING));
     assert_int_equal(symlink("../a.xml", "p/" BATCH), 0);
     check_row(&(struct row){.linted = TEXTS("a.xml"), .broken_on = "p"});
 }
 
 static void a_top_file_is_still_one_if_a_machine_links_to_it(void)
 {
-    write_files(TEXTS(TOP(GOOD("p") BAD("q")), "p/" MACHINES, P, "q/" PINS, PIN));
+    write_files(TEXTS(TOP(GOOD("p") BAD("q")), "p/" MACHINES, P, "q/" EXPECTATIONS, NO_BINDING));
     assert_int_equal(symlink("../" BATCH, "p/" BATCH), 0);
     check_row(&(struct row){.linted = TEXTS(BATCH), .broken_on = "q"});
 }
 
 static void machines_can_share_expectations_by_links(void)
 {
-    write_files(TEXTS(TOP(""), "p/" BATCH, GOOD("p"), "q/" BATCH, BAD("q"), "p/" PINS, PIN));
-    assert_int_equal(symlink("../p/" PINS, "q/" PINS), 0);
+    write_files(
+        TEXTS(TOP(""), "p/" BATCH, GOOD("p"), "q/" BATCH, BAD("q"), "p/" EXPECTATIONS, NO_BINDING));
+    assert_int_equal(symlink("../p/" EXPECTATIONS, "q/" EXPECTATIONS), 0);
     check_row(&(struct row){.linted = TEXTS(".", BATCH), .broken_on = "q"});
 }
 
