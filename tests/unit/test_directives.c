@@ -166,9 +166,20 @@ static void each_group_has_its_verdict_place_and_reason(void)
     assert_step(plan, "skipped", "mpilib=\"mpich\" refuses 'openmpi'", 4);
 }
 
+#define RUNS(code) ONLY("-J a$SHELL{" code "}"), .options.allow_shell = true
+
+static const struct resolve_row snippets[] = {
+    {"one may print nothing", RUNS("true"), .directives = "#SBATCH -J a"},
+    {"one that answers may complain", RUNS("echo b; ls absent; true"),
+     .directives = "#SBATCH -J ab", .diagnostics = "warning/shell-failed"},
+    {"one that only complains has no answer", RUNS("ls absent; true"),
+     REFUSED("shell-failed", "no answer")},
+};
+
 int main(int argc, char **argv)
 {
     ADD_ROWS(patterns, check_resolve);
+    ADD_ROWS(snippets, check_resolve);
     ADD_ROWS(traps, check_resolve);
     ADD_ROWS(logicals, check_resolve);
     ADD_ROWS(selectors, check_resolve);

@@ -112,6 +112,8 @@ static const struct resolve_row entries[] = {
      .tasks_per_node = 4, .threads = 1, .nodes = 12},
     {"a size that nobody defined", .values = FINE "PECOUNT=S", .tasks = 40,
      .diagnostics = "layout-fallback:12", .says = TEXTS("size S")},
+    {"threads need something before their x", .values = FINE "PECOUNT=x4", .tasks = 40,
+     .diagnostics = "layout-fallback", .says = TEXTS("size x4")},
     {"a size that loses to the machine", .values = FINE "PECOUNT=XL", .tasks = 40,
      .diagnostics = "layout-fallback:12"},
     {"the default size by name", .values = FINE "PECOUNT=M", .tasks = 40},

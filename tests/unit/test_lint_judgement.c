@@ -10,6 +10,9 @@
 #define NODE_OF(tasks)                                                                             \
     .files = TEXTS("config_machines.xml", MACHINES_FILE(SOUND_MACHINE("pipit", tasks)))
 #define FOR_QUEUE(name) WHEN("queue='" name "'", DIRECTIVE("--account=other"))
+#define HOMEMADE                                                                                   \
+    "<batch_system type='homemade'>" TAG("batch_submit", "enqueue")                                \
+        TAG("batch_directive", "#JOB") "</batch_system>"
 #define TWO_QUEUES QUEUES(BY_TASKS("default='true'", "work") BY_TASKS("", "play"))
 
 static const struct lint_row valid_forms[] = {
@@ -71,6 +74,20 @@ static const struct lint_row mistakes[] = {
     {SEES(ONLY("--job=x"), "flux", "warning/shortened-option")},
     {GETS(ONLY("-nnodes {{ num_nodes }}"), "lsf", "error/conflicting-options")},
     {SEES(TWO("--gpus=6", "--gpus-per-node=4"), "slurm", "error/conflicting-options")},
+    {"two sizes wait for one queue's minimum",
+     QUEUES(QUEUE("default='true' strict='true' nodemax='4' walltimemax='01:00:00'", "small")
+                QUEUE("strict='true' nodemin='5' walltimemax='01:30:00'", "large")
+                    QUEUE("strict='true' walltimemin='02:00:00' walltimemax='08:00:00'", "long")),
+     .diagnostics = "walltime-hole walltime-hole",
+     .says = TEXTS("between 01:00:00 and 02:00:00", "between 01:30:00 and 02:00:00")},
+    {"a prefix of its own, under an unknown scheduler",
+     .file = BATCH_FILE(HOMEMADE BLOCK(
+         "pipit", "homemade", ALWAYS("<directive prefix='#DW'>jobdw</directive>") TWO_QUEUES)),
+     .diagnostics = "never-passed"},
+    {"another machine's queue is no spelling to follow",
+     .file =
+         BATCH_FILE(BLOCK("pipit", "slurm", FOR_QUEUE("Play")) BLOCK("wren", "slurm", TWO_QUEUES)),
+     .diagnostics = "no-queues dead-block", .says = TEXTS("no case matches all")},
     {"without queues, no name is unknown",
      .file = BATCH_FILE(BLOCK("pipit", "slurm", TAG("unknown_queue_directives", "work"))),
      .diagnostics = "no-queues"},

@@ -1,6 +1,7 @@
 /* The expected answers are those of Python's re. */
 #include "base/guard.h"
 #include "base/pattern.h"
+#include "base/samples.h"
 #include "inner.h"
 
 static bool matches(const char *text, enum pattern_mode mode, const char *subject)
@@ -78,6 +79,16 @@ static void endless_backtracking_is_refused(void **state)
     assert_int_equal(guard_run(backtrack, state), BATCHCFG_INVALID);
 }
 
+static void a_class_is_sampled_by_each_member(void **state)
+{
+    (void)state;
+    struct samples samples = pattern_samples(arena, "q[ac-e]x");
+    assert_string_equal(strings_join(arena, &samples.texts, " "), "qax qcx qdx qex");
+    assert_true(samples.complete);
+    samples = pattern_samples(arena, "[a\\]]x");
+    assert_true(strings_contain(&samples.texts, "ax") && strings_contain(&samples.texts, "]x"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +97,7 @@ int main(void)
         ARENA_TEST(flags_and_names_are_those_of_python),
         ARENA_TEST(what_python_refuses_is_an_error),
         ARENA_TEST(the_first_group_is_captured),
+        ARENA_TEST(a_class_is_sampled_by_each_member),
         ARENA_TEST(endless_backtracking_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
