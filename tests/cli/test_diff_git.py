@@ -22,9 +22,9 @@ class GitTest(CommandTest):
         require("git")
         super().setUp()
         self.write(self.home / ".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n")
-        self.scratch = self.home / "tmp"
-        self.scratch.mkdir()
-        self.env.update(TMPDIR=str(self.scratch), GIT_CEILING_DIRECTORIES=str(self.folder.parent))
+        self.env.update(
+            TMPDIR=str(self.home / "absent"), GIT_CEILING_DIRECTORIES=str(self.folder.parent)
+        )
         self.git("init", "-b", "main")
 
     def git(self, *words, cwd=None):
@@ -39,14 +39,10 @@ class GitTest(CommandTest):
 
 class Revisions(GitTest):
     def diff(self, *words, revision="HEAD", status=1, **options):
-        done = self.batchcfg("diff", "--git", revision, *words, status=status, **options)
-        self.assertEqual(list(self.scratch.iterdir()), [])
-        return done.stdout
+        return self.batchcfg("diff", "--git", revision, *words, status=status, **options).stdout
 
     def refused(self, words, *parts, **options):
-        done = self.assert_refused(["diff", "--git", *words], *parts, status=2, **options)
-        self.assertEqual(list(self.scratch.iterdir()), [])
-        return done
+        return self.assert_refused(["diff", "--git", *words], *parts, status=2, **options)
 
     def commit_site(self):
         self.commit(
@@ -104,9 +100,47 @@ class Revisions(GitTest):
         self.write("site.xml", including("../home/wren.xml", block(directives("-H"))))
         self.assertEqual(self.diff("site.xml"), HOLD)
 
-    def test_an_absolute_include_would_hide_a_change(self):
+    def test_an_absolute_include_comes_from_the_revision(self):
         self.commit({BATCH: including(self.folder / "pipit.xml"), "pipit.xml": block()})
-        self.refused(["HEAD"], "by an absolute path")
+        self.write("pipit.xml", block(directives("-H")))
+        self.assertEqual(self.diff(), HOLD)
+
+    def test_an_included_file_is_compared_in_its_site(self):
+        own = including("parts/pipit.xml").replace("#SBATCH", "#OWN")
+        self.commit({BATCH: own, f"{FOLDER}/parts/pipit.xml": block()})
+        self.write(f"{FOLDER}/parts/pipit.xml", block(directives("-H")))
+        self.assertEqual(self.diff(f"{FOLDER}/parts/pipit.xml"), HOLD.replace("#SBATCH", "#OWN"))
+
+    def test_a_newly_included_file_is_compared_in_the_same_site_on_both_sides(self):
+        self.commit({BATCH: document(generic(), block())})
+        self.write(BATCH, including("parts/pipit.xml"))
+        self.write(f"{FOLDER}/parts/pipit.xml", block(directives("-H")))
+        self.assertEqual(self.diff(f"{FOLDER}/parts/pipit.xml"), HOLD)
+
+    def test_a_submodule_is_read_at_the_commit_that_the_revision_has(self):
+        def commit_inside(text):
+            self.write("parts/pipit.xml", text)
+            self.git("add", ".", cwd=self.folder / "parts")
+            self.git("commit", "-m", "Change a machine", cwd=self.folder / "parts")
+
+        self.git("init", "-b", "main", "parts")
+        commit_inside(block())
+        self.commit({"config_batch.xml": including("parts/pipit.xml")})
+        commit_inside(block(directives("-H")))
+        self.assertEqual(self.diff(), HOLD)
+
+    def test_an_ignored_repository_is_the_same_on_both_sides(self):
+        self.git("init", "-b", "main", "parts")
+        self.write("parts/wren.xml", block(name="wren"))
+        self.commit({".gitignore": "parts", BATCH: including("../../parts/wren.xml", block())})
+        self.write(BATCH, including("../../parts/wren.xml", block(directives("-H"))))
+        self.assertEqual(self.diff(), HOLD)
+
+    def test_a_port_goes_on_top_of_a_source_that_git_lacks(self):
+        self.commit({"port/config_batch.xml": block()})
+        self.write("new/model/config_batch.xml", batch_file().replace("#SBATCH", "#OWN"))
+        self.write("port/config_batch.xml", block(directives("-H")))
+        self.assertIn("+ #OWN -H", self.diff("port", "--machines-dir", "new/model"))
 
     def test_links_are_followed_in_the_revision(self):
         (self.folder / "config_batch.xml").symlink_to("store/real.xml")
@@ -133,7 +167,7 @@ class Revisions(GitTest):
         self.write(BATCH, batch_file())
         self.write(f"{FOLDER}/config_machines.xml", machines_file(machine()))
         self.write("own.xml", batch_file())
-        ways = ([], [BATCH], [FOLDER], ["own.xml"])
+        ways = ([], [BATCH], [FOLDER], ["own.xml"], ["--machines-dir", FOLDER])
         for words in ways:
             self.assertIn("Machines added: pipit\n", self.diff(*words))
         self.commit({})
@@ -157,12 +191,12 @@ class Revisions(GitTest):
         self.assertEqual(self.diff("--overlay", "overlay.xml"), HOLD)
 
     def test_names_stay_text(self):
-        name = "a b/$(touch x) `touch x`*%20é/config_batch.xml"
+        name = "a b'/$(touch x) `touch x`*%20é/config_batch.xml"
         self.commit({name: batch_file()})
         self.write(name, batch_file(directives("-H")))
         self.assertEqual(self.diff(name), HOLD)
         self.assertEqual(self.diff(), HOLD)
-        for revision in ("HEAD; touch x", "--output=x"):
+        for revision in ("HEAD; touch x", "'; touch x; '", "--output=x"):
             self.refused([revision], f"has no revision '{revision}'")
         self.assertFalse((self.folder / "x").exists())
 

@@ -142,6 +142,12 @@ static void a_file_that_two_machines_include_is_for_neither_alone(void)
     assert_null(locate("shared.xml", (batchcfg_site_options){0})->machine);
 }
 
+static void a_folder_of_machines_folders_is_not_one_itself(void)
+{
+    write_files(TEXTS(BATCH, BATCH_FILE(GENERIC), "site/p/" BATCH, GOOD("p")));
+    assert_same(locate("site/" BATCH, (batchcfg_site_options){0})->folder, "site");
+}
+
 static void the_home_folder_is_read_only_as_the_location(void)
 {
     write_files(tree);
@@ -231,6 +237,7 @@ int main(int argc, char **argv)
 {
     ADD_ROWS(rows, check_row);
     ADD_TEST(a_file_that_two_machines_include_is_for_neither_alone);
+    ADD_TEST(a_folder_of_machines_folders_is_not_one_itself);
     ADD_TEST(the_home_folder_is_read_only_as_the_location);
     ADD_TEST(misuses_are_refused);
     ADD_TEST(lint_proves_what_a_reader_has);

@@ -1,6 +1,36 @@
 /* batchcfg diff */
 #include "diff_git.h"
 #include "diff_output.h"
+#include "paths.h"
+
+#include <string.h>
+
+#define NO_FILE "/dev/null" /* git's name for a file that is added or removed */
+
+static bool is_checkout(const char *folder)
+{
+    return !has_file(folder, BATCH_FILE) && has_file(folder, "cime_config");
+}
+
+/* A file stands alone, unless a tree is named: git difftool hands it over without its neighbours.
+ */
+static batchcfg_site *load_side(const struct invocation *invocation, const char *path)
+{
+    batchcfg_site_options options = invocation->site;
+    options.no_user_config = true;
+    options.no_builtin_machines = true;
+    batchcfg_file file = {.path = path};
+    if (is_folder(path)) {
+        options.srcroot = is_checkout(path) ? path : NULL;
+        options.machines_dir = options.srcroot ? NULL : path;
+    } else if (strcmp(path, NO_FILE) != 0) {
+        options.files = &file;
+        options.file_count = 1;
+    }
+    batchcfg_site *site;
+    batchcfg_site_load(&options, invocation->diagnostics, &site);
+    return site;
+}
 
 static struct sides load_named_sides(const struct invocation *invocation)
 {
@@ -32,7 +62,9 @@ static enum exit_status run(struct invocation *invocation)
         exit_status = is_no_difference(difference) ? EXIT_DONE : EXIT_FINDINGS;
     }
     batchcfg_difference_free(difference);
-    free_sides(&sides);
+    batchcfg_site_free(sides.before);
+    batchcfg_site_free(sides.after);
+    history_free(sides.history);
     return exit_status;
 }
 

@@ -1,33 +1,223 @@
 #include "diff_git.h"
 
-#include "diff_target.h"
+#include "git.h"
 #include "paths.h"
-#include "snapshot.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The path with its folders' links resolved, as git has it. Its end need not exist. */
-static char *real_path(const char *path)
+/* Its paths are absolute, with their folders' links resolved, as git has them. */
+struct history {
+    struct revision revision;
+    char *here;
+    char *label;             /* "E3SM@1a2b3c4d5e", which is how messages name the revision's top */
+    char *label_path;        /* where the library looks for that: in the current folder */
+    char *source;            /* what --srcroot or --machines-dir names, or NULL */
+    bool source_has_history; /* it holds PATH; any other is the same on both sides */
+    batchcfg_file *overlays;
+    size_t overlay_count;
+    batchcfg_location *location;
+};
+
+/* ---- The old side's reader ---- */
+
+/* The folders that lead to a file on disk may be newer than the revision. */
+static bool is_on_disk(const char *shared, const char *path, bool *leads_there)
 {
-    char *real = is_folder(path) ? realpath(path, NULL) : NULL;
-    if (real || strcmp(path, "/") == 0)
-        return need(real);
-    char *folder = folder_of(path);
-    char *real_folder = real_path(folder);
-    real = path_from(real_folder, name_of(path));
-    free(real_folder);
-    free(folder);
-    return real;
+    *leads_there |= path_below(path, shared) != NULL;
+    return path_below(shared, path) != NULL;
 }
 
-static char *real_path_from(const char *folder, const char *path)
+static batchcfg_entry read_old(void *context, const char *path, batchcfg_content *content)
 {
-    char *absolute = path_from(folder, path);
-    char *real = real_path(absolute);
+    const struct history *history = context;
+    if (strcmp(path, history->label_path) == 0) {
+        batchcfg_content_add(content, history->revision.top, strlen(history->revision.top));
+        return BATCHCFG_LINK;
+    }
+    bool leads_to_disk = false;
+    for (size_t i = 0; i < history->overlay_count; i++)
+        if (is_on_disk(history->overlays[i].path, path, &leads_to_disk))
+            return BATCHCFG_ON_DISK;
+    if (history->source && !history->source_has_history &&
+        is_on_disk(history->source, path, &leads_to_disk))
+        return BATCHCFG_ON_DISK;
+    batchcfg_entry kind = revision_read(&history->revision, path, content);
+    return kind == BATCHCFG_ABSENT && leads_to_disk ? BATCHCFG_FOLDER : kind;
+}
+
+/* ---- The file that PATH stands for ---- */
+
+static bool is_in_revision(const struct revision *revision, const char *path)
+{
+    return revision_read(revision, path, NULL) != BATCHCFG_ABSENT;
+}
+
+static bool is_on_either_side(const struct revision *revision, const char *folder, const char *name)
+{
+    char *path = path_from(folder, name);
+    bool found = access(path, F_OK) == 0 || is_in_revision(revision, path);
+    free(path);
+    return found;
+}
+
+struct uppermost {
+    char *folder; /* of a batch file, so far */
+    char *rival;  /* another at that depth, or NULL */
+    bool all_siblings;
+};
+
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+static void consider(void *context, const char *file)
+{
+    struct uppermost *found = context;
+    char *folder = folder_of(file);
+    if (!found->folder || depth_of(folder) < depth_of(found->folder)) {
+        free(found->folder);
+        free(found->rival);
+        *found = (struct uppermost){.folder = folder, .all_siblings = true};
+    } else if (depth_of(folder) == depth_of(found->folder) && strcmp(folder, found->folder) != 0) {
+        size_t parent = (size_t)(name_of(folder) - folder);
+        found->all_siblings &= strncmp(folder, found->folder, parent) == 0;
+        free(found->rival);
+        found->rival = folder;
+    } else {
+        free(folder);
+    }
+}
+
+/* Several side by side are machines' folders in one. With `may_widen`, a folder that has none gives
+ * way to the whole repository. */
+static char *uppermost_batch_file(const struct revision *revision, const char *start,
+                                  bool may_widen)
+{
+    struct uppermost found = {0};
+    char *file = NULL;
+    if (!revision_find(revision, start, BATCH_FILE, consider, &found))
+        file = NULL;
+    else if (!found.folder && may_widen)
+        file = uppermost_batch_file(revision, revision->top, false);
+    else if (!found.folder)
+        print_error("there is no " BATCH_FILE
+                    " in or below %s; if it is in a submodule, name its folder",
+                    start);
+    else if (found.rival && !found.all_siblings)
+        print_error("both %s and %s hold machine files; name one", found.folder, found.rival);
+    else
+        file = path_from(found.folder, found.rival ? "../" BATCH_FILE : BATCH_FILE);
+    free(found.folder);
+    free(found.rival);
+    return file;
+}
+
+/* A folder stands for its batch file, which need not exist. NULL once this has printed why. */
+static char *file_meant(const struct revision *revision, const char *path, bool may_widen)
+{
+    if (!is_on_either_side(revision, path, ".")) {
+        print_error("%s is neither in the working tree nor in revision %s", path, revision->commit);
+        return NULL;
+    }
+    if (!is_folder(path) && revision_read(revision, path, NULL) != BATCHCFG_FOLDER)
+        return need(strdup(path));
+    if (is_on_either_side(revision, path, BATCH_FILE) ||
+        is_on_either_side(revision, path, MACHINES_FILE))
+        return path_from(path, BATCH_FILE);
+    return uppermost_batch_file(revision, path, may_widen);
+}
+
+/* ---- Loading ---- */
+
+static batchcfg_site_options with_source(batchcfg_site_options options, const char *source)
+{
+    options.srcroot = options.srcroot ? source : NULL;
+    options.machines_dir = options.machines_dir ? source : NULL;
+    return options;
+}
+
+static batchcfg_site_options old_options(struct history *history, batchcfg_site_options options)
+{
+    bool is_new =
+        history->source_has_history && !is_in_revision(&history->revision, history->source);
+    options = with_source(options, is_new ? NULL : history->source);
+    options.overlays = history->overlays;
+    options.reader = read_old;
+    options.context = history;
+    return options;
+}
+
+/* A path as messages should give it: from `folder`, which they call `label`. It may be NULL. */
+static char *spelling(const char *path, const char *folder, const char *label)
+{
+    const char *below = path ? path_below(folder, path) : NULL;
+    if (!below)
+        return path ? need(strdup(path)) : NULL;
+    return *label && *below ? format_text("%s/%s", label, below)
+                            : need(strdup(*below ? below : (*label ? label : ".")));
+}
+
+static batchcfg_site *load_location(const struct invocation *invocation,
+                                    const struct history *history, batchcfg_site_options options)
+{
+    const char *folder = options.reader ? history->revision.top : history->here;
+    const char *label = options.reader ? history->label : "";
+    char *top = spelling(history->location->folder, folder, label);
+    char *extra = spelling(history->location->extra, folder, label);
+    const char *named = options.srcroot ? options.srcroot : options.machines_dir;
+    char *source = history->source_has_history ? spelling(named, folder, label) : NULL;
+    options = with_source(options, source ? source : named);
+    options.location = &(batchcfg_location){top, history->location->machine, extra};
+    options.no_builtin_machines = true;
+    batchcfg_site *site;
+    batchcfg_site_load(&options, invocation->diagnostics, &site);
+    free(source);
+    free(extra);
+    free(top);
+    return site;
+}
+
+/* The file is located once, on a side that has it, so that both sides are of the same site. */
+static void load_both(const struct invocation *invocation, const char *file, struct sides *sides)
+{
+    struct history *history = sides->history;
+    batchcfg_site_options old = old_options(history, invocation->site);
+    batchcfg_site_options new = with_source(invocation->site, history->source);
+    bool was_deleted = access(file, F_OK) != 0 && is_in_revision(&history->revision, file);
+    if (batchcfg_locate(file, was_deleted ? &old : &new, invocation->diagnostics,
+                        &history->location) != BATCHCFG_OK)
+        return;
+    if (history->source_has_history && !is_folder(history->source))
+        new = with_source(new, NULL);
+    sides->machine = history->location->machine;
+    sides->before = load_location(invocation, history, old);
+    if (sides->before)
+        sides->after = load_location(invocation, history, new);
+}
+
+/* ---- Opening the history ---- */
+
+/* The path with its folders' links resolved. Its end need not exist. */
+static char *real_path(const char *here, const char *path)
+{
+    char *absolute = path_from(here, path);
+    if (is_folder(absolute)) {
+        char *real = need(realpath(absolute, NULL));
+        free(absolute);
+        return real;
+    }
+    char *folder = folder_of(absolute);
+    char *real_folder = real_path(here, folder);
+    char *real = path_from(real_folder, name_of(absolute));
+    free(real_folder);
+    free(folder);
     free(absolute);
     return real;
 }
@@ -42,122 +232,58 @@ static bool open_repository_of(struct revision *revision, const char *path, cons
     return opened;
 }
 
-static bool has_machine_folders(const char *folder)
+static void note_overlays(struct history *history, const batchcfg_site_options *site)
 {
-    bool found = false;
-    DIR *entries = opendir(folder);
-    for (const struct dirent *entry; entries && !found && (entry = readdir(entries));) {
-        char *inner = format_text("%s/%s", folder, entry->d_name);
-        found = *entry->d_name != '.' &&
-                (has_file(inner, BATCH_FILE) || has_file(inner, MACHINES_FILE));
-        free(inner);
-    }
-    if (entries)
-        closedir(entries);
-    return found;
-}
-
-/* Whether a batch file has any neighbours that bear on it. */
-static bool is_a_site(const char *folder)
-{
-    return has_file(folder, MACHINES_FILE) || has_machine_folders(folder) ||
-           (has_file(folder, BATCH_FILE) && has_file(folder, "config_workflow.xml"));
-}
-
-static batchcfg_site *load_present(const struct invocation *invocation, const char *path,
-                                   bool is_file, bool is_site)
-{
-    char *file = format_text(is_file ? "%s" : "%s/" BATCH_FILE, path);
-    const char *side = access(file, F_OK) == 0 ? file : NO_FILE;
-    if (is_site && (is_a_site(path) || side == file))
-        side = path;
-    batchcfg_site *site = load_side(invocation, side);
-    free(file);
-    return site;
-}
-
-static bool move_to(const char *folder)
-{
-    if (chdir(folder) == 0)
-        return true;
-    print_error("cannot enter %s: %s", folder, strerror(errno));
-    return false;
-}
-
-/* The old side is loaded from inside the snapshot, so that messages name no temporary folder. */
-static void load_both(const struct invocation *invocation, const struct snapshot *snapshot,
-                      const struct target *target, const char *here, struct sides *sides)
-{
-    char *old = snapshot_name(snapshot, target->path);
-    const char *new = path_below(here, target->path);
-    if (move_to(snapshot->base)) {
-        bool is_site = !target->is_file && (is_a_site(old) || is_a_site(target->path));
-        sides->before = load_present(invocation, old, target->is_file, is_site);
-        if (move_to(here) && sides->before)
-            sides->after =
-                load_present(invocation, new &&*new ? new : target->path, target->is_file, is_site);
-    }
-    free(old);
-}
-
-/* `tree` is the one that the flags name, or NULL. A file outside it goes on top of it. */
-static void load_from(struct invocation invocation, const char *here, const char *tree,
-                      const char *path, struct sides *sides)
-{
-    bool alone = tree && !path_below(tree, path);
-    bool unnamed = !tree && invocation.operands.count == 0;
-    struct revision revision;
-    struct target target = {0};
-    struct snapshot snapshot = {0};
-    if (open_repository_of(&revision, path, invocation.revision) &&
-        find_target(&revision, unnamed && !holds_batch_files(&revision, path) ? revision.top : path,
-                    alone, &target) &&
-        snapshot_open(&snapshot, &revision) && snapshot_add(&snapshot, target.path)) {
-        const char *base = target.is_file ? tree : NULL;
-        invocation.site.srcroot = invocation.site.srcroot ? base : NULL;
-        invocation.site.machines_dir = invocation.site.machines_dir ? base : NULL;
-        load_both(&invocation, &snapshot, &target, here, sides);
-    }
-    sides->machine = target.machine;
-    free(target.path);
-    snapshot_close(&snapshot);
-    revision_close(&revision);
-}
-
-/* The old side is loaded from another folder, and has the same overlays. */
-static batchcfg_file *absolute_overlays(const char *here, const batchcfg_site_options *site)
-{
-    batchcfg_file *files = need(calloc(site->overlay_count + 1, sizeof *files));
+    history->overlays = need(calloc(site->overlay_count + 1, sizeof *history->overlays));
+    history->overlay_count = site->overlay_count;
     for (size_t i = 0; i < site->overlay_count; i++) {
-        const char *path = site->overlays[i].path;
-        files[i].path = *path == '/' ? format_text("%s", path) : format_text("%s/%s", here, path);
+        char *real = realpath(site->overlays[i].path, NULL);
+        history->overlays[i].path = real ? real : path_from(history->here, site->overlays[i].path);
     }
-    return files;
 }
 
 struct sides load_git_sides(const struct invocation *invocation)
 {
-    struct sides sides = {0};
-    char *here = getcwd(NULL, 0);
+    struct history *history = need(calloc(1, sizeof *history));
+    struct sides sides = {.history = history};
+    const char *here = history->here = getcwd(NULL, 0);
     if (!here) {
         print_error("cannot find the current folder: %s", strerror(errno));
         return sides;
     }
     const batchcfg_site_options *site = &invocation->site;
-    const char *named = site->srcroot ? site->srcroot : site->machines_dir;
-    char *tree = named ? real_path_from(here, named) : NULL;
-    const char *start = tree ? tree : here;
-    char *path =
-        real_path_from(here, invocation->operands.count ? invocation->operands.items[0] : start);
-    struct invocation moved = *invocation;
-    batchcfg_file *overlays = absolute_overlays(here, site);
-    moved.site.overlays = overlays;
-    load_from(moved, here, tree, path, &sides);
-    for (size_t i = 0; i < site->overlay_count; i++)
-        free((char *)overlays[i].path);
-    free(overlays);
+    const char *source = site->srcroot ? site->srcroot : site->machines_dir;
+    const char *named = invocation->operands.count ? invocation->operands.items[0] : source;
+    char *path = real_path(here, named ? named : ".");
+    history->source = source ? real_path(here, source) : NULL;
+    history->source_has_history = source && path_below(history->source, path);
+    note_overlays(history, site);
+    struct revision *revision = &history->revision;
+    char *file = open_repository_of(revision, path, invocation->revision)
+                     ? file_meant(revision, path, !named)
+                     : NULL;
+    if (file) {
+        history->label = format_text("%s@%s", name_of(revision->top), revision->commit);
+        history->label_path = path_from(here, history->label);
+        load_both(invocation, file, &sides);
+    }
+    free(file);
     free(path);
-    free(tree);
-    free(here);
     return sides;
+}
+
+void history_free(struct history *history)
+{
+    if (!history)
+        return;
+    for (size_t i = 0; i < history->overlay_count; i++)
+        free((char *)history->overlays[i].path);
+    free(history->overlays);
+    batchcfg_location_free(history->location);
+    revision_close(&history->revision);
+    free(history->source);
+    free(history->label_path);
+    free(history->label);
+    free(history->here);
+    free(history);
 }

@@ -1,7 +1,16 @@
 /* The sides of `diff --git`: a revision, and the working tree. */
 #pragma once
 
-#include "diff_sides.h"
+#include "cli.h"
 
-/* A side that did not load is NULL, and then this, or else a diagnostic, has said why. */
+/* The two sites that diff compares. One that did not load is NULL, and then an error or a
+ * diagnostic has said why. */
+struct sides {
+    batchcfg_site *before;
+    batchcfg_site *after;
+    const char *machine;     /* whose own folder was named, or NULL */
+    struct history *history; /* which `before` goes on reading, or NULL */
+};
+
 struct sides load_git_sides(const struct invocation *invocation);
+void history_free(struct history *history);

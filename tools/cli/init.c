@@ -1,6 +1,7 @@
 /* batchcfg init */
 #include "cli.h"
 #include "json.h"
+#include "paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,9 +10,7 @@
 
 static void put_word(FILE *out, const char *word)
 {
-    size_t size = batchcfg_shell_quote(word, NULL, 0) + 1;
-    char *quoted = need(malloc(size));
-    batchcfg_shell_quote(word, quoted, size);
+    char *quoted = shell_word(word);
     fputs(quoted, out);
     free(quoted);
 }

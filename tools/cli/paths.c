@@ -2,7 +2,6 @@
 
 #include "cli.h"
 
-#include <libxml/parser.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +17,14 @@ char *format_text(const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return need(length < 0 ? NULL : text);
+}
+
+char *shell_word(const char *text)
+{
+    size_t size = batchcfg_shell_quote(text, NULL, 0) + 1;
+    char *word = need(malloc(size));
+    batchcfg_shell_quote(text, word, size);
+    return word;
 }
 
 char *path_from(const char *folder, const char *path)
@@ -67,15 +74,4 @@ bool has_file(const char *folder, const char *name)
     bool found = access(path, F_OK) == 0;
     free(path);
     return found;
-}
-
-/* libxml2 would take a path for a URL. */
-xmlDoc *read_xml(const char *path)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    xmlDoc *document = xmlReadFd(fileno(file), NULL, NULL, XML_PARSE_NONET);
-    fclose(file);
-    return document;
 }

@@ -2,13 +2,13 @@
  */
 #pragma once
 
-#include <libxml/tree.h>
 #include <stdbool.h>
 
 #define BATCH_FILE "config_batch.xml"
 #define MACHINES_FILE "config_machines.xml"
 
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *shell_word(const char *text);
 
 /* `path`, taken from `folder` unless it is absolute, without "." and "..". It need not exist. */
 char *path_from(const char *folder, const char *path);
@@ -20,6 +20,3 @@ const char *path_below(const char *folder, const char *path);
 
 bool is_folder(const char *path);
 bool has_file(const char *folder, const char *name);
-
-/* NULL if the file is absent or not well formed. The caller frees it with xmlFreeDoc. */
-xmlDoc *read_xml(const char *path);

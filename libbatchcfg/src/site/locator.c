@@ -73,6 +73,8 @@ static bool holds_one_machine(const struct storage *storage, const char *folder,
         return true;
     const struct document *machines = document_in_folder(storage, folder, MACHINES_FILE, top);
     const char *described = machines ? typed_attribute(machines->at, "MACH") : NULL;
+    if (!has_usual_files(storage, folder))
+        return usual_files_under(storage, folder).count == 0;
     if (!batch)
         return !machines || described || document_is_about(machines, name) ||
                folder_has_file(storage, folder, BATCH_FILE);
