@@ -296,6 +296,34 @@ static batchcfg_status lint(const struct inputs *inputs, batchcfg_diagnostics *d
     return batchcfg_lint(&file, 1, &options, diagnostics);
 }
 
+static batchcfg_entry read_one_file(void *context, const char *path, batchcfg_content *content)
+{
+    static const char file[] = "<batch_system MACH='extra' type='slurm'/>";
+    (void)context;
+    if (!strstr(path, "/extra.xml"))
+        return BATCHCFG_ON_DISK;
+    batchcfg_content_add(content, file, sizeof file - 1);
+    return BATCHCFG_FILE;
+}
+
+static batchcfg_status locate_and_load(const struct inputs *inputs,
+                                       batchcfg_diagnostics *diagnostics)
+{
+    (void)inputs;
+    batchcfg_site_options options = BATCHCFG_SITE_OPTIONS_INIT;
+    options.reader = read_one_file;
+    batchcfg_location *location;
+    batchcfg_site *site = NULL;
+    batchcfg_status status =
+        batchcfg_locate(SITE_FOLDER "/extra.xml", &options, diagnostics, &location);
+    options.location = location;
+    if (status == BATCHCFG_OK)
+        status = batchcfg_site_load(&options, diagnostics, &site);
+    batchcfg_site_free(site);
+    batchcfg_location_free(location);
+    return status;
+}
+
 /* One expectation holds, and the other does not. */
 static batchcfg_status lint_expectations(const struct inputs *inputs,
                                          batchcfg_diagnostics *diagnostics)
@@ -364,6 +392,7 @@ const struct call calls[] = {
     CALL(render, BATCHCFG_OK),
     CALL(submit_dry_run, BATCHCFG_OK),
     CALL(lint, BATCHCFG_INVALID),
+    CALL(locate_and_load, BATCHCFG_OK),
     CALL(lint_expectations, BATCHCFG_INVALID),
     CALL(diff, BATCHCFG_OK),
     CALL(survey, BATCHCFG_OK),
