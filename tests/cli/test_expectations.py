@@ -144,12 +144,12 @@ class Expectations(CommandTest):
         )
         self.write("config_batch.xml", batch_file())
         self.write("config_machines.xml", machine().replace("</machine>", f"{launcher}</machine>"))
-        self.write("pins.xml", expectations("", '<no-launch-option name="-l"/>'))
-        command = self.command("config_batch.xml", "--expect", "pins.xml")
+        self.write("named.xml", expectations("", '<no-launch-option name="-l"/>'))
+        command = self.command("config_batch.xml", "--expect", "named.xml")
         self.assertFalse((self.folder / "ran").exists())
         self.assertIn("srun -c 2 --label", self.batchcfg(*command).stdout)
 
-    def test_the_catalogue_is_pinned(self):
+    def test_the_catalogue_has_expectations(self):
         files = sorted((ROOT / "machines").glob("*/config_batch.expect.xml"))
         self.assertGreaterEqual(len(files), 5)
         self.assertEqual(self.verdicts(ROOT / "machines" / "config_batch.xml"), [])

@@ -463,8 +463,8 @@ static void any_of_the_files_leads_to_one_proof(void)
 static void a_named_file_takes_the_place_of_the_one_beside(void)
 {
     write_site(&(struct row){.expect = EXPECT("", GETS("other"))});
-    write_file("pins.xml", TAG("expectations", EXPECT("MACH='wren'", GETS("work"))));
-    lint_all(TEXTS("config_batch.xml"), (batchcfg_lint_options){.expect = "pins.xml"});
+    write_file("named.xml", TAG("expectations", EXPECT("MACH='wren'", GETS("work"))));
+    lint_all(TEXTS("config_batch.xml"), (batchcfg_lint_options){.expect = "named.xml"});
     assert_finds(EMPTY);
     assert_status(lint_path("config_batch.xml", (batchcfg_lint_options){.expect = "absent.xml"}),
                   BATCHCFG_IO);
@@ -533,9 +533,9 @@ static void a_lone_block_gets_the_built_in_generic_one(void)
 
 static void validate_reads_the_form_alone(void)
 {
-    batchcfg_file sound = file_of("pins.xml", FALSE_CLAIM);
+    batchcfg_file sound = file_of("named.xml", FALSE_CLAIM);
     assert_status(batchcfg_validate(&sound, diagnostics), BATCHCFG_OK);
-    batchcfg_file faulty = file_of("pins.xml", replaced(FALSE_CLAIM, "-H", "H"));
+    batchcfg_file faulty = file_of("named.xml", replaced(FALSE_CLAIM, "-H", "H"));
     assert_status(batchcfg_validate(&faulty, diagnostics), BATCHCFG_INVALID);
     assert_diagnostics("schema", BATCHCFG_NOTE);
 }
