@@ -12,7 +12,6 @@
   <default name="USE_GPUS" gpu_enabled="true">TRUE</default>
   <!-- NCAR, pbs/charging.md. -->
   <default name="JOB_PRIORITY">regular</default>
-  <default name="REQUIRE_QUEUE" SUBMITTING="TRUE">TRUE</default>
 
   <!-- NCAR, compute-systems/derecho/index.md. mpibind uses one hardware thread of each core. -->
   <CORES_PER_NODE>128</CORES_PER_NODE>

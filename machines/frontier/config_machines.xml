@@ -9,7 +9,6 @@
   <COMPILERS>craygnu-mphipcc,craycray-mphipcc,crayamd-mphipcc,craygnu,craycray,crayamd</COMPILERS>
   <MPILIBS>mpich</MPILIBS>
   <PROJECT_REQUIRED>TRUE</PROJECT_REQUIRED>
-  <default name="REQUIRE_QUEUE" SUBMITTING="TRUE">TRUE</default>
   <!-- OLCF: debug is a quality of service (QOS), and not a partition. -->
   <default name="BATCH_COMMAND_FLAGS" queue="debug$">
     --time $JOB_WALLCLOCK_TIME -p batch -q $JOB_QUEUE --account $PROJECT

@@ -11,7 +11,6 @@
   <!-- NERSC, systems/perlmutter/running-jobs, and E3SM. The project is a submit argument, so the
        directives and the script are whole without it. -->
   <default name="PROJECT_REQUIRED" SUBMITTING="TRUE">TRUE</default>
-  <default name="REQUIRE_QUEUE" SUBMITTING="TRUE">TRUE</default>
 
   <!-- NERSC, systems/perlmutter/architecture. The hardware threads are E3SM's. -->
   <CORES_PER_NODE>64</CORES_PER_NODE>

@@ -16,7 +16,6 @@
   <GPUS_PER_NODE>6</GPUS_PER_NODE>
   <NICS_PER_NODE>2</NICS_PER_NODE>
   <default name="LAUNCHER">jsrun</default>
-  <default name="REQUIRE_QUEUE" SUBMITTING="TRUE">TRUE</default>
 
   <error when="$TASKS_PER_NODE > $CORES_PER_NODE">
     jsrun gives each task a whole core, and $TASKS_PER_NODE tasks are more than a node's $CORES_PER_NODE cores

@@ -58,7 +58,7 @@ class CaseDirectory(CommandTest):
         self.stand_in("sbatch", 'pwd >>"$HOME/folders"; echo Submitted batch job 7')
         self.write("tide/.case.run", "#SBATCH --job-name=run.tide\n#SBATCH --nodes=3\n")
         args = ["submit", "--caseroot", "tide"]
-        self.assert_refused(args, "case.st_archive has no template", "--skip-job")
+        self.assert_refused(args, "no script for case.st_archive", "./case.setup")
         result = self.json(*args, "--skip-job=case.st_archive")
         self.assertEqual((result["jobs"][0]["id"], rules(result)), ("7", []))
         self.assertEqual((self.home / "folders").read_text(), f"{self.case}\n")

@@ -44,6 +44,10 @@ class Examples(LintTest):
             expected = f"<expectations>{lines_of(diff, sign)}</expectations>"
             self.write(folder / "config_batch.expect.xml", expected)
             text = batch_file()
+        if "#!" in diff:
+            self.write(folder / "template.case.run", lines_of(diff, sign))
+            self.write(folder / "config_machines.xml", machines_file(machine_with("")))
+            text = batch_file()
         if "walltimedef" in diff:
             text = re.sub(r"<argument>(\S+) (\S+)</argument>", r'<arg flag="\1" name="\2"/>', text)
             return self.findings(text, "--release=cesm-2.2", name=folder / "config_batch.xml")

@@ -70,7 +70,7 @@ class HelpNamesTheFlag(SiteTest):
     def test_a_variable_that_an_argument_needs(self):
         self.site(arguments("-l priority=$JOB_PRIORITY"))
         self.assertIn("--set JOB_PRIORITY", self.batchcfg("resolve", *self.SITE).stderr)
-        self.assert_refused(["submit", "--dry-run", *self.SITE], "--set JOB_PRIORITY")
+        self.assert_refused(["submit", "--dry-run", *self.SITE, *LAUNCHER], "--set JOB_PRIORITY")
 
     def test_the_shape_of_a_node(self):
         self.site(directives("{{ tasks_per_nic }}"))
@@ -80,7 +80,7 @@ class HelpNamesTheFlag(SiteTest):
         self.assert_refused(["resolve", "--config", lone_file], "--set MAX_MPITASKS_PER_NODE")
 
     def test_a_request_that_a_job_ignores(self):
-        self.site()
+        self.site(arguments("-p $JOB_QUEUE"))
         done = self.batchcfg("resolve", *self.SITE, "--job=case.st_archive", "--queue=normal")
         self.assertIn("--set JOB_QUEUE", done.stderr)
         chain = self.json("submit", "--dry-run", *self.SITE, *LAUNCHER, "--queue=normal")
@@ -88,7 +88,7 @@ class HelpNamesTheFlag(SiteTest):
 
     def test_a_required_project(self):
         self.site(in_machine="<PROJECT_REQUIRED>TRUE</PROJECT_REQUIRED>")
-        self.assert_refused(["submit", "--dry-run", *self.SITE], "--project")
+        self.assert_refused(["submit", "--dry-run", *self.SITE, *LAUNCHER], "--project")
 
 
 class Output(SiteTest):

@@ -3,12 +3,12 @@
 import os
 import sys
 
-from sites import AWKWARD, SiteTest, directives, rules, sets
+from sites import AWKWARD, SiteTest, arguments, directives, rules, sets
 
 
 class Scripts(SiteTest):
     def render(self, template, *args):
-        self.site(directives("-N {{ num_nodes }}", "-x"))
+        self.site(directives("-p {{ job_queue }}", "-t {{ job_wallclock_time }}"))
         self.write("template", template)
         return self.json("script", *self.SITE, "--template=template", *args)
 
@@ -23,13 +23,30 @@ class Scripts(SiteTest):
         self.write("site/template.case.run", "{{ batchdirectives }}\n{{ case }} $HOME $CASE\n")
         self.assertEqual(self.lines("script", *self.SITE), ["#SBATCH -x", "case $HOME $CASE"])
 
+    def test_it_is_whole(self):
+        case = ["--queue=debug", "--walltime=00:10:00", "--project=x y"]
+        for machine, lines in [
+            ("pm-cpu", ["#SBATCH --time 00:10:00", "#SBATCH -q debug", '#SBATCH --account "x y"']),
+            ("summit", ["#BSUB -W 00:10", "#BSUB -q debug"]),
+        ]:
+            with self.subTest(machine):
+                script = self.lines("script", f"--machine={machine}", *case[: len(lines)])
+                self.assertLessEqual(set(lines), set(script[: script.index("")]))
+
+    def test_cimes_template_keeps_its_text_and_a_note_has_the_command(self):
+        self.site(arguments("-p $JOB_QUEUE", "-t $JOB_WALLCLOCK_TIME") + directives("-x"))
+        self.write("site/template.case.run", "{{ batchdirectives }}\nimport CIME\n")
+        done = self.batchcfg("script", *self.SITE)
+        self.assertEqual(done.stdout, "#SBATCH -x\nimport CIME\n")
+        self.assertIn("sbatch -p normal -t 01:00:00 .case.run", done.stderr)
+
     def test_a_template_from_windows(self):
         script = self.render("\ufeff#!/bin/sh\r\n{{ batchdirectives }}\r\n")["script"]
-        self.assertEqual(script, "#!/bin/sh\n#SBATCH -N 1\n#SBATCH -x\n")
+        self.assertEqual(script, "#!/bin/sh\n#SBATCH -p normal\n#SBATCH -t 01:00:00\n")
 
     def test_slips_in_a_template_are_warned_of(self):
-        result = self.render("#!/bin/sh\ncd {{ caserot }}\n")
-        self.assertEqual(rules(result), ["unknown-placeholder", "missing-directives"])
+        result = self.render("{{ batchdirectives }}\ncd {{ caserot }}\n")
+        self.assertEqual(rules(result), ["unknown-placeholder"])
         self.assertEqual(result["diagnostics"][0]["line"], 2)
 
     def test_arithmetic_in_braces_is_warned_of(self):
@@ -53,7 +70,7 @@ class Scripts(SiteTest):
 
     def test_a_value_stays_text_under_any_shell_quoting(self):
         template = (
-            "#!/bin/sh\n# it's {{ case }}\n"
+            "#!/bin/sh\n{{ batchdirectives }}\n# it's {{ case }}\n"
             "printf '%s\\n' {{ case }} '{{ case }}' \"{{ case }}\" \"$(printf %s {{ case }})\"\n"
             "cat <<END\n{{ case }}\nEND\n"
         )
@@ -63,7 +80,10 @@ class Scripts(SiteTest):
                 self.assertEqual(self.execute("sh", stdin=script).stdout.splitlines(), [name] * 5)
 
     def test_a_value_stays_text_in_python(self):
-        template = "#!/usr/bin/env python3\nprint('{{ case }}')\nprint(\"{{ case }}\")\n"
+        template = (
+            "#!/usr/bin/env python3\n{{ batchdirectives }}\n"
+            "print('{{ case }}')\nprint(\"{{ case }}\")\n"
+        )
         for name in AWKWARD:
             with self.subTest(name):
                 script = self.render(template, "--case", name)["script"]
@@ -71,7 +91,7 @@ class Scripts(SiteTest):
                 self.assertEqual(done.stdout.splitlines(), [name] * 2)
 
     def test_a_place_that_cannot_be_quoted_is_refused(self):
-        self.write("template", "#!/bin/csh\necho {{ case }}\n")
+        self.write("template", "#!/bin/csh\n{{ batchdirectives }}\necho {{ case }}\n")
         self.assert_refused(["script", "--template=template", "--case=a;b"], "[unsafe-text]")
 
     def test_awkward_folders_and_programs(self):

@@ -35,8 +35,7 @@ class SlurmTest(CommandTest):
     def try_out(self, *case, status=0):
         """Asks Slurm whether it would take the job."""
         script = self.batchcfg("script", *case).stdout
-        flags = self.json("resolve", *case)["submit_args"]
-        return self.execute("sbatch", "--test-only", *flags, stdin=script, status=status).stderr
+        return self.execute("sbatch", "--test-only", stdin=script, status=status).stderr
 
     def submit(self, program, *args):
         """Queues the workflow, and returns its ids."""
@@ -96,6 +95,66 @@ class Accepted(SlurmTest):
 
     def test_a_refusal_is_in_slurms_own_words(self):
         self.assert_refused(["submit", *NODE, "--queue=absent"], "invalid partition specified")
+
+
+class Held(SlurmTest):
+    """What we report is what Slurm holds."""
+
+    GPU = ("--machine=pm-gpu", "--compset=F2000SCREAMv1", "--project=p")
+
+    def hold(self, *args):
+        ids = [job["id"] for job in self.json("submit", *args, "-a=--hold")["jobs"]]
+        self.addCleanup(self.execute, "scancel", *ids)
+        return ids
+
+    def test_a_script_needs_no_arguments(self):
+        case = ["--machine=pm-cpu", "--queue=debug", "--walltime=00:10:00", "--project=x"]
+        self.batchcfg("script", *case, "--ntasks=-2", "-o", "run.sh")
+        job = self.execute("sbatch", "--parsable", "--hold", "run.sh").stdout.strip()
+        self.addCleanup(self.execute, "scancel", job)
+        self.assertEqual(self.field(job, "%l %a %D"), "10:00 x 2")
+        self.assertIn("#SBATCH -q debug\n", (self.folder / "run.sh").read_text())
+
+    def test_the_users_options_are_read_back(self):
+        case = ["--machine=pm-cpu", "--directive=--time=1-02", "--directive=-N 3"]
+        plan = self.json("resolve", *case, "--project=p")
+        self.assertEqual((plan["walltime"], plan["num_nodes"]), ("26:00:00", 3))
+        (job,) = self.hold(*case, "-a=-A mine")
+        self.assertEqual(self.field(job, "%l %D %a"), "1-02:00:00 3 mine")
+        self.assertIn("srun --ntasks=384 ", (self.folder / ".case.run").read_text())
+
+    def test_gpus_that_are_asked_for_in_another_way(self):
+        (job,) = self.hold(*self.GPU, "--ntasks=4", "-a=--gpus-per-task=0 --gpu-bind=none --gpus=4")
+        self.assertRegex(self.execute("scontrol", "show", "job", job).stdout, "TresPerJob=.*gpu.4")
+
+    def test_a_command_above_the_directives_loses_them(self):
+        head = "#!/bin/sh\nset -e\n"
+        job = self.execute(
+            "sbatch", "--parsable", "-H", stdin=f"{head}#SBATCH -N 8\n"
+        ).stdout.strip()
+        self.addCleanup(self.execute, "scancel", job)
+        self.assertEqual(self.field(job, "%D"), "1")
+        self.write("template", head + "{{ batchdirectives }}\n")
+        self.assert_refused(["submit", *NODE, "--template=template"], "[missing-directives]")
+
+    def test_a_walltime_that_was_added_by_hand(self):
+        self.hold(*self.GPU)
+        script = self.folder / ".case.run"
+        script.write_text(script.read_text().replace("\n", "\n#SBATCH --time=10:00:00\n", 1))
+        self.assertEqual(self.field(self.hold(*self.GPU)[0], "%l"), "10:00:00")
+
+    def test_an_inherited_constraint(self):
+        self.env["SBATCH_CONSTRAINT"] = "cpu"
+        self.assert_refused(["submit", *self.GPU], "SBATCH_CONSTRAINT=cpu")
+        self.assertEqual(self.field(self.hold(*self.GPU, "-a=-C gpu")[0], "%f"), "gpu")
+
+    def test_a_dependency_is_joined_with_ours(self):
+        (first,) = self.hold(*self.GPU)
+        run, archive = self.hold(*self.GPU, ARCHIVE, f"-a=--dependency=afterany:{first}")
+        self.assertEqual(self.field(run, "%E"), f"afterany:{first}(unfulfilled)")
+        self.assertEqual(
+            self.field(archive, "%E"), f"afterok:{run}(unfulfilled),afterany:{first}(unfulfilled)"
+        )
 
 
 class Run(SlurmTest):

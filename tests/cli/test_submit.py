@@ -1,5 +1,6 @@
 """Workflows and submission, against stand-ins that reply as the schedulers' manuals say."""
 
+import fcntl
 import json
 import os
 import signal
@@ -185,6 +186,34 @@ class Failures(SubmitTest):
             with self.subTest(args):
                 self.assert_refused([*SLURM, *args], message)
         self.assertEqual((self.calls(), os.listdir(self.folder)), ([], []))
+
+
+class Ids(SubmitTest):
+    def test_they_outlive_a_failing_stdout(self):
+        for format_ in ("text", "json"):
+            command = ["sh", "-c", '"$@" >/dev/full', "sh", BATCHCFG, *SLURM, "--format", format_]
+            done = self.execute(*command, status=2)
+            last = 100 + len(self.calls())
+            self.assert_holds(done.stderr, f"case.run {last - 1}", f"case.st_archive {last}")
+
+    def test_a_wait_for_the_lock_is_announced(self):
+        with (self.folder / ".batchcfg.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            process = subprocess.Popen(
+                [BATCHCFG, *SLURM],
+                cwd=self.folder,
+                env=self.env,
+                text=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+            self.assertIn("waiting for another submission", process.stderr.readline())
+            self.assertEqual(self.calls(), [])
+        self.assertIn("case.run 101", process.communicate(timeout=HANG_SECONDS)[0])
+
+    def test_qsub_refuses_with_a_high_status(self):
+        self.scheduler("qsub", 'echo "qsub: Unknown queue" >&2; exit 170')
+        self.assert_refused(PBS, "was refused", "Unknown queue")
 
 
 class Signals(SubmitTest):

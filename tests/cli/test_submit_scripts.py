@@ -40,7 +40,8 @@ class OurOwn(ScriptTest):
         for name in "aba":
             case = [f"--case={name}", f"--exe=./{name}.sh"]
             self.assertEqual(rules(self.json(*SUBMIT, *case, "--strict")), [])
-            self.assertEqual(self.queued(), self.batchcfg("script", *NODE, *case).stdout)
+            whole = self.batchcfg("script", *NODE, *case).stdout
+            self.assertEqual(self.queued(), whole.replace("#SBATCH --time 01:00:00\n", ""))
         self.assertEqual(sorted(os.listdir(self.folder)), [".case.run", ".case.run.batchcfg"])
 
     def test_an_ensemble_at_once(self):
@@ -90,6 +91,29 @@ class Edited(ScriptTest):
         changes = [f"+ {BY_HAND}", "- #SBATCH --nodes=1", "+ #SBATCH --nodes=2"]
         self.assert_never_queued([*SUBMIT, "--ntasks=-2"], "edited by hand", *changes)
 
+    def test_its_walltime_is_read_back(self):
+        self.edit(BY_HAND, "#SBATCH --time=10:00:00")
+        self.batchcfg(*SUBMIT, "--strict")
+        self.assertIn("--time 10:00:00", " ".join(self.calls()[-1]))
+        self.assert_never_queued([*SUBMIT, "--walltime=02:00:00"], "--time=10:00:00", "02:00:00")
+
+    def test_a_line_that_a_later_one_outranks(self):
+        self.edit(BY_HAND, "#SBATCH --job-name=mine")
+        self.assert_never_queued(SUBMIT, "--job-name=mine", "has no effect")
+
+    def test_a_command_above_the_directives(self):
+        self.edit(BY_HAND, "module load gcc")
+        self.assert_never_queued(SUBMIT, "after the command on line 2")
+
+    def test_too_few_nodes_for_its_launch_line(self):
+        self.batchcfg(*SUBMIT, "--ntasks=-2", "--rewrite-scripts")
+        self.edit("--nodes=2", "--nodes=1")
+        self.assert_never_queued([*SUBMIT, "--ntasks=-2"], "--nodes=1", "does not fit")
+
+    def test_a_kept_script_may_lack_the_directive_that_displaced_an_argument(self):
+        self.batchcfg(*SUBMIT, "--keep-scripts", "--directive=--time=5", "--directive=--hold")
+        self.assertEqual(self.calls()[-1], ["--time=5", str(self.script)])
+
     def test_a_later_jobs_script_holds_back_the_first(self):
         self.batchcfg("submit", *NODE)
         self.write("case.st_archive", "#!/bin/sh\n")
@@ -107,38 +131,40 @@ class Unrecorded(ScriptTest):
     def leave(self, *case):
         self.batchcfg("script", *NODE, *case, "-o", self.script)
 
-    def test_it_is_used_with_both_sides_of_the_difference(self):
+    def test_it_is_used_if_it_is_the_one_that_we_would_write(self):
         self.leave("--ntasks=-2")
+        self.batchcfg(*SUBMIT, "--ntasks=-2", "--strict")
+        self.assertEqual(self.queued(), self.script.read_text())
+
+    def test_any_other_is_refused_with_both_sides_of_the_difference(self):
+        self.leave()
         self.edit("set -e", "echo hello")
-        done = self.batchcfg(*SUBMIT, "--ntasks=-2")
-        self.assert_holds(done.stderr, "warning", "\n- echo hello\n", "\n+ set -e\n")
-        self.assertIn("echo hello", self.queued())
-        self.assert_never_queued([*SUBMIT, "--ntasks=-2", "--strict"], "echo hello")
+        flags = ["--keep-scripts", "--rewrite-scripts"]
+        self.assert_never_queued(SUBMIT, "\n- echo hello\n", "\n+ set -e\n", *flags)
 
-    def test_spelling_is_no_reason_to_refuse(self):
-        self.leave("--ntasks=-2")
-        self.edit("#SBATCH --nodes=2", "#SBATCH  --nodes 2")
-        self.batchcfg(*SUBMIT, "--ntasks=-2")
+    def test_a_copy_from_another_folder(self):
+        (self.folder / "run1").mkdir()
+        self.batchcfg(*SUBMIT, cwd=self.folder / "run1")
+        shutil.copy(self.folder / "run1/.case.run", self.script)
+        self.assert_never_queued(SUBMIT, f"- cd {self.folder}/run1\n", f"+ cd {self.folder}\n")
 
-    def test_flags_that_it_does_not_follow(self):
+    def test_one_for_other_flags(self):
         self.write("template", "{{ batchdirectives }}\necho other\n")
-        for old, flag, name in [
-            ([], "--exe=./b.sh", "EXE"),
-            ([], "--case=b", "CASE"),
-            ([], "--ntasks=16", "NTASKS"),
-            ([], "--nthreads=2", "NTHRDS"),
-            ([], "--template=template", "the template"),
-            (["--ntasks=32"], "--ntasks=8", "NTASKS"),  # which is also the default
-            (["--case=b"], "--case=case", "CASE"),
+        for old, flag in [
+            ([], "--exe=./b.sh"),
+            ([], "--nthreads=2"),
+            ([], "--template=template"),
+            ([], "--walltime=00:05:00"),
+            (["--ntasks=32"], "--ntasks=8"),
         ]:
             with self.subTest(flag):
                 self.leave(*old)
-                self.assert_never_queued([*SUBMIT, flag], "does not follow", name)
+                self.assert_never_queued([*SUBMIT, flag], "no record of writing")
 
     def test_a_line_that_is_commented_out_is_lacking(self):
         self.leave("--ntasks=-2")
         self.edit("#SBATCH --nodes", "##SBATCH --nodes")
-        self.assert_never_queued([*SUBMIT, "--ntasks=-2"], "NTASKS")
+        self.assert_never_queued([*SUBMIT, "--ntasks=-2"], "+ #SBATCH --nodes=2")
 
     def test_either_flag_settles_it(self):
         self.leave("--exe=./a.sh")
@@ -171,7 +197,40 @@ class InACase(ScriptTest):
                 self.assert_never_queued([*self.CASE, *flags], f"./xmlchange {change}")
 
     def test_another_program_is_refused(self):
-        self.assert_never_queued([*self.CASE, "--exe=./other"], "EXE")
+        self.assert_never_queued([*self.CASE, "--exe=./other"], "./other")
+
+    def change(self, name, old, new):
+        path = self.folder / "tide" / name
+        self.assertIn(old, path.read_text())
+        path.write_text(path.read_text().replace(old, new))
+
+    def test_its_script_is_never_adopted(self):
+        before = sorted(os.listdir(self.folder / "tide"))
+        self.batchcfg(*self.CASE, "--strict")
+        self.assertEqual(sorted(os.listdir(self.folder / "tide")), before)
+        self.change(".case.run", "--nodes=3", "--nodes=2")
+        self.assert_never_queued(self.CASE, "./case.setup --reset", "+ #SBATCH --nodes=3")
+
+    def test_a_missing_script_is_not_written(self):
+        (self.folder / "tide/.case.run").unlink()
+        self.assert_refused(self.CASE, "./case.setup")
+        self.assertFalse((self.folder / "tide/.case.run").exists())
+
+    def resubmit(self):
+        self.change("env_run.xml", "</group>", '<entry id="RESUBMIT" value="2"/></group>')
+
+    def test_arguments_are_carried_to_later_segments(self):
+        self.resubmit()
+        stored = self.folder / "tide/.submit_options"
+        self.batchcfg(*self.CASE[:2], "--skip-job=case.st_archive", "-a=--comment='a b'")
+        self.assertEqual(stored.read_text(), "[SubmitOptions]\nbatch_args = '--comment=a b'\n")
+        self.batchcfg(*self.CASE[:2], "--skip-job=case.st_archive")
+        self.assertFalse(stored.exists())
+
+    def test_a_flag_that_would_reach_only_the_first_segment(self):
+        self.resubmit()
+        args = [*self.CASE[:2], "--skip-job=case.st_archive", "--walltime=00:07:00"]
+        self.assert_never_queued(args, "RESUBMIT", "./xmlchange")
 
     def test_what_the_submit_command_carries_may_change(self):
         self.batchcfg(*self.CASE, "--walltime=00:07:00", "--project=other", "--strict")

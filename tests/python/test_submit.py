@@ -31,7 +31,8 @@ class ScriptTest(PackageTest):
     def test_a_template_in_memory(self):
         template = Document("mine", "#!/bin/sh\n{{ batchdirectives }}\necho {{ num_nodes }}\n")
         script = self.site.script(SCREAM, template_file=template, directives=["--comment=hi"])
-        self.assertIn("#SBATCH --comment=hi\necho 4\n", script.text)
+        self.assertIn("#SBATCH --comment=hi\n", script.text)
+        self.assertTrue(script.text.endswith("\necho 4\n"))
 
     def test_a_script_is_saved_but_not_onto_its_template(self):
         template = self.write("template", "#!/bin/sh\n{{ batchdirectives }}\n")

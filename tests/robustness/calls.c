@@ -13,7 +13,7 @@ static const char new_block[] = BLOCK("compiler='intel'");
 
 static const char overlay[] =
     "<batch_system MACH='tiny' type='slurm'>"
-    "  <directives compiler='gnu'><directive>--nodes=3</directive></directives>"
+    "  <directives compiler='gnu'><directive>--nodes=5</directive></directives>"
     "  <queues><queue walltimemax='02:00:00'>debug</queue><queue>long</queue></queues>"
     "</batch_system>";
 
@@ -197,7 +197,7 @@ static batchcfg_status resolve_with_edits(const struct inputs *inputs,
 {
     static const char *const names[] = {"RUNDIR", "num_nodes", "RUNDIR", "NO_SUCH_THING"};
     batchcfg_job_options options = BATCHCFG_JOB_OPTIONS_INIT;
-    options.directives = (const char *[]){"--reservation=blue", "-N 3", NULL};
+    options.directives = (const char *[]){"--reservation=blue", "-N 5", NULL};
     options.drops = (const char *[]){"--exclusive", NULL};
     batchcfg_plan *plan;
     const char *value;

@@ -96,12 +96,13 @@ static void a_launcher_outlives_its_site_and_case(void **state)
 static void a_script_outlives_its_site_and_case(void **state)
 {
     struct fixture *fixture = *state;
-    batchcfg_file file = {"memory", "{{ mach }}, and no further", strlen("{{ mach }}")};
+    batchcfg_file file = {"memory", "{{ batchdirectives }}\n{{ mach }}, and no further",
+                          strlen("{{ batchdirectives }}\n{{ mach }}")};
     batchcfg_script *script;
     assert_int_equal(
         batchcfg_script_render(fixture->site, fixture->values, NULL, &file, NULL, &script), 0);
     tear_down(state);
-    assert_string_equal(script->text, "kelp");
+    assert_string_equal(strrchr(script->text, '\n'), "\nkelp");
     assert_string_equal(script->job, "case.run");
     assert_string_equal(script->name, ".case.run");
     batchcfg_script_free(script);

@@ -1,7 +1,7 @@
 /* Reading Slurm's output, and its rules. The real Slurm is tested from tests/cli/, and the lines
  * here are what only other versions print, or only a node that is really there. */
-#include "cluster/order.h"
 #include "cluster/policy.h"
+#include "cluster/prospect.h"
 #include "cluster/sbatch.h"
 #include "cluster/values.h"
 #include "cluster/write_machine.h"
@@ -152,9 +152,9 @@ static void gpus_are_counted_for_a_node_however_they_are_asked_for(void **state)
     const char *const options[] = {"--gres=gpu:a100:4", "--gpus-per-node=4", "--gpus-per-task=2",
                                    "--gpus=12"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        struct order order = {0};
-        order_read(arena, &order, options[i], NULL);
-        assert_int_equal(order_gpus_per_node(arena, &order, 3, 2), 4);
+        struct given given = {.text = options[i]};
+        struct uses uses = uses_read(arena, &scheduler_slurm, (given_list){&given, 1, 1});
+        assert_int_equal(gpus_taken_per_node(arena, &uses, 3, 2), 4);
     }
 }
 
@@ -184,11 +184,11 @@ static void hazards(void **state)
         "-pa b",       "--time=5 x", "-J --wrap", "--wr x", "--image : -N1",
         "--image x y", "--bbf=f",    "-J -J x"};
     for (size_t i = 0; i < COUNT_OF(safe); i++)
-        assert_false(is_hazard(safe[i], "#SBATCH -J x"));
+        assert_false(is_hazard(safe[i], "-J x"));
     for (size_t i = 0; i < COUNT_OF(unsafe); i++)
-        assert_true(is_hazard(unsafe[i], "#SBATCH -J x"));
-    assert_true(is_hazard("", "#SBATCH -N1\n#SBATCH\tPackJob"));
-    assert_true(is_hazard("", "#SBATCH--wrap=x"));
+        assert_true(is_hazard(unsafe[i], "-J x"));
+    assert_true(is_hazard("", "\tPackJob"));
+    assert_true(is_hazard("", "-N1 --wrap=x"));
 }
 
 static void host_patterns(void **state)

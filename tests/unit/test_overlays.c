@@ -31,8 +31,7 @@ static const struct resolve_row lines[] = {
     {"the rest of a line stays", LINES, LAID(OVERLAY(ONLY("-q high"))),
      .directives = SBATCH "--exclusive\n" SBATCH "-C gpu\n" SBATCH "-N 1\n" SBATCH "-q high"},
     {"a directive takes out the argument that would outrank it", LINES, LAID(OVERLAY(ONLY("-t 5"))),
-     .arguments = "-p|normal", .diagnostics = "overridden-option:1",
-     .says = TEXTS("walltime", "`USER_REQUESTED_WALLTIME`")},
+     .arguments = "-p|normal", .walltime = "00:05:00"},
     {"an argument replaces an argument", LINES,
      LAID(OVERLAY(SUBMIT_ARGS(ARGUMENT("--partition=x-$JOB_QUEUE")))),
      .arguments = "--partition=x-normal|--time|01:00:00"},
@@ -46,9 +45,6 @@ static const struct resolve_row lines[] = {
     {"another part of a job replaces nothing", ONLY("-C gpu"),
      LAID(OVERLAY(ALWAYS(DIRECTIVE("hetjob") DIRECTIVE("-C cpu")))),
      .directives = SBATCH "-C gpu\n" SBATCH "hetjob\n" SBATCH "-C cpu"},
-    {"fixing the tasks of a node is a warning", ONLY("--ntasks-per-node={{ tasks_per_node }}"),
-     .options.directives = TEXTS("--ntasks-per-node=2"), .diagnostics = "overridden-option",
-     .says = TEXTS("`REQUESTED_TASKS_PER_NODE`")},
     {"LSF takes one affinity section", LSF, .options.directives = TEXTS("-R 'affinity[core]'"),
      .directives = LSF_START BSUB "-R 'affinity[core]'"},
     {"and any number of select sections", LSF,
@@ -84,7 +80,7 @@ static const struct resolve_row lines[] = {
     {"a case directory takes one", .site.caseroot = SOURCE_ROOT "/tests/fixtures/case",
      LAID(OVERLAY(ONLY("-N 9") "<drop option='--nice'/>")),
      .directives = SBATCH "--job-name=run.tide\n" SBATCH "-N 9",
-     .arguments = "--time|00:45:00|-p|small|--account|ocean", .diagnostics = "overridden-option"},
+     .arguments = "--time|12:00:00|-p|large|--account|ocean", .diagnostics = "overridden-option"},
 };
 
 #define PM_GPU .catalogue = true, .values = "MACH=pm-gpu PROJECT=m1 COMPSET=F2010"

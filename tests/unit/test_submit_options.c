@@ -1,43 +1,144 @@
-/* The user's own options, where they meet those that submit works out or adds. */
+/* What the user gives the scheduler either takes effect, or nothing is queued. */
 #include "harness/harness.h"
+
+#include <string.h>
 
 struct submit_row {
     const char *name;
     const char *values; /* default: pm-cpu */
     const char *directive;
+    const char *environment;
+    const char *template; /* the lines around the directives, which stand at the @ */
+    const char *block;    /* for kelp, in place of the catalogue */
     batchcfg_submit_options options;
+
+    batchcfg_status status;
     const char *diagnostics; /* warnings and errors */
-    const char *says;
+    const char *const *says;
     const char *command; /* a part of the first job's */
+    const char *last;    /* and of the last job's */
+    const char *lacks;   /* the first job's */
 };
 
-#define DERECHO "MACH=derecho PROJECT=p"
+#define PM_CPU "MACH=pm-cpu PROJECT=p "
+#define PM_GPU "MACH=pm-gpu PROJECT=p COMPSET=F2000SCREAMv1 "
+#define DERECHO "MACH=derecho PROJECT=p "
+#define SUMMIT "MACH=summit PROJECT=p "
+#define KELP "MACH=kelp MPI_RUN_COMMAND=run "
+#define ARCHIVED "DOUT_S=TRUE "
+#define PASSES SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME"))
 
-static const struct submit_row rows[] = {
-    {"a dependency that would replace the archive job's",
-     .options.batch_args = "--dependency=singleton", .diagnostics = "overridden-option",
-     .says = "case.st_archive"},
-    {"in either spelling", .options.batch_args = "-d afterok:5",
-     .diagnostics = "overridden-option"},
-    {"which is fine for one job", .options = {.batch_args = "-d singleton", .only_job = true}},
-    {"a directive that the prerequisite outranks", .directive = "--dependency=afterok:77",
-     .options = {.prereq = "5", .only_job = true}, .diagnostics = "overridden-option"},
-    {"a dependency on PBS", DERECHO, .options.batch_args = "-W depend=afterok:5",
-     .diagnostics = "overridden-option", .says = "-W depend"},
-    {"but not another of its attributes", DERECHO, .options.batch_args = "-W umask=022"},
-    {"variables that the script's arguments would replace", DERECHO, "-v FOO=1",
-     .diagnostics = "overridden-option overridden-option", .says = "'-v FOO=1'"},
-    {"a size that the script would not launch", .options.batch_args = "-N 2 -n 256",
-     .diagnostics = "overridden-option", .says = "`NTASKS`"},
-    {"likewise on PBS", DERECHO, .options.batch_args = "-l select=2:ncpus=128",
-     .diagnostics = "overridden-option"},
-    {"a walltime or a queue is the user's to give", .options.batch_args = "--time=5 -q debug"},
-    {"a kept script may lack the directive that displaced an argument", NULL, "--account='a b'",
-     .options.keep_scripts = true, .command = "-q regular '--account=a b' "},
-    {"a script that is written has it", NULL, "--account=a", .command = "-q regular /"},
-    {"other directives stay in the script", NULL, "--hold", .options.keep_scripts = true,
-     .command = "--account p /"},
+static const struct submit_row joints[] = {
+    {"a dependency joins the archive job's", PM_CPU ARCHIVED,
+     .options.batch_args = "--dependency=singleton", .command = " --dependency=singleton ",
+     .last = "--account p --dependency=afterok:0,singleton /"},
+    {"in either spelling", PM_CPU ARCHIVED, .options.batch_args = "-d afterok:5 -H",
+     .last = "--account p --dependency=afterok:0,afterok:5 -H /"},
+    {"or as a directive", .directive = "--dependency=afterok:77",
+     .options = {.prereq = "5", .only_job = true}, .command = "--dependency=afterok:5,afterok:77"},
+    {"or from the template", PM_CPU, .template = "@#SBATCH -d afterany:7\n",
+     .options = {.prereq = "5", .only_job = true}, .command = "--dependency=afterok:5,afterany:7"},
+    {"but not one that waits for either of two", PM_CPU ARCHIVED,
+     .options.batch_args = "-d 'afterok:5?afterok:6'", REFUSED("overridden-option", "`prereq=ID`")},
+    {"which is fine for one job",
+     .options = {.batch_args = "-d 'afterok:5?afterok:6'", .only_job = true}},
+    {"a dependency on PBS", DERECHO ARCHIVED, .options.batch_args = "-W depend=afterok:5",
+     .last = "-W depend=afterok:0,afterok:5 "},
+    {"but not another of its attributes", DERECHO ARCHIVED, .options.batch_args = "-W umask=022",
+     .last = "-W depend=afterok:0 -W umask=022 "},
+    {"a dependency on LSF", SUMMIT ARCHIVED, .options.batch_args = "-w 'done(5) || done(6)'",
+     .last = "-w 'done(0) && (done(5) || done(6))'"},
+    {"variables on PBS", DERECHO, "-v FOO=1", .command = "-v ARGS_FOR_SCRIPT=--resubmit,FOO=1 "},
+    {"and as an argument", DERECHO, .options.batch_args = "-v 'FOO=a b'",
+     .command = "-v 'ARGS_FOR_SCRIPT=--resubmit,FOO=a b' /"},
 };
+
+static const struct submit_row read_back[] = {
+    {"a queue and a walltime", .options.batch_args = "--time=5 -q debug",
+     .command = "--time 00:05:00 -q debug --account p --time=5 -q debug"},
+    {"a queue that is too small", PM_CPU "NTASKS=-100", .options.batch_args = "-q debug",
+     REFUSED("no-queue-fits", "debug")},
+    {"a queue that is too short", .options.batch_args = "-q debug --time=10:00:00",
+     REFUSED("walltime-range", "debug", "JOB_QUEUE=debug")},
+    {"a queue that does not exist", .options.batch_args = "--qos=debgu",
+     REFUSED("unknown-queue", "debug")},
+    {"a time that Slurm cannot read", .options.batch_args = "--time=soon",
+     REFUSED("bad-time", "--time=soon")},
+    {"an account is a project", "MACH=pm-cpu", .options.batch_args = "-A m1"},
+    {"and takes the place of another", .options.batch_args = "-A m1",
+     .diagnostics = "overridden-option", .says = TEXTS("-A m1"), .lacks = "--account p"},
+    {"nodes size a job that has no other size", .options.batch_args = "-N 9 -q debug",
+     REFUSED("no-queue-fits", "9 nodes")},
+    {"too few nodes for the launch line", PM_CPU "NTASKS=-4", .options.batch_args = "-N 2",
+     REFUSED("does-not-fit", "-N 2", "4 nodes")},
+    {"other tasks than the launch line's", PM_CPU "NTASKS=128", .options.batch_args = "-n 64",
+     REFUSED("does-not-fit", "-n 64")},
+    {"likewise on PBS", DERECHO "NTASKS=-4", .options.batch_args = "-l select=2:ncpus=128",
+     REFUSED("does-not-fit", "select=2")},
+    {"more nodes are spare", PM_CPU "NTASKS=-2", .options.batch_args = "-N 3",
+     .diagnostics = "overridden-option", .says = TEXTS("1 node more")},
+    {"a size is not for the archive job", PM_CPU ARCHIVED, .options.batch_args = "-N 2",
+     REFUSED("does-not-fit", "case.st_archive", "`only_job`")},
+    {"unless that is left out", .options.batch_args = "-N 2"},
+    {"GPUs that are asked for in another way", PM_GPU "NTASKS=4",
+     .options.batch_args = "--gpus-per-task=0 --gpu-bind=none --gpus=4",
+     .command = "--gpus-per-task=0 --gpu-bind=none --gpus=4 /"},
+    {"a template's walltime", .template = "@#SBATCH --time=10:00:00\n", .options.only_job = true,
+     .command = "--time 10:00:00"},
+    {"which may be long forgotten", PM_CPU "USER_REQUESTED_WALLTIME=01:00:00",
+     .template = "@#SBATCH --time=10:00:00\n", REFUSED("overridden-option", "template:3")},
+    {"a template's line that a directive outranks", .template = "#SBATCH -C gpu\n@",
+     REFUSED("overridden-option", "-C gpu at template:2")},
+    {"an argument gives way to a template's line", KELP, .template = "@#SBATCH --nice=5\n",
+     .block = SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME")
+                              ARGUMENT("--nice=9")),
+     .lacks = "--nice"},
+    {"a directive that displaces an argument", "MACH=pm-cpu", "--account=a",
+     .command = "-q regular /"},
+};
+
+static const struct submit_row inherited[] = {
+    {"a variable that outranks a directive", PM_GPU, .environment = "SBATCH_CONSTRAINT=cpu",
+     REFUSED("overridden-option", "SBATCH_CONSTRAINT=cpu", "--constraint=gpu", "unset")},
+    {"one that agrees with it", PM_GPU, .environment = "SBATCH_CONSTRAINT=gpu"},
+    {"one that an argument outranks", .environment = "SBATCH_QOS=debug", .command = "-q regular"},
+    {"one that the user outranks", PM_GPU, .environment = "SBATCH_CONSTRAINT=cpu",
+     .options.batch_args = "-C gpu"},
+    {"one that gives the account", "MACH=pm-cpu", .environment = "SBATCH_ACCOUNT=m1"},
+};
+
+static const struct submit_row traps[] = {
+    {"a command above the directives", .template = "set -e\n@",
+     REFUSED("missing-directives:3", "the command on line 2")},
+    {"a comment there", .template = "# set -e\n\n@"},
+    {"no directives at all", .template = "echo\n", REFUSED("missing-directives", "has no")},
+    {"a directive below a command", .template = "@echo\n#SBATCH --hold\n",
+     REFUSED("broken-directive:4", "line 3")},
+    {"one in another job's script", .template = "@sbatch <<END\n#SBATCH --hold\nEND\n"},
+    {"an unknown queue", KELP "USER_REQUESTED_QUEUE=nromal", .block = PASSES,
+     REFUSED("unknown-queue", "normal")},
+    {"on which the user insists", KELP "USER_REQUESTED_QUEUE=new FORCE_QUEUE=TRUE", .block = PASSES,
+     .command = "-p new"},
+    {"a walltime beyond a queue that is not strict is asked for all the same",
+     KELP "USER_REQUESTED_WALLTIME=02:00:00", .block = PASSES, .diagnostics = "walltime-range",
+     .command = "-t 02:00:00"},
+    {"a time that has two readings", PM_CPU "USER_REQUESTED_WALLTIME=30:00",
+     REFUSED("ambiguous-time", "HH:MM:SS")},
+    {"a project that nothing passes", KELP "PROJECT=p", .block = PASSES,
+     REFUSED("never-passed", "project")},
+    {"a project that is not charged", KELP "PROJECT=p", .environment = "CHARGE_ACCOUNT=c",
+     .block = PASSES ONLY("-A {{ charge_account }}"), REFUSED("other-account", "CHARGE_ACCOUNT=p")},
+    {"unless the user says so", KELP "PROJECT=p CHARGE_ACCOUNT=c",
+     .block = PASSES ONLY("-A {{ charge_account }}")},
+};
+
+static batchcfg_file template_of(const char *lines)
+{
+    const char *at = strchr(lines, '@');
+    return file_of("template", at ? text("#!/bin/sh\n%.*s{{ batchdirectives }}\n%s{{ mpirun }}\n",
+                                         (int)(at - lines), lines, at + 1)
+                                  : text("#!/bin/sh\n%s", lines));
+}
 
 static void release_submission(void *submission)
 {
@@ -51,20 +152,53 @@ static void check_submit(const void *given)
     job.directives = TEXTS(row.directive);
     row.options.struct_size = sizeof row.options;
     row.options.dry_run = true;
-    const batchcfg_site *site = load_site((batchcfg_site_options){0});
+    batchcfg_file template = template_of(row.template ? row.template : "");
+    row.options.template_file = row.template ? &template : NULL;
+    if (row.block)
+        write_kelp(row.block, NULL);
+    const batchcfg_site *site = load_site((batchcfg_site_options){
+        .machines_dir = row.block ? "site" : NULL, .environment = TEXTS(row.environment)});
     batchcfg_submission *submission;
-    assert_status(batchcfg_submit(site, case_of(row.values ? row.values : "MACH=pm-cpu PROJECT=p"),
-                                  &job, &row.options, diagnostics, &submission),
-                  BATCHCFG_OK);
+    assert_status(batchcfg_submit(site, case_of(row.values ? row.values : PM_CPU), &job,
+                                  &row.options, diagnostics, &submission),
+                  row.status);
     keep(submission, release_submission);
     assert_diagnostics(row.diagnostics, BATCHCFG_WARNING);
     assert_listed_for("submit");
-    assert_holds(diagnostics_text(), TEXTS(row.says));
+    assert_holds(diagnostics_text(), row.says);
+    if (row.status != BATCHCFG_OK)
+        return;
     assert_holds(submission->jobs[0]->command, TEXTS(row.command));
+    assert_holds(submission->jobs[submission->job_count - 1]->command, TEXTS(row.last));
+    assert_false(row.lacks && strstr(submission->jobs[0]->command, row.lacks));
 }
+
+/* What the user adds gives the same figures as batchcfg's own flags. */
+#define ADDED(option, others)                                                                      \
+    .catalogue = true, .values = PM_CPU others, .options.directives = TEXTS(option)
+
+static const struct resolve_row figures[] = {
+    {"the walltime", ADDED("--time=05:00:00", ""), .walltime = "05:00:00"},
+    {"in Slurm's days", ADDED("-t 1-02", ""), .walltime = "26:00:00"},
+    {"and in its minutes and seconds", ADDED("-t 30:00", ""), .walltime = "00:30:00"},
+    {"the queue", ADDED("--qos=debug", ""), .queue = "debug"},
+    {"the nodes", ADDED("--nodes=3", ""), .nodes = 3, .tasks = 384},
+    {"the tasks of a node", ADDED("--ntasks-per-node=2", "NTASKS=8"), .nodes = 4,
+     .tasks_per_node = 2},
+    {"an inherited variable is a warning here", .catalogue = true, .values = PM_GPU,
+     .environment = "SBATCH_CONSTRAINT=cpu", .diagnostics = "overridden-option"},
+    {"and so is a project that nothing passes", PASSES, .values = "PROJECT=p",
+     .diagnostics = "never-passed", .says = TEXTS("project")},
+    {"a model's own fixed time keeps CIME's meaning", PASSES ONLY("--time=5"),
+     .walltime = "01:00:00"},
+};
 
 int main(int argc, char **argv)
 {
-    ADD_ROWS(rows, check_submit);
+    ADD_ROWS(joints, check_submit);
+    ADD_ROWS(read_back, check_submit);
+    ADD_ROWS(inherited, check_submit);
+    ADD_ROWS(traps, check_submit);
+    ADD_ROWS(figures, check_resolve);
     return run_added_tests(argc, argv);
 }

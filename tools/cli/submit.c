@@ -43,6 +43,22 @@ static void print_id(const batchcfg_submitted_job *job, void *context)
     fflush(stdout);
 }
 
+static void say_waiting(const char *lock, void *context)
+{
+    (void)context;
+    fprintf(stderr, "batchcfg: waiting for another submission, which holds %s\n", lock);
+}
+
+/* The jobs are queued whatever becomes of stdout, so their ids must not be lost with it. */
+static void rescue_ids(const batchcfg_submission *submission)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    for (size_t i = 0; i < submission->job_count; i++)
+        fprintf(stderr, "batchcfg: queued: %s %s\n", submission->jobs[i]->job,
+                submission->jobs[i]->id);
+}
+
 /* NULL if there are no words. The caller frees it. */
 static char *joined(const struct words *words, const char *separator)
 {
@@ -98,6 +114,7 @@ static batchcfg_status submit(const struct invocation *invocation, const batchcf
     options.skip_jobs = invocation->skip_jobs.items;
     options.template_file = invocation->template_file.path ? &invocation->template_file : NULL;
     options.on_queued = invocation->format == FORMAT_JSON ? NULL : print_id;
+    options.on_waiting = say_waiting;
     options.is_cancelled = is_cancelled;
     if (!options.dry_run)
         put_off_signals();
@@ -118,6 +135,8 @@ static enum exit_status run(struct invocation *invocation)
     enum exit_status exit_status = conclude(invocation, status);
     if (submission && submission->job_count > 0) /* after a failure too: those jobs are queued */
         print_submission(invocation, submission);
+    if (submission && !invocation->submit.dry_run)
+        rescue_ids(submission);
     batchcfg_submission_free(submission);
     batchcfg_site_free(site);
     obey_signal();

@@ -15,7 +15,9 @@ typedef struct batchcfg_script {
     const char *template_path; /* what it was made from; NULL for a template without a name */
 } batchcfg_script;
 
-/* A whole job script, from `template_file` or, if that is NULL, from the workflow's template. */
+/* A whole job script, from `template_file` or, if that is NULL, from the workflow's template. The
+ * submit arguments are in it as directives. With one of CIME's templates they are not, and a note
+ * gives the submit command. */
 BATCHCFG_API batchcfg_status batchcfg_script_render(const batchcfg_site *site,
                                                     const batchcfg_case *values,
                                                     const batchcfg_job_options *options,
@@ -58,6 +60,8 @@ typedef struct batchcfg_submit_options {
     bool (*is_cancelled)(void *context);
     void *context;
     bool keep_scripts; /* use scripts that exist as they are, whatever they lack */
+    /* Called once, with `context`, if the call has to wait for another one's lock on the folder. */
+    void (*on_waiting)(const char *lock_path, void *context);
 } batchcfg_submit_options;
 
 #define BATCHCFG_SUBMIT_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_submit_options)

@@ -1,6 +1,8 @@
 #include "analysis/claims.h"
 
-#include "analysis/launcher_lines.h"
+#include "resolve/launcher_options.h"
+#include "resolve/passing.h"
+#include "run/command_line.h"
 
 /* Every case is taken to have these, so a line is not dropped for want of one. */
 #define ALWAYS_SET "CASE CASEROOT CHARGE_ACCOUNT JOB_WALLCLOCK_TIME PROJECT"
@@ -12,50 +14,19 @@ static struct given as_given(const struct place *at, struct filled filled)
 
 /* ---- What the scheduler is given ---- */
 
-static void add_directives(const struct viewpoint *viewpoint, const line_list *directives,
-                           given_list *lines)
+static void fill_what_is_known(void *context, struct given *given)
 {
-    const struct batch *batch = viewpoint->job->platform.batch;
-    FOR_EACH (const struct line *, entry, *directives) {
-        const struct line *directive = *entry;
-        if (directive_is_command(directive))
-            return;
-        bool is_read = batch->scheduler
-                           ? batch_reader(batch, directive) == batch->scheduler
-                           : !directive->prefix || text_equal(directive->prefix, batch->prefix);
-        const char *first_line =
-            text_slice(viewpoint->job->arena, directive->text, strcspn(directive->text, "\r\n"));
-        if (is_read)
-            LIST_PUSH(viewpoint->job->arena, *lines,
-                      as_given(directive->at, fill_known(viewpoint, IN_DIRECTIVE, first_line,
-                                                         directive->fallback)));
-        if (!text_is_blank(directive->text + strlen(first_line))) /* the rest is a command */
-            return;
-    }
-}
-
-/* The command may have options of its own, and may stand behind a wrapper such as ssh. */
-static void add_command(const struct viewpoint *viewpoint, given_list *lines)
-{
-    const struct batch *batch = viewpoint->job->platform.batch;
-    const char *text = text_or(batch_text(batch, BATCH_SUBMIT), "");
-    const char *command = batch->scheduler ? strstr(text, batch->scheduler->command) : NULL;
-    text = text_or(command, text + strspn(text, WHITESPACE));
-    text += strcspn(text, WHITESPACE);
-    LIST_PUSH(
-        viewpoint->job->arena, *lines,
-        as_given(batch_place(batch, BATCH_SUBMIT), fill_known(viewpoint, IN_ARGUMENT, text, NULL)));
-}
-
-static void add_argument(const struct viewpoint *viewpoint, const struct line *argument,
-                         given_list *lines)
-{
-    struct filled filled = fill_known(viewpoint, IN_ARGUMENT, argument->text, NULL);
-    struct given line = as_given(argument->at, filled);
+    const struct viewpoint *viewpoint = context;
+    const struct line *line = given->line;
+    enum context place = line->kind == ARGUMENT ? IN_ARGUMENT
+                         : line->block          ? IN_DIRECTIVE
+                                                : IN_SCRIPT;
+    struct filled filled = fill_known(viewpoint, place, given->text, line->fallback);
+    bool can_be_dropped = given->origin == FROM_ARGUMENT;
+    given->text = can_be_dropped && filled.has_empty ? NULL : filled.text;
+    given->unknown = filled.unknown;
     FOR_EACH (const char *, name, filled.unknown)
-        line.may_be_dropped |= !words_hold(ALWAYS_SET, *name);
-    if (!filled.has_empty)
-        LIST_PUSH(viewpoint->job->arena, *lines, line);
+        given->may_be_dropped |= can_be_dropped && !words_hold(ALWAYS_SET, *name);
 }
 
 /* What submit adds depends on its own flags too, so such a line decides nothing. */
@@ -64,7 +35,8 @@ static void add_from_setting(const struct job *job, enum setting setting, const 
 {
     const char *doubt = text_format(job->arena, "submit may add the option, because of <%s>",
                                     setting_names[setting]);
-    LIST_PUSH(job->arena, *lines, (struct given){.text = text, .doubt = doubt});
+    LIST_PUSH(job->arena, *lines,
+              (struct given){.origin = FROM_SUBMIT, .text = text, .doubt = doubt});
 }
 
 static void add_dependency(const struct job *job, given_list *lines)
@@ -106,17 +78,48 @@ static void add_script_arguments(const struct job *job, given_list *lines)
             lines);
 }
 
-static given_list scheduler_lines(const struct viewpoint *viewpoint, const struct answer *answer)
+static struct uses scheduler_uses(const struct viewpoint *viewpoint, const struct answer *answer)
 {
-    given_list lines = {0};
-    add_directives(viewpoint, &answer->directives, &lines);
-    add_command(viewpoint, &lines);
-    FOR_EACH (const struct line *, argument, answer->submitted)
-        add_argument(viewpoint, *argument, &lines);
-    add_dependency(viewpoint->job, &lines);
-    add_mail(viewpoint->job, &lines);
-    add_script_arguments(viewpoint->job, &lines);
-    return lines;
+    const struct job *job = viewpoint->job;
+    struct option_sources sources = answer_sources(answer);
+    struct viewpoint context = *viewpoint;
+    sources.fill = fill_what_is_known;
+    sources.context = &context;
+    given_list lines = scheduler_givens(job, &sources);
+    if (answer->head->own.count > 0)
+        yield_to_user(job, &lines);
+    add_dependency(job, &lines);
+    add_mail(job, &lines);
+    add_script_arguments(job, &lines);
+    return uses_read(job->arena, job->platform.batch->scheduler, lines);
+}
+
+/* ---- What the launcher is given ---- */
+
+static void add_part(const struct viewpoint *viewpoint, const struct place *at, const char *text,
+                     const char *fallback, given_list *parts)
+{
+    struct filled filled = fill_known(viewpoint, IN_LAUNCH, text_or(text, ""), fallback);
+    if (!text_is_blank(filled.text))
+        LIST_PUSH(viewpoint->job->arena, *parts, as_given(at, filled));
+}
+
+static struct uses launch_uses(const struct viewpoint *viewpoint, const struct answer *answer)
+{
+    struct arena *arena = viewpoint->job->arena;
+    const struct launcher *launcher = answer->launch.launcher;
+    const struct entry *executable = &launcher->executable;
+    struct viewpoint launched = *viewpoint;
+    launched.settings = answer->launch.settings;
+    given_list parts = {0};
+    add_part(&launched, executable->at, executable->text, NULL, &parts);
+    FOR_EACH (const struct clause *, argument, answer->launch.arguments)
+        add_part(&launched, (*argument)->scope.at, (*argument)->text, (*argument)->fallback,
+                 &parts);
+    if (strstr(text_or(executable->text, ""), "aprun") &&
+        !text_equal(launcher->aprun_mode, "ignore")) /* CIME's own code adds arguments */
+        LIST_PUSH(arena, parts, (struct given){.at = executable->at, .text = "$APRUN"});
+    return launcher_uses(arena, parts);
 }
 
 /* ---- What the program is given ---- */
@@ -152,7 +155,7 @@ static given_list environment_lines(const struct viewpoint *viewpoint, const str
 const struct scheduler *reader_of_claim(const struct viewpoint *viewpoint,
                                         const struct claim *claim, const struct answer *answer)
 {
-    return claim->topic == OF_LAUNCH_OPTION ? launcher_lines(viewpoint, answer).reader
+    return claim->topic == OF_LAUNCH_OPTION ? launch_uses(viewpoint, answer).reader
                                             : answer->job->platform.batch->scheduler;
 }
 
@@ -165,14 +168,34 @@ bool claim_concerns(const struct claim *claim, const struct answer *answer)
     return answer->launch.launcher && (!is_serial || *launch_text(job->arena, &answer->launch));
 }
 
-static struct judgement judge_queue(const struct job *job, const struct claim *claim)
+/* The use by which a line of the template itself names the queue, or NULL. */
+static const struct use *templates_queue(const struct answer *answer)
 {
-    const struct booking *booking = &job->booking;
-    struct given *line = NEW(job->arena, struct given);
-    *line = (struct given){.at = booking->queue ? booking->queue->at : NULL,
-                           .text = booking->queue_name};
-    return (struct judgement){text_equal(booking->queue_name, claim->value) ? HOLDS : FAILS, line,
-                              text_concat(job->arena, "gets the queue ", booking->queue_name)};
+    struct job *job = answer->job;
+    if (answer->head->own.count == 0)
+        return NULL;
+    struct option_sources sources = {.head = answer->head};
+    const struct batch *batch = job->platform.batch;
+    struct uses uses = uses_read(job->arena, batch->scheduler, scheduler_givens(job, &sources));
+    const struct use *use = uses_find(&uses, keys_that_pass_queue(job->arena, batch));
+    return use && use->given->origin == FROM_SCRIPT &&
+                   !text_refers_to(use->option->value, "JOB_QUEUE")
+               ? use
+               : NULL;
+}
+
+static struct judgement judge_queue(const struct answer *answer, const struct claim *claim)
+{
+    struct arena *arena = answer->job->arena;
+    const struct booking *booking = &answer->job->booking;
+    const struct use *use = templates_queue(answer);
+    const char *queue = use ? use->option->value : booking->queue_name;
+    struct given *line = NEW(arena, struct given);
+    *line = use ? *use->given
+                : (struct given){.at = booking->queue ? booking->queue->at : NULL, .text = queue};
+    enum verdict verdict = text_equal(queue, claim->value) ? HOLDS : FAILS;
+    return (struct judgement){use && option_has_reference(queue) ? UNDECIDED : verdict, line,
+                              text_concat(arena, "gets the queue ", queue)};
 }
 
 struct judgement judge_claim(const struct viewpoint *viewpoint, const struct claim *claim,
@@ -182,17 +205,14 @@ struct judgement judge_claim(const struct viewpoint *viewpoint, const struct cla
     if (topic_is_of_batch(claim->topic) && batch_is_none(viewpoint->job->platform.batch))
         return (struct judgement){claim->absent ? HOLDS : FAILS, NULL, "has no batch system"};
     if (claim->topic == OF_QUEUE)
-        return judge_queue(viewpoint->job, claim);
+        return judge_queue(answer, claim);
     const char *value =
         claim->value ? fill_known(viewpoint, IN_VALUE, claim->value, NULL).text : NULL;
     if (claim->topic == OF_ENVIRONMENT) {
         given_list settings = environment_lines(viewpoint, answer, claim);
         return judge_variable(arena, claim, value, &settings);
     }
-    if (claim->topic == OF_LAUNCH_OPTION) {
-        struct launcher_lines launch = launcher_lines(viewpoint, answer);
-        return judge_option(arena, claim, value, launch.reader, &launch.lines);
-    }
-    given_list lines = scheduler_lines(viewpoint, answer);
-    return judge_option(arena, claim, value, answer->job->platform.batch->scheduler, &lines);
+    struct uses uses = claim->topic == OF_LAUNCH_OPTION ? launch_uses(viewpoint, answer)
+                                                        : scheduler_uses(viewpoint, answer);
+    return judge_option(arena, claim, value, &uses);
 }

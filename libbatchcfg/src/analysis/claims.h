@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/filling.h"
-#include "analysis/uses.h"
+#include "analysis/judgement.h"
 
 static inline bool topic_is_of_batch(enum claim_topic topic)
 {

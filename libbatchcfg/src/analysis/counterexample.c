@@ -24,6 +24,7 @@ static void test_claim(void *context)
     struct job *job = answer->job;
     const struct expectation *expectation = test->suspicion->expectation;
     const struct claim *claim = test->suspicion->claim;
+    answer->head = job_head(job);
     answer->directives = job_lines(job)->directives;
     answer->submitted = job_lines(job)->arguments;
     answer->launch = choose_launch(job, false);

@@ -1,7 +1,7 @@
 /* Looks in a cell for a real case that breaks a claim. */
 #pragma once
 
-#include "analysis/uses.h"
+#include "analysis/judgement.h"
 #include "analysis/witness.h"
 
 struct suspicion {

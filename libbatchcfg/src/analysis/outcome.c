@@ -11,6 +11,7 @@ struct writer {
     const struct platform *platform;
     const struct job *job;
     struct outcome *outcome;
+    struct map *indexes; /* a directive or an argument -> its place among the lines */
 };
 
 const char *unfilled_directive(struct arena *arena, const struct batch *batch,
@@ -81,74 +82,79 @@ static void add_booking(const struct writer *writer, const char *topic, const ch
               fact(writer->arena, PART_OF_BOOKING, topic, value));
 }
 
-/* Without a table, an option is a first word, up to its value. */
-static option_list options_in(struct arena *arena, const struct scheduler *scheduler,
-                              const char *text)
+/* Without a table, it is the first word, up to its value. */
+static const char *topic_of(struct arena *arena, const struct scheduler *scheduler,
+                            const char *text)
 {
     option_list options = scheduler ? options_parse(arena, scheduler, text) : (option_list){0};
-    if (options.count == 0 || !options.items[0].key) {
-        const char *words = text_squeeze(arena, text);
-        options.count = 0;
-        LIST_PUSH(
-            arena, options,
-            (struct option){.key = text_slice(arena, words, strcspn(words, " =")), .value = words});
-    }
-    return options;
+    if (options.count > 0 && options.items[0].key)
+        return option_family(scheduler, options.items[0].key);
+    const char *words = text_squeeze(arena, text);
+    return text_slice(arena, words, strcspn(words, " ="));
 }
 
-static void add_option_line(const struct writer *writer, const struct scheduler *scheduler,
-                            const char *shown, const char *options_text,
-                            enum token_kind filled_kind)
+static void add_option_line(const struct writer *writer, const struct line *line, const char *shown)
 {
     struct arena *arena = writer->arena;
     struct outcome *outcome = writer->outcome;
-    option_list options = options_in(arena, scheduler, options_text);
-    FOR_EACH (const struct option, option, options) {
-        struct winner winner = {
-            text_format(arena, "%s %s", text_or(option->key, ""), text_or(option->value, "")),
-            outcome->lines.count};
-        if (!scheduler || option_is_single(scheduler, option))
-            map_put(arena, &outcome->winners,
-                    scheduler ? option_family(scheduler, option->key) : option->key,
-                    arena_copy(arena, &winner, sizeof winner));
-    }
-    LIST_PUSH(arena, outcome->lines,
-              (struct outcome_line){
-                  .role = PART_OF_JOB,
-                  .text = text_copy(arena, shown),
-                  .normal = normalise(arena, shown, NULL, filled_kind),
-                  .filled = normalise(arena, shown, writer->job->booking.queue_name, filled_kind),
-                  .topic = scheduler ? option_family(scheduler, options.items[0].key)
-                                     : options.items[0].key,
-              });
+    enum token_kind filled_kind = line->kind == DIRECTIVE ? TOKEN_PLACEHOLDER : TOKEN_VARIABLE;
+    map_put(arena, writer->indexes, map_key_of(arena, line),
+            arena_copy(arena, &outcome->lines.count, sizeof outcome->lines.count));
+    LIST_PUSH(
+        arena, outcome->lines,
+        (struct outcome_line){
+            .role = PART_OF_JOB,
+            .text = text_copy(arena, shown),
+            .normal = normalise(arena, shown, NULL, filled_kind),
+            .filled = normalise(arena, shown, writer->job->booking.queue_name, filled_kind),
+            .topic = text_copy(
+                arena, topic_of(arena, batch_reader(writer->platform->batch, line), line->text)),
+        });
 }
 
 static void add_directives(const struct writer *writer, const struct answer *answer)
 {
     const struct batch *batch = writer->platform->batch;
+    line_list directives = head_directives(writer->arena, answer->head, &answer->directives);
     bool after_command = false;
-    FOR_EACH (const struct line *, directive, answer->directives) {
-        const struct scheduler *scheduler = batch_reader(batch, *directive);
+    FOR_EACH (const struct line *, directive, directives) {
         const char *line = unfilled_directive(writer->arena, batch, *directive);
         if (directive_is_broken((*directive)->text))
             line = text_concat(writer->arena, "broken by a newline: ", line);
-        else if (after_command && scheduler)
+        else if (after_command && batch_reader(batch, *directive))
             line = text_concat(writer->arena, "ignored after a command: ", line);
         if (!text_is_blank((*directive)->text))
-            add_option_line(writer, scheduler, line, (*directive)->text, TOKEN_PLACEHOLDER);
+            add_option_line(writer, *directive, line);
         after_command |= directive_is_command(*directive);
     }
 }
 
 static void add_arguments(const struct writer *writer, const struct answer *answer)
 {
-    const struct batch *batch = writer->platform->batch;
     FOR_EACH (const struct line *, argument, answer->submitted) {
         const char *label =
             (*argument)->malformed ? "malformed submit argument: " : "submit argument: ";
-        add_option_line(writer, batch->scheduler,
-                        text_concat(writer->arena, label, (*argument)->text), (*argument)->text,
-                        TOKEN_VARIABLE);
+        add_option_line(writer, *argument, text_concat(writer->arena, label, (*argument)->text));
+    }
+}
+
+static void add_winners(const struct writer *writer, const struct answer *answer)
+{
+    struct arena *arena = writer->arena;
+    struct option_sources sources = answer_sources(answer);
+    struct uses uses = uses_read(arena, writer->platform->batch->scheduler,
+                                 scheduler_givens(answer->job, &sources));
+    FOR_EACH (const struct use *const, entry, uses.list) {
+        const struct use *use = *entry;
+        const size_t *index = map_get(writer->indexes, map_key_of(arena, use->given->line));
+        if (!use->family || use->outranked_by || !index)
+            continue;
+        struct winner winner = {text_format(arena, "%s %s", text_or(use->option->key, ""),
+                                            text_or(use->option->value, "")),
+                                *index};
+        map_put(arena, &writer->outcome->winners,
+                text_format(arena, "%zu %s", use->part, use->family),
+                arena_copy(arena, &winner, sizeof winner));
     }
 }
 
@@ -262,7 +268,8 @@ static const char *walltime_of(struct arena *arena, const struct job *job)
 const struct outcome *outcome_of(struct arena *arena, const struct space *space,
                                  const struct platform *platform, const struct answer *answer)
 {
-    struct writer writer = {arena, platform, answer->job, NEW(arena, struct outcome)};
+    struct writer writer = {arena, platform, answer->job, NEW(arena, struct outcome),
+                            NEW(arena, struct map)};
     if (!answer->job) {
         writer.outcome->fails = true;
         add_fact(&writer, "error", answer->error->message);
@@ -273,6 +280,7 @@ const struct outcome *outcome_of(struct arena *arena, const struct space *space,
     } else {
         add_directives(&writer, answer);
         add_arguments(&writer, answer);
+        add_winners(&writer, answer);
         add_booking(&writer, "queue", answer->job->booking.queue_name);
         add_booking(&writer, "walltime", walltime_of(arena, answer->job));
         add_submit_settings(&writer);

@@ -90,17 +90,32 @@ static const char *command_showing(const struct prover *prover, const struct wit
     const struct batchcfg_site *site = prover->platform->site;
     if (!topic_is_of_batch(prover->topic))
         return witness_command(prover->arena, site, witness, "launch");
+    if (culprit && !culprit->element && culprit->line) /* it is in the template */
+        return witness_command(prover->arena, site, witness, "script");
     bool is_directive = culprit && text_equal(typed_name(culprit), "directive");
     return text_concat(prover->arena, witness_command(prover->arena, site, witness, "resolve"),
                        is_directive ? "" : " --format json");
+}
+
+/* A template is read for one case, and goes with it. */
+static const struct place *lasting_place(struct arena *arena, const struct place *at)
+{
+    if (!at || at->element)
+        return at;
+    struct source *source = arena_copy(arena, at->source, sizeof *source);
+    source->path = text_copy(arena, source->path);
+    source->text = text_copy(arena, source->text);
+    struct place *copy = arena_copy(arena, at, sizeof *at);
+    copy->source = source;
+    return copy;
 }
 
 static void record_failure(const struct prover *prover, struct proof *proof,
                            const struct counterexample *example)
 {
     struct arena *arena = prover->arena;
-    const struct place *culprit =
-        example->judgement.culprit ? example->judgement.culprit->at : NULL;
+    const struct given *line = example->judgement.culprit;
+    const struct place *culprit = line ? lasting_place(arena, line->at) : NULL;
     *proof = (struct proof){
         .claim = proof->claim,
         .verdict = BATCHCFG_BROKEN,

@@ -11,7 +11,7 @@ static struct space *build(struct arena *arena, platform_list platforms,
                            const struct expectation *expectation, unsigned aspects)
 {
     struct space *space = NEW(arena, struct space);
-    *space = (struct space){.arena = arena, .aspects = aspects};
+    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
     build_axes(space, platforms, expectation);
     return space;
 }
@@ -117,6 +117,21 @@ struct question {
     struct answer answer;
 };
 
+/* A template is read once for all cells, unless a value of the case decides what it holds. */
+static const struct script_head *shared_head(const struct space *space, const struct job *job)
+{
+    const char *key = text_concat(job->arena, map_key_of(job->arena, job->spec),
+                                  map_key_of(job->arena, job->platform.batch));
+    const struct script_head *head = map_get(space->heads, key);
+    if (!head) {
+        head = template_head(space->arena, job);
+        map_put(space->arena, space->heads, text_copy(space->arena, key), head);
+    } else if (head->varies) {
+        head = template_head(job->arena, job);
+    }
+    return head;
+}
+
 static void ask(void *context)
 {
     struct question *question = context;
@@ -128,6 +143,7 @@ static void ask(void *context)
     if (question->space->has_generic && !batch->generic && !batch_is_none(batch))
         refuse(job->findings, NULL, RULE_MISSING_GENERIC_BLOCK, NULL,
                "there is no generic block of type %s", batch->type);
+    question->answer.head = job->head = shared_head(question->space, job);
     if (question->space->aspects & BY_SELECTORS) {
         struct lines lines = select_lines(job, &question->answer.groups);
         question->answer.directives = lines.directives;
@@ -182,9 +198,18 @@ struct answer space_ask(struct arena *arena, const struct space *space,
     return (struct answer){.error = LIST_LAST(question->findings.list)};
 }
 
+struct option_sources answer_sources(const struct answer *answer)
+{
+    return (struct option_sources){
+        .head = answer->head, .directives = answer->directives, .arguments = answer->submitted};
+}
+
 const char *answer_signature(struct arena *arena, const struct answer *answer)
 {
     struct buffer signature = {.arena = arena};
+    buffer_add(&signature, answer->head->reads_directives ? "" : "lost");
+    FOR_EACH (const struct line *const, line, answer->head->own)
+        buffer_format(&signature, "%s\n", (*line)->text);
     FOR_EACH (const struct group *, group, answer->groups)
         buffer_add(&signature, map_key_of(arena, *group));
     FOR_EACH (const struct line *, argument, answer->arguments)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/launch_choice.h"
+#include "resolve/job_options.h"
 #include "site/expectation.h"
 
 enum axis_kind {
@@ -60,6 +61,7 @@ struct space {
     bool has_generic;       /* some platform has a generic block */
     const char *incomplete; /* why some cases have no cell, or NULL */
     bool truncated;         /* and that reason is a limit */
+    struct map *heads;      /* of the templates that have been read */
 };
 
 typedef struct {
@@ -110,6 +112,7 @@ struct extent space_extent(const struct space *space, size_t cell);
 struct answer {
     struct job *job;                  /* NULL if the case fails */
     const batchcfg_diagnostic *error; /* and then why */
+    const struct script_head *head;   /* of its template */
     group_list groups;                /* whose selectors it meets */
     line_list directives;             /* as the overlays leave them */
     line_list arguments;
@@ -120,6 +123,9 @@ struct answer {
 /* Resolves a case of the cell, in `arena`. `queue`, if given, is the queue to ask for. */
 struct answer space_ask(struct arena *arena, const struct space *space,
                         const struct platform *platform, size_t cell, const char *queue);
+
+/* What the case gives its scheduler, unfilled. The environment here is not the user's. */
+struct option_sources answer_sources(const struct answer *answer);
 
 /* The same for two answers exactly if they have the same directives and arguments. */
 const char *answer_signature(struct arena *arena, const struct answer *answer);

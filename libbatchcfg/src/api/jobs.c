@@ -1,19 +1,18 @@
 /* The calls that make a job's launch line and script, and submit it. */
 #include "api/request.h"
+#include "base/files.h"
 #include "resolve/arguments.h"
+#include "resolve/passing.h"
 #include "resolve/resolver.h"
 #include "run/launch.h"
 #include "run/script.h"
 #include "run/submit.h"
 
-static struct job *open_job(struct call *call, const struct case_call *arguments)
-{
-    return job_open(call->arena, call->findings, arguments->site, request_of_call(call, arguments));
-}
-
 static void make_launcher(struct call *call)
 {
-    struct job *job = open_job(call, call->arguments);
+    const struct case_call *arguments = call->arguments;
+    struct job *job =
+        job_open(call->arena, call->findings, arguments->site, request_of_call(call, arguments));
     job_launch(job, call->result);
     job_finish(job);
 }
@@ -40,19 +39,32 @@ struct script_call {
     const batchcfg_file *template_file;
 };
 
+/* The template is read here and now, since a pipe can be read only once. */
+static struct request *request_to_act(struct call *call, const struct case_call *arguments,
+                                      const batchcfg_file *template_file)
+{
+    require_files(call, template_file, template_file != NULL, "template_file");
+    struct request *request = request_of_call(call, arguments);
+    request->acting = true;
+    if (template_file)
+        request->template_file = file_read(call->arena, call->findings, template_file);
+    return request;
+}
+
 static void make_script(struct call *call)
 {
     const struct script_call *arguments = call->arguments;
     const batchcfg_file *template_file = arguments->template_file;
-    require_files(call, template_file, template_file != NULL, "template_file");
-    struct job *job = open_job(call, &arguments->of_case);
+    struct job *job = job_open(call->arena, call->findings, arguments->of_case.site,
+                               request_to_act(call, &arguments->of_case, template_file));
     batchcfg_script *script = call->result;
     check_project(job);
+    check_passing(job);
     script->job = text_copy(job->arena, job->spec->name);
     script->name = job_script_name(job);
-    script->text = job_script(job, template_file);
+    script->text = job_whole_script(job);
     script->template_path =
-        text_copy(job->arena, template_file ? template_file->path : job_template(job));
+        text_copy(job->arena, template_file ? template_file->path : template_path(job));
     job_finish(job);
 }
 
@@ -84,8 +96,7 @@ static void make_submission(struct call *call)
     const struct submit_call *arguments = call->arguments;
     batchcfg_submit_options options;
     require_options(call, &options, sizeof options, arguments->options);
-    require_files(call, options.template_file, options.template_file != NULL, "template_file");
-    struct request *request = request_of_call(call, &arguments->of_case);
+    struct request *request = request_to_act(call, &arguments->of_case, options.template_file);
     request->batch_args = options.batch_args;
     request->submitting = true;
     struct job *job = job_open(call->arena, call->findings, arguments->of_case.site, request);

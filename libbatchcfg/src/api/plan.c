@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "resolve/arguments.h"
 #include "resolve/directives.h"
+#include "resolve/passing.h"
 #include "resolve/placeholders.h"
 #include "resolve/resolver.h"
 #include "run/launch.h"
@@ -75,6 +76,8 @@ static void publish_arguments(void *context)
     struct kept_plan *kept = context;
     struct job *job = kept->job;
     string_list words = {0};
+    check_passing(job);
+    check_environment(job);
     const char *arguments = job_arguments(job);
     if (!shell_split(job->arena, arguments, &words))
         refuse(job->findings, batch_place(job->platform.batch, SUBMIT_ARGS),

@@ -40,6 +40,7 @@ struct findings {
     struct arena *arena;
     LIST(batchcfg_diagnostic *) list;
     bool errors_only;      /* nobody will read a warning or a note, so none need be looked for */
+    bool refuses_traps;    /* the call writes or queues the job: see add_trap */
     step_list *steps;      /* where `explain` records decisions, or NULL */
     size_t tried_from;     /* where the list stood when the innermost `findings_try` began */
     size_t costly_matches; /* made so far: see pattern.c */
@@ -63,6 +64,11 @@ batchcfg_diagnostic *finding_add(struct findings *findings, batchcfg_severity se
 #define add_error(findings, at, rule, help, ...)                                                   \
     finding_add(findings, BATCHCFG_ERROR, at, rule, help,                                          \
                 text_format((findings)->arena, __VA_ARGS__))
+
+/* For what gives another job than was asked for. A call that only predicts the job warns, and one
+ * that acts on it refuses. `help` names the way to insist. */
+#define add_trap(findings, ...)                                                                    \
+    ((findings)->refuses_traps ? refuse(findings, __VA_ARGS__) : add_warning(findings, __VA_ARGS__))
 
 /* Adds an error, and raises BATCHCFG_INVALID. */
 _Noreturn void refuse(struct findings *findings, const struct place *at, enum rule rule,

@@ -42,10 +42,10 @@ static struct footprint footprint_of(struct arena *arena, const struct prospect 
         }
     if (footprint.node_count == 0)
         footprint.node_count = partition->node_count;
-    else if (prospect->order.of[ASKS_EXCLUSIVE].value)
+    else if (uses_find(&prospect->uses, "--exclusive"))
         footprint.cpus = smallest;
     footprint.gpus =
-        order_gpus_per_node(arena, &prospect->order, prospect->nodes, prospect->tasks_per_node);
+        gpus_taken_per_node(arena, &prospect->uses, prospect->nodes, prospect->tasks_per_node);
     return footprint;
 }
 
@@ -201,15 +201,16 @@ static void compare_figure(struct report *report, const struct destination *dest
 static void compare_gpus(struct report *report, const struct prospect *prospect,
                          const struct destination *destination, long most)
 {
-    struct gpu_order wanted = order_gpus(report->findings->arena, &prospect->order);
-    const struct wanted *per_node = &prospect->order.of[ASKS_GPUS_PER_NODE];
+    struct gpu_need wanted = gpus_needed(report->findings->arena, &prospect->uses);
+    const struct use *per_node = uses_find(&prospect->uses, "--gpus-per-node");
     if (wanted.gpus.count == 0)
         return;
     compare_figure(report, destination, prospect->max_gpus, most, most);
-    if (prospect->max_gpus.value == 0 && wanted.gpus.count == 1 && per_node->at)
-        compare_figure(report, destination,
-                       (struct figure){"--gpus-per-node", wanted.gpus.items[0].count, per_node->at},
-                       most, most);
+    if (prospect->max_gpus.value == 0 && wanted.gpus.count == 1 && per_node && per_node->given->at)
+        compare_figure(
+            report, destination,
+            (struct figure){"--gpus-per-node", wanted.gpus.items[0].count, per_node->given->at},
+            most, most);
 }
 
 static void compare_shape(struct report *report, const struct prospect *prospect,
@@ -270,7 +271,7 @@ static void warn_of_small_nodes(struct report *report, const struct prospect *pr
 {
     const struct partition *partition = destination->route.partition;
     long needed = prospect->tasks_per_node * prospect->threads;
-    if (prospect->order.of[ASKS_CPUS_PER_TASK].value)
+    if (uses_find(&prospect->uses, "--cpus-per-task"))
         return;
     FOR_EACH (const struct node_set *const, nodes, destination->nodes) {
         long cpus = usable_cpus(*nodes, partition);
@@ -287,12 +288,11 @@ const char *audit_job(struct report *report, const struct cluster *cluster,
                       const struct prospect *prospect, const struct destination *destination)
 {
     struct arena *arena = report->findings->arena;
-    const struct wanted *asks = prospect->order.of;
     long tasks = prospect->tasks_per_node;
     struct footprint footprint = footprint_of(arena, prospect, destination, tasks);
     struct allowance allowance = route_allowance(arena, cluster, &destination->route, footprint);
-    long nodes = slurm_count(asks[ASKS_NODES].value, prospect->nodes);
-    long seconds = slurm_seconds(arena, asks[ASKS_TIME].value);
+    long nodes = slurm_count(uses_value(&prospect->uses, "--nodes"), prospect->nodes);
+    long seconds = slurm_seconds(arena, uses_value(&prospect->uses, "--time"));
     long cpus = capacity_of(destination).cpus;
     warn_of_small_nodes(report, prospect, destination);
     if (destination->has_unknown_qos)

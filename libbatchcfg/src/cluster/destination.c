@@ -11,19 +11,20 @@ struct search {
     const struct forecast *forecast; /* NULL unless sbatch has accepted the job */
 };
 
-static const char *asked(const struct search *search, enum topic topic)
+static const char *asked(const struct search *search, const char *key)
 {
-    const char *value = search->prospect->order.of[topic].value;
+    const char *value = uses_value(&search->prospect->uses, key);
     return text_is_blank(value) ? NULL : value;
 }
 
 /* A name that is the queue's own is blamed on the queue, and not on the line that passes it on. */
-static const struct place *place_of(const struct search *search, enum topic topic)
+static const struct place *place_of(const struct search *search, const char *key)
 {
     const struct prospect *prospect = search->prospect;
-    const struct wanted *wanted = &prospect->order.of[topic];
-    return wanted->at && !text_equal(wanted->value, prospect->queue_name) ? wanted->at
-                                                                          : prospect->at;
+    const struct use *use = uses_find(&prospect->uses, key);
+    return use && use->given->at && !text_equal(use->option->value, prospect->queue_name)
+               ? use->given->at
+               : prospect->at;
 }
 
 static const char *listing(struct arena *arena, const string_list *names)
@@ -31,11 +32,11 @@ static const char *listing(struct arena *arena, const string_list *names)
     return names->count > 0 ? strings_join(arena, names, ", ") : "none";
 }
 
-static void report_missing(const struct search *search, enum topic topic, const char *what,
+static void report_missing(const struct search *search, const char *key, const char *what,
                            const char *name, string_list names)
 {
     const char *near = nearest_name(name, &names);
-    report_error(search->report, place_of(search, topic), RULE_MISSING_QUEUE,
+    report_error(search->report, place_of(search, key), RULE_MISSING_QUEUE,
                  near ? did_you_mean(search->arena, near) : NULL,
                  "the cluster has no %s '%s'; it has %s", what, name,
                  listing(search->arena, &names));
@@ -46,13 +47,13 @@ static void report_missing(const struct search *search, enum topic topic, const 
 /* Of several partitions, the one with the longest time stands for all. */
 static const struct partition *asked_partition(const struct search *search)
 {
-    const char *list = asked(search, ASKS_PARTITION);
+    const char *list = asked(search, "--partition");
     const struct partition *best = list ? NULL : cluster_partition(search->cluster, NULL);
     string_list names = strings_split(search->arena, text_or(list, ""), ",", false);
     FOR_EACH (const char *, name, names) {
         const struct partition *partition = cluster_partition(search->cluster, *name);
         if (!partition && !search->forecast)
-            report_missing(search, ASKS_PARTITION, "partition", *name,
+            report_missing(search, "--partition", "partition", *name,
                            cluster_partition_names(search->arena, search->cluster));
         if (partition &&
             (!best || partition->limits.of[MOST_SECONDS] > best->limits.of[MOST_SECONDS]))
@@ -65,15 +66,15 @@ static const struct partition *asked_partition(const struct search *search)
 static const char *meant_partitions(const struct search *search)
 {
     const char *queue = search->prospect->queue_name;
-    const char *named = asked(search, ASKS_PARTITION);
+    const char *named = asked(search, "--partition");
     bool is_label = named && !cluster_partition(search->cluster, queue);
-    return !*queue || is_label || text_equal(queue, asked(search, ASKS_QOS)) ? named : queue;
+    return !*queue || is_label || text_equal(queue, asked(search, "--qos")) ? named : queue;
 }
 
 static void report_landing(const struct search *search, const char *meant, const char *landing)
 {
     const struct prospect *prospect = search->prospect;
-    bool is_passed = text_equal(meant, asked(search, ASKS_PARTITION));
+    bool is_passed = text_equal(meant, asked(search, "--partition"));
     if (report_once(search->report, prospect->at, landing))
         report_warning(search->report, prospect->at, RULE_OTHER_PARTITION,
                        text_format(search->arena, "%s; to see the job, run: %s",
@@ -89,7 +90,7 @@ static const struct partition *find_partition(const struct search *search)
     const struct partition *partition = asked_partition(search);
     const char *landing = search->forecast ? search->forecast->partition : NULL;
     const char *meant = meant_partitions(search);
-    if (!landing || (partition && words_hold(asked(search, ASKS_PARTITION), landing) &&
+    if (!landing || (partition && words_hold(asked(search, "--partition"), landing) &&
                      words_hold(meant, landing)))
         return partition;
     if (!meant || words_hold(meant, landing))
@@ -101,14 +102,14 @@ static const struct partition *find_partition(const struct search *search)
 static bool qos_exists(const struct search *search)
 {
     const struct cluster *cluster = search->cluster;
-    const char *qos = asked(search, ASKS_QOS);
+    const char *qos = asked(search, "--qos");
     if (!qos || cluster_qos(cluster, qos))
         return true;
     bool is_missing = cluster->knows_accounts && !search->forecast;
     if (is_missing)
-        report_missing(search, ASKS_QOS, "QOS", qos, cluster_qos_names(search->arena, cluster));
+        report_missing(search, "--qos", "QOS", qos, cluster_qos_names(search->arena, cluster));
     else if (cluster->knows_accounts)
-        report_note(search->report, place_of(search, ASKS_QOS), RULE_UNCHECKED, NULL,
+        report_note(search->report, place_of(search, "--qos"), RULE_UNCHECKED, NULL,
                     "the limits of the QOS '%s' are not checked: Slurm takes the name, but does "
                     "not list it",
                     qos);
@@ -122,7 +123,7 @@ static bool qos_exists(const struct search *search)
 static const char *obstacle_of(const struct search *search, const struct route *route)
 {
     const char *obstacle = route_obstacle(search->arena, search->cluster, route);
-    if (!obstacle && route->partition->needs_reservation && !asked(search, ASKS_RESERVATION))
+    if (!obstacle && route->partition->needs_reservation && !asked(search, "--reservation"))
         return "needs a reservation";
     if (!obstacle && !search->forecast && !text_equal(search->cluster->user, "root"))
         return partition_exclusion(search->arena, search->cluster, route->partition);
@@ -154,7 +155,7 @@ static string_list features_of(struct arena *arena, const node_set_list *sets)
 static node_set_list with_features(const struct search *search, const struct partition *partition,
                                    const node_set_list *sets)
 {
-    const char *constraint = asked(search, ASKS_CONSTRAINT);
+    const char *constraint = asked(search, "--constraint");
     node_set_list kept = {0};
     FOR_EACH (const struct node_set *const, nodes, *sets)
         if (constraint_admits(search->arena, constraint, &(*nodes)->features))
@@ -162,7 +163,7 @@ static node_set_list with_features(const struct search *search, const struct par
     if (kept.count > 0 || search->forecast)
         return kept.count > 0 ? kept : *sets;
     string_list features = features_of(search->arena, sets);
-    report_error(search->report, place_of(search, ASKS_CONSTRAINT), RULE_MISSING_FEATURE, NULL,
+    report_error(search->report, place_of(search, "--constraint"), RULE_MISSING_FEATURE, NULL,
                  "no node of the partition '%s' has '%s'; their features are: %s", partition->name,
                  constraint, listing(search->arena, &features));
     return kept;
@@ -190,7 +191,7 @@ static node_set_list with_gpus(const struct search *search, const struct partiti
                                const node_set_list *sets)
 {
     struct arena *arena = search->arena;
-    struct gpu_order wanted = order_gpus(arena, &search->prospect->order);
+    struct gpu_need wanted = gpus_needed(arena, &search->prospect->uses);
     node_set_list kept = {0};
     string_list offers = {0};
     FOR_EACH (const struct node_set *const, nodes, *sets) {
@@ -232,10 +233,10 @@ static bool find_nodes(const struct search *search, struct destination *destinat
 
 static bool is_elsewhere(const struct search *search)
 {
-    const char *clusters = asked(search, ASKS_CLUSTERS);
+    const char *clusters = asked(search, "--clusters");
     if (!clusters || text_equal(clusters, search->cluster->name))
         return false;
-    report_note(search->report, place_of(search, ASKS_CLUSTERS), RULE_UNCHECKED, NULL,
+    report_note(search->report, place_of(search, "--clusters"), RULE_UNCHECKED, NULL,
                 "limits and nodes are not checked for jobs that go to the cluster '%s'", clusters);
     return true;
 }
@@ -248,7 +249,7 @@ struct destination find_destination(struct report *report, const struct cluster 
     if (is_elsewhere(&search))
         return (struct destination){0};
     struct destination destination = {
-        .route = {find_partition(&search), asked(&search, ASKS_QOS), asked(&search, ASKS_ACCOUNT)}};
+        .route = {find_partition(&search), asked(&search, "--qos"), asked(&search, "--account")}};
     if (!qos_exists(&search) || !destination.route.partition || !find_nodes(&search, &destination))
         return (struct destination){0};
     destination.has_unknown_qos = cluster->has_database && destination.route.qos &&

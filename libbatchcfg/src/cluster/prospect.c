@@ -1,72 +1,31 @@
 #include "cluster/prospect.h"
 
 #include "base/shell.h"
-#include "resolve/arguments.h"
-#include "resolve/directives.h"
-#include "resolve/lines.h"
+#include "cluster/values.h"
+#include "resolve/job_options.h"
 
-struct filling {
-    const struct job *job;
-    const struct line *line;
-    const char *text;
-};
-
-static void fill(void *context)
+/* A line that cannot be filled is left out, since the rest of the job can still be compared. */
+static void add_options(struct prospect *prospect, struct job *job)
 {
-    struct filling *filling = context;
-    filling->text = filling->line->kind == DIRECTIVE ? fill_directive(filling->job, filling->line)
-                                                     : fill_argument(filling->job, filling->line);
-}
-
-/* NULL if the line is dropped, or cannot be filled. The rest of the job can still be compared. */
-static const char *filled(struct prospect *prospect, const struct job *job, const struct line *line)
-{
-    struct filling filling = {job, line, NULL};
-    struct findings aside = {.arena = job->arena};
-    if (!variables_try(job->variables, &aside, fill, &filling)) {
-        prospect->unknown = LIST_LAST(aside.list)->message;
-        prospect->remedy = LIST_LAST(aside.list)->help;
-    }
-    return filling.text;
-}
-
-static void add_directives(struct prospect *prospect, struct job *job)
-{
-    static const char prefix[] = "#SBATCH";
-    FOR_EACH (const struct line *const, line, job_lines(job)->directives) {
-        if (directive_is_command(*line)) /* after which sbatch reads no more */
-            return;
-        const char *text = filled(prospect, job, *line);
-        if (text)
-            LIST_PUSH(job->arena, prospect->proposal.directives, text);
-        if (text && text_starts(text, prefix))
-            order_read(job->arena, &prospect->order, text + strlen(prefix), (*line)->at);
-    }
-}
-
-/* The arguments are shell code, in which a quoted $ or ` is text. */
-static bool needs_shell(struct arena *arena, const char *code)
-{
-    for (const char *c = code; (c = strpbrk(c, "$`")); c++)
-        if (shell_open_quote(text_slice(arena, code, (size_t)(c - code)), false) != '\'' &&
-            (c == code || c[-1] != '\\'))
-            return true;
-    return shell_bare_operator(code) || shell_open_quote(code, false);
-}
-
-static void add_arguments(struct prospect *prospect, struct job *job)
-{
-    FOR_EACH (const struct line *const, line, job_lines(job)->arguments) {
-        const char *code = filled(prospect, job, *line);
-        if (code && needs_shell(job->arena, code)) {
-            prospect->unknown =
-                text_format(job->arena, "only a shell could read the argument '%s'", code);
-            prospect->remedy = NULL;
-        } else if (code) {
-            shell_split(job->arena, code, &prospect->proposal.arguments);
-            order_read(job->arena, &prospect->order, code, (*line)->at);
+    struct arena *arena = job->arena;
+    given_list all = job_uses(job, NULL).given;
+    given_list known = {0};
+    FOR_EACH (struct given, given, all) {
+        if (given_is_argument(given) && !given->doubt && given_needs_shell(arena, given))
+            given->doubt =
+                text_format(arena, "only a shell could read the argument '%s'", given->text);
+        if (given->doubt) {
+            prospect->unknown = given->doubt;
+            prospect->remedy = given->remedy;
+            continue;
         }
+        LIST_PUSH(arena, known, *given);
+        if (given->origin == FROM_SCRIPT)
+            LIST_PUSH(arena, prospect->proposal.directives, given->text);
+        else if (given_is_argument(given))
+            shell_split(arena, given->text, &prospect->proposal.arguments);
     }
+    prospect->uses = uses_read(arena, &scheduler_slurm, known);
 }
 
 /* A machine that has a shape in place of CIME's limits is blamed for that. */
@@ -110,8 +69,56 @@ struct prospect *prospect_of(struct job *job, const struct witness *witness)
         .command = witness_command(job->arena, job->platform.site, witness, "resolve"),
     };
     add_figures(prospect, job);
-    add_directives(prospect, job);
-    order_read_environment(&prospect->order, &job->platform.site->surroundings);
-    add_arguments(prospect, job);
+    add_options(prospect, job);
     return prospect;
+}
+
+/* ---- GPUs ---- */
+
+static const char *const gpu_keys[] = {"--gres", "--gpus-per-node", "--gpus-per-task", "--gpus"};
+
+/* All but --gres leave out the resource's name: a100:2,v100:1. */
+static gpu_list gpus_of(struct arena *arena, const struct use *use)
+{
+    const char *value = text_or(use->option->value, "");
+    if (!text_equal(use->option->key, "--gres"))
+        value = text_concat(arena, "gpu:", text_replace(arena, value, ",", ",gpu:"));
+    return slurm_gpus(arena, value);
+}
+
+static const struct use *use_for_gpus(struct arena *arena, const struct uses *uses)
+{
+    for (size_t i = 0; i < COUNT_OF(gpu_keys); i++) {
+        const struct use *use = uses_find(uses, gpu_keys[i]);
+        if (use && gpus_of(arena, use).count > 0)
+            return use;
+    }
+    return NULL;
+}
+
+struct gpu_need gpus_needed(struct arena *arena, const struct uses *uses)
+{
+    const struct use *use = use_for_gpus(arena, uses);
+    if (!use)
+        return (struct gpu_need){0};
+    gpu_list gpus = gpus_of(arena, use);
+    FOR_EACH (struct gpus, each, gpus)
+        if (text_equal(use->option->key, "--gpus")) /* which Slurm may spread as it likes */
+            each->count = 1;
+    return (struct gpu_need){gpus, use->given->at};
+}
+
+long gpus_taken_per_node(struct arena *arena, const struct uses *uses, long nodes,
+                         long tasks_per_node)
+{
+    const struct use *use = use_for_gpus(arena, uses);
+    if (!use)
+        return 0;
+    gpu_list gpus = gpus_of(arena, use);
+    long count = 0;
+    FOR_EACH (const struct gpus, each, gpus)
+        count += each->count;
+    if (text_equal(use->option->key, "--gpus"))
+        return divide_up(count, nodes);
+    return text_equal(use->option->key, "--gpus-per-task") ? count * tasks_per_node : count;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/witness.h"
-#include "cluster/order.h"
 #include "cluster/sbatch.h"
+#include "resolve/uses.h"
 
 /* A number that the machine's file states. */
 struct figure {
@@ -28,7 +28,7 @@ struct prospect {
     struct figure max_gpus;
 
     struct proposal proposal;
-    struct order order;
+    struct uses uses;
     const char *unknown; /* why the proposal is not all that sbatch would get, or NULL */
     const char *remedy;  /* for that, or NULL */
     const char *command; /* that resolves it */
@@ -38,3 +38,14 @@ typedef LIST(const struct prospect *) prospect_list;
 
 /* It lives in the job's arena. `witness` is the case that the job is of. */
 struct prospect *prospect_of(struct job *job, const struct witness *witness);
+
+struct gpu_need {
+    gpu_list gpus; /* that each node must have */
+    const struct place *at;
+};
+
+struct gpu_need gpus_needed(struct arena *arena, const struct uses *uses);
+
+/* How many GPUs a job of this size takes of each node, on average. */
+long gpus_taken_per_node(struct arena *arena, const struct uses *uses, long nodes,
+                         long tasks_per_node);

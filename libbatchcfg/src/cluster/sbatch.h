@@ -9,7 +9,7 @@
 #include "cluster/slurm.h"
 
 struct proposal {
-    string_list directives; /* whole lines */
+    string_list directives; /* each of one line, and without its prefix */
     string_list arguments;  /* words */
 };
 

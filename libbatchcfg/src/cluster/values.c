@@ -1,6 +1,7 @@
 #include "cluster/values.h"
 
 #include "base/limits.h"
+#include "scheduler/scheduler.h"
 
 long slurm_count(const char *text, long fallback)
 {
@@ -16,19 +17,8 @@ long slurm_count(const char *text, long fallback)
 
 long slurm_seconds(struct arena *arena, const char *text)
 {
-    static const long units[] = {24L * 3600, 3600, 60, 1};
-    string_list fields = strings_split(arena, text_or(text, ""), "-:", true);
-    size_t first = text && strchr(text, '-') ? 0 : fields.count == 3 ? 1 : 2;
-    if (fields.count == 0 || fields.count > COUNT_OF(units) - first)
-        return UNLIMITED;
-    long seconds = 0;
-    for (size_t unit = first; unit < COUNT_OF(units) && unit - first < fields.count; unit++) {
-        long count = slurm_count(fields.items[unit - first], -1);
-        if (count < 0)
-            return UNLIMITED;
-        seconds += count * units[unit];
-    }
-    return seconds > MAX_COUNT ? UNLIMITED : seconds;
+    long seconds = text && is_digit(*text) ? scheduler_seconds(arena, &scheduler_slurm, text) : -1;
+    return seconds < 0 ? UNLIMITED : seconds;
 }
 
 /* What is in parentheses names the sockets, and may hold commas and colons. */

@@ -6,6 +6,7 @@
 #include "cluster/omissions.h"
 #include "resolve/arguments.h"
 #include "resolve/blocks.h"
+#include "resolve/job_options.h"
 #include "resolve/machine.h"
 #include "resolve/resolver.h"
 #include "resolve/trial.h"
@@ -228,7 +229,10 @@ static void note_unchecked(struct verifier *verifier)
     struct report *report = &verifier->report;
     const struct batch *batch = verifier->usual->platform.batch;
     const char *submit = text_trim(verifier->arena, text_or(batch_text(batch, BATCH_SUBMIT), ""));
-    string_list variables = order_variables(verifier->arena, verifier->slurm.surroundings);
+    given_list inherited = environment_givens(verifier->usual);
+    string_list variables = {0};
+    FOR_EACH (const struct given, variable, inherited)
+        LIST_PUSH(verifier->arena, variables, variable->name);
     if (!*submit)
         report_error(report, batch_home(batch), RULE_MISSING_SETTING,
                      "add <batch_submit>sbatch</batch_submit>",

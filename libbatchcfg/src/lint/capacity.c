@@ -5,69 +5,6 @@
 #define FULL_NODE "{{tasks_per_node}}"
 #define ANY_NODES "{{num_nodes}}"
 
-static struct amount amount_of(const char *label, const char *text, const struct place *at)
-{
-    const char *after_type = strrchr(text, ':'); /* a100:4 */
-    long number;
-    bool is_number = integer_parse(after_type ? after_type + 1 : text, &number) && number > 0 &&
-                     number <= MAX_COUNT;
-    return (struct amount){text, is_number ? number : 0, label, at};
-}
-
-static void tally_amount(struct tally *tally, const struct size_keys *keys, struct amount amount)
-{
-    const struct {
-        const char *keys;
-        struct amount *slot;
-    } slots[] = {
-        {keys->nodes, &tally->nodes},
-        {keys->tasks, &tally->tasks},
-        {keys->tasks_per_node, &tally->tasks_per_node},
-        {keys->cpus_per_task, &tally->cpus_per_task},
-        {keys->cpus_per_node, &tally->cpus_per_node},
-        {keys->gpus, &tally->gpus},
-        {keys->gpus_per_node, &tally->gpus_per_node},
-        {keys->gpus_per_task, &tally->gpus_per_task},
-    };
-    for (size_t i = 0; i < COUNT_OF(slots); i++)
-        if (words_hold(slots[i].keys, amount.label))
-            *slots[i].slot = amount;
-}
-
-/* The first chunk of 2:ncpus=64:ngpus=4+1:ncpus=8. Later ones may be for other kinds of node. */
-static void tally_chunk(struct arena *arena, struct tally *tally, const struct size_keys *keys,
-                        const char *value, const struct place *at)
-{
-    string_list parts =
-        strings_split(arena, text_slice(arena, value, strcspn(value, "+")), ":", false);
-    FOR_EACH (const char *, part, parts) {
-        size_t length = strcspn(*part, "=");
-        if ((*part)[length])
-            tally_amount(tally, keys,
-                         amount_of(text_slice(arena, *part, length), *part + length + 1, at));
-    }
-}
-
-void tally_option(struct arena *arena, struct tally *tally, const struct scheduler *scheduler,
-                  const struct option *option, const struct place *at)
-{
-    const char *value = option->value;
-    if (option_separates(scheduler, option))
-        *tally = (struct tally){0};
-    if (!value)
-        return;
-    if (!scheduler)
-        tally_amount(tally, &usual_launcher_keys,
-                     amount_of(option->typed, text_slice(arena, value, strcspn(value, " ")), at));
-    else if (words_hold(scheduler->chunk_keys, option->key))
-        tally_chunk(arena, tally, &scheduler->keys, value, at);
-    else if (words_hold(scheduler->mixed_keys, option->key) && text_starts(value, "gpu:") &&
-             !strchr(value, ','))
-        tally->gpus_per_node = amount_of(option->key, value, at);
-    else
-        tally_amount(tally, &scheduler->keys, amount_of(option->key, value, at));
-}
-
 struct node {
     struct variables *variables;
     struct node_limits limits;
@@ -100,8 +37,9 @@ static void check_amount(struct linter *linter, const struct amount *amount, lon
         return;
     const char *each =
         tasks > 1 ? text_format(linter->arena, " for each of a node's %ld tasks", tasks) : "";
-    if (lint_once(linter, amount->at, text_concat(linter->arena, amount->label, " is too many")))
-        lint_report(linter, WARNING, amount->at, NULL, RULE_DOES_NOT_FIT, supply.help,
+    if (lint_once(linter, amount->use->given->at,
+                  text_concat(linter->arena, amount->label, " is too many")))
+        lint_report(linter, WARNING, amount->use->given->at, NULL, RULE_DOES_NOT_FIT, supply.help,
                     "%s of %ld%s asks for %ld %s, and a node of %s has %ld", amount->label,
                     amount->number, each, needed, supply.unit, linter->platform->machine->name,
                     supply.count);
@@ -146,17 +84,17 @@ void check_gpu_total(struct linter *linter, const struct tally *tally, long node
     nodes = tally->nodes.number ? tally->nodes.number : nodes;
     const char *usual = !batch->generic && batch->scheduler->generic_asks_size ? ANY_NODES : NULL;
     const char *help = "leave the total out: it is the nodes times the GPUs of each";
-    const char *pair =
-        text_format(linter->arena, "%s=%s is at odds with %s=%s at %s", total->label, total->text,
-                    each->label, each->text, lint_where(linter, each->at, total->at));
+    const char *pair = text_format(linter->arena, "%s=%s is at odds with %s=%s at %s", total->label,
+                                   total->text, each->label, each->text,
+                                   lint_where(linter, each->use->given->at, total->use->given->at));
     if (!divides)
-        lint_report(linter, ERROR, total->at, NULL, RULE_CONFLICTING_OPTIONS, help,
+        lint_report(linter, ERROR, total->use->given->at, NULL, RULE_CONFLICTING_OPTIONS, help,
                     "%s, on any number of nodes", pair);
     else if (nodes && nodes != implied)
-        lint_report(linter, ERROR, total->at, NULL, RULE_CONFLICTING_OPTIONS, help, "%s, on %s",
-                    pair, text_count(linter->arena, nodes, "node"));
+        lint_report(linter, ERROR, total->use->given->at, NULL, RULE_CONFLICTING_OPTIONS, help,
+                    "%s, on %s", pair, text_count(linter->arena, nodes, "node"));
     else if (!nodes && text_equal(text_or(tally->nodes.text, usual), ANY_NODES))
-        lint_report(linter, WARNING, total->at, NULL, RULE_CONFLICTING_OPTIONS, help,
+        lint_report(linter, WARNING, total->use->given->at, NULL, RULE_CONFLICTING_OPTIONS, help,
                     "%s, unless the job has exactly %s", pair,
                     text_count(linter->arena, implied, "node"));
 }

@@ -9,18 +9,19 @@ static void report_conflict(struct sweep *sweep, batchcfg_severity severity, con
                             const struct use *b)
 {
     struct linter *linter = sweep->linter;
-    bool a_is_later = a->line->at->offset > b->line->at->offset;
-    const struct place *at = a_is_later ? blame(a->line, b->line) : blame(b->line, a->line);
+    bool a_is_later = a->given->line->at->offset > b->given->line->at->offset;
+    const struct place *at =
+        a_is_later ? blame(a->given->line, b->given->line) : blame(b->given->line, a->given->line);
     const char *pair = text_concat(linter->arena, a->option->key, b->option->key);
     if (lint_once(linter, at, pair))
         lint_set_gist(linter,
                       lint_report(linter, severity, at, NULL, RULE_CONFLICTING_OPTIONS, NULL,
                                   "%s, %s at %s and %s at %s exclude each other",
-                                  example(sweep, sweep->cell, a->line, b->line),
+                                  example(sweep, sweep->cell, a->given->line, b->given->line),
                                   option_label(linter->arena, a->option->key),
-                                  lint_where(linter, a->line->at, at),
+                                  lint_where(linter, a->given->line->at, at),
                                   option_label(linter->arena, b->option->key),
-                                  lint_where(linter, b->line->at, at)),
+                                  lint_where(linter, b->given->line->at, at)),
                       pair);
 }
 
@@ -57,8 +58,8 @@ static void check_needs(const struct sweep *sweep)
         bool met = false;
         FOR_EACH (const char *, key, sweep->uses.keys)
             met = met || words_hold(others, *key);
-        if (use && !met && lint_once(linter, use->line->at, *need))
-            lint_report(linter, ERROR, use->line->at, NULL, RULE_CONFLICTING_OPTIONS, NULL,
+        if (use && !met && lint_once(linter, use->given->line->at, *need))
+            lint_report(linter, ERROR, use->given->line->at, NULL, RULE_CONFLICTING_OPTIONS, NULL,
                         "%s, %s is given without an option that it needs, one of:%s",
                         example(sweep, sweep->cell, NULL, NULL), use->option->key, others);
     }
@@ -86,7 +87,7 @@ static void check_task_count(const struct sweep *sweep)
     const struct tally *tally = &sweep->tally;
     const struct amount *per_task = &tally->gpus_per_task;
     if (per_task->text && !tally->tasks.text && !tally->tasks_per_node.text)
-        lint_report(sweep->linter, NOTE, per_task->at, NULL, RULE_RESOURCE_GAP,
+        lint_report(sweep->linter, NOTE, per_task->use->given->at, NULL, RULE_RESOURCE_GAP,
                     text_format(sweep->linter->arena, "add %s={{ total_tasks }}",
                                 sweep->linter->platform->batch->scheduler->keys.tasks),
                     "without a task count, %s asks for the GPUs of one task on each node",
@@ -128,43 +129,51 @@ static void check_part(struct sweep *sweep)
     check_capacity(linter, &sweep->tally, sweep->variables, fills_node);
 }
 
-static void add_uses(struct sweep *sweep, const struct line *line)
+static void note_use(struct sweep *sweep, const struct use *use)
 {
     const struct scheduler *scheduler = sweep->linter->platform->batch->scheduler;
-    const option_list *options = lint_options_of(sweep->linter, scheduler, line);
-    FOR_EACH (const struct option, option, *options) {
-        if (option_separates(scheduler, option)) {
-            check_part(sweep);
-            sweep->uses = (struct map){0};
-        }
-        note_option(sweep, option, line);
-        tally_option(sweep->scratch, &sweep->tally, scheduler, option, line->at);
-        if (!option_is_single(scheduler, option))
-            continue;
-        struct use use = {option, line};
-        const char *family = option_family(scheduler, option->key);
-        const struct use *earlier = map_get(&sweep->uses, family);
-        if (earlier)
-            report_repeat(sweep, earlier, &use);
-        map_put(sweep->scratch, &sweep->uses, family, arena_copy(sweep->scratch, &use, sizeof use));
-    }
+    note_option(sweep, use->option, use->given->line);
+    tally_use(sweep->scratch, &sweep->tally, scheduler, use);
+    if (!use->family || !use->option->key)
+        return;
+    if (use->outranks)
+        report_repeat(sweep, use->outranks, use);
+    map_put(sweep->scratch, &sweep->uses, use->family, use);
 }
 
-static void check_answer(struct sweep *sweep, const struct answer *answer)
+static void check_answer(struct sweep *sweep, const struct answer *answer, const struct uses *uses)
 {
-    const struct batch *batch = sweep->linter->platform->batch;
     sweep->variables = answer->job->variables;
-    sweep->uses = (struct map){0};
     sweep->tally = (struct tally){0};
     sweep->asks_size = sweep->asks_gpus = NULL;
-    FOR_EACH (const struct line *, directive, answer->directives)
-        if (batch_reader(batch, *directive) == batch->scheduler)
-            add_uses(sweep, *directive);
-    FOR_EACH (const struct line *, argument, answer->arguments)
-        add_uses(sweep, *argument);
-    check_part(sweep);
+    for (size_t part = 0; part <= uses->last_part; part++) {
+        sweep->uses = (struct map){0};
+        FOR_EACH (const struct use *const, use, uses->list)
+            if ((*use)->option && (*use)->part == part)
+                note_use(sweep, *use);
+        check_part(sweep);
+    }
     check_order(sweep, answer);
     note_requests(sweep);
+}
+
+static void fill_for_lint(void *linter, struct given *given)
+{
+    const struct scheduler *scheduler = ((struct linter *)linter)->platform->batch->scheduler;
+    given->text = lint_text_of(linter, given->line);
+    given->options = scheduler ? lint_options_of(linter, scheduler, given->line) : NULL;
+}
+
+/* A template that loses the directives is one finding, and not one for each option. */
+static struct uses uses_of(const struct sweep *sweep, const struct answer *answer)
+{
+    struct option_sources sources = {.head = answer->head->reads_directives ? answer->head : NULL,
+                                     .directives = answer->directives,
+                                     .arguments = answer->arguments,
+                                     .fill = fill_for_lint,
+                                     .context = sweep->linter};
+    return uses_read(sweep->scratch, sweep->linter->platform->batch->scheduler,
+                     scheduler_givens(answer->job, &sources));
 }
 
 static void note_matches(struct linter *linter, const struct answer *answer)
@@ -206,9 +215,10 @@ static bool check_cell(struct sweep *sweep, struct arena *arena, struct map *see
     const char *lines = answer_signature(sweep->scratch, &answer);
     if (map_add(arena, seen, text_format(arena, "%d%s", sweep->kind, lines))) {
         note_matches(linter, &answer);
-        check_omissions(sweep, &answer);
+        struct uses uses = uses_of(sweep, &answer);
+        check_omissions(sweep, &uses);
         if (linter->platform->batch->scheduler)
-            check_answer(sweep, &answer);
+            check_answer(sweep, &answer, &uses);
     }
     return true;
 }

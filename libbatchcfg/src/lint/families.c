@@ -19,6 +19,7 @@
 #include "lint/selectors.h"
 #include "lint/settings.h"
 #include "lint/structure.h"
+#include "lint/templates.h"
 
 /* These look at one block, once for each scheduler that reads it. */
 static void (*const block_families[])(struct linter *linter, const struct block *block) = {
@@ -116,9 +117,11 @@ void check_site(struct linter *linter)
     check_documents(linter, &site->machine_files);
     FOR_EACH (const char *, name, site->machines.keys) {
         const struct machine *machine = map_get(&site->machines, *name);
+        struct platform platform = platform_of_machine(site, machine);
         if (machine->at || !site->has_machines_file || linter->is_partial)
-            check_platform(linter, platform_of_machine(site, machine), false);
-        check_machine(linter, platform_of_machine(site, machine));
+            check_platform(linter, platform, false);
+        check_machine(linter, platform);
+        check_templates(linter, &platform);
     }
     check_unused(linter, &site->blocks);
     check_unused(linter, &site->overlays);

@@ -11,7 +11,7 @@ bool lint_covers(const struct linter *linter, const struct place *at)
     FOR_EACH (const struct document *, target, linter->targets)
         if (document_holds(*target, at))
             return !at->source->builtin || (*target)->at->source->builtin;
-    return at && linter->targets.count == 0;
+    return at && at->element && linter->targets.count == 0;
 }
 
 const char *place_key(struct arena *arena, const struct place *at, const char *aspect)

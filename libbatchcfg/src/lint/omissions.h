@@ -3,4 +3,4 @@
 
 #include "lint/sweep.h"
 
-void check_omissions(const struct sweep *sweep, const struct answer *answer);
+void check_omissions(const struct sweep *sweep, const struct uses *uses);

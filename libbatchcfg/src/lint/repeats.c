@@ -25,14 +25,15 @@ static bool have_same_value(const struct sweep *sweep, const struct use *a, cons
 {
     const char *value = plain_value(sweep, a);
     if (strstr(value, "${SHELL}")) /* which stands for any snippet */
-        return text_equal(a->line->text, b->line->text);
+        return text_equal(a->given->line->text, b->given->line->text);
     return text_equal(value, plain_value(sweep, b));
 }
 
 /* CIME gives a machine no other way to change a generic directive. */
 static bool outranks_generic(const struct use *first, const struct use *second)
 {
-    return second->line->kind == DIRECTIVE && is_generic(first->line) && !is_generic(second->line);
+    return second->given->line->kind == DIRECTIVE && is_generic(first->given->line) &&
+           !is_generic(second->given->line);
 }
 
 struct verdict {
@@ -48,8 +49,8 @@ static struct verdict judge(const struct sweep *sweep, const struct use *first,
         return (struct verdict){
             WARNING, RULE_CONFLICTING_OPTIONS,
             "the last one wins silently, unless the scheduler refuses the pair"};
-    enum rule rule =
-        first->line->kind == second->line->kind ? RULE_DUPLICATE_OPTION : RULE_OVERRIDDEN_OPTION;
+    enum rule rule = first->given->line->kind == second->given->line->kind ? RULE_DUPLICATE_OPTION
+                                                                           : RULE_OVERRIDDEN_OPTION;
     if (have_same_value(sweep, first, second))
         return (struct verdict){NOTE, rule, "the two agree today; remove one"};
     if (rule == RULE_OVERRIDDEN_OPTION)
@@ -65,8 +66,8 @@ static const char *describe(const struct sweep *sweep, enum rule rule, const str
 {
     struct linter *linter = sweep->linter;
     const char *label = option_label(linter->arena, second->option->key);
-    const char *here = lint_where(linter, first->line->at, at);
-    const char *there = lint_where(linter, second->line->at, at);
+    const char *here = lint_where(linter, first->given->line->at, at);
+    const char *there = lint_where(linter, second->given->line->at, at);
     if (rule == RULE_CONFLICTING_OPTIONS)
         return text_format(linter->arena, "%s at %s is undone by %s at %s", first->option->key,
                            here, label, there);
@@ -81,9 +82,9 @@ static const char *describe(const struct sweep *sweep, enum rule rule, const str
 void report_repeat(const struct sweep *sweep, const struct use *first, const struct use *second)
 {
     struct linter *linter = sweep->linter;
-    const struct place *at = first->line->kind == second->line->kind
-                                 ? blame(second->line, first->line)
-                                 : blame(first->line, second->line);
+    const struct place *at = first->given->line->kind == second->given->line->kind
+                                 ? blame(second->given->line, first->given->line)
+                                 : blame(first->given->line, second->given->line);
     if (!lint_covers(linter, at))
         return;
     struct verdict verdict = judge(sweep, first, second);
@@ -93,7 +94,7 @@ void report_repeat(const struct sweep *sweep, const struct use *first, const str
         return;
     struct lint_finding *finding =
         lint_report(linter, verdict.severity, at, NULL, verdict.rule, verdict.help, "%s, %s",
-                    example(sweep, sweep->cell, first->line, second->line),
+                    example(sweep, sweep->cell, first->given->line, second->given->line),
                     describe(sweep, verdict.rule, first, second, at));
     lint_set_gist(linter, finding, key);
 }

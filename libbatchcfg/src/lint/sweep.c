@@ -4,7 +4,7 @@
 
 bool is_generic(const struct line *line)
 {
-    return !line->block->machine && !line->block->is_overlay;
+    return !line->block || (!line->block->machine && !line->block->is_overlay);
 }
 
 const struct place *blame(const struct line *preferred, const struct line *other)
@@ -24,7 +24,7 @@ string_list sweep_queues(const struct sweep *sweep)
 
 static bool depends_on(const struct space *space, const struct line *line, const struct axis *axis)
 {
-    if (line->kind == ARGUMENT)
+    if (!line->group)
         return axis->kind == AXIS_QUEUE && line->job_queue;
     FOR_EACH (const struct selector, selector, line->group->scope.selectors)
         if (space_axis_of(space, selector) == axis)

@@ -3,11 +3,6 @@
 
 #include "lint/capacity.h"
 
-struct use {
-    const struct option *option;
-    const struct line *line;
-};
-
 /* A kind of request that some cases have, and one that should have it lacks. */
 struct gap {
     const struct line *given; /* the line that asks for it in another case, or NULL */
@@ -24,7 +19,7 @@ struct sweep {
     struct arena *scratch;
     size_t cell;
     enum case_kind kind;         /* of this cell */
-    struct map uses;             /* key -> use: the last of each option in this cell */
+    struct map uses;             /* family -> use: the last of each in this cell */
     struct variables *variables; /* of its case */
     struct tally tally;
     const struct line *asks_size;
@@ -33,6 +28,7 @@ struct sweep {
     struct gap gpu_gap;
 };
 
+/* Whether every machine of its kind gets the line, as they do a template's. */
 bool is_generic(const struct line *line);
 
 /* Of two lines that clash, the machine's own is to blame; between equals, `preferred`. */

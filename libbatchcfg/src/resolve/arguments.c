@@ -3,7 +3,6 @@
 #include "resolve/expand.h"
 #include "resolve/lines.h"
 #include "resolve/named_argument.h"
-#include "resolve/passing.h"
 #include "resolve/traps.h"
 
 /* CIME leaves it to the shell, where it is empty unless it is exported. */
@@ -12,7 +11,7 @@ static void report_unset(const struct job *job, const struct line *argument,
 {
     if (surroundings_get(&job->platform.site->surroundings, variable->name))
         return;
-    if (job->request->submitting)
+    if (job->request->acting)
         refuse_missing(job->findings, argument->at, variable, "this submit argument");
     add_warning(job->findings, argument->at, RULE_MISSING_VARIABLE,
                 how_to_set(job->arena, variable), "this submit argument needs %s, which is not set",
@@ -21,6 +20,8 @@ static void report_unset(const struct job *job, const struct line *argument,
 
 const char *fill_argument(const struct job *job, const struct line *argument)
 {
+    if (argument->is_literal)
+        return argument->text;
     if (argument_is_named(job->platform.site, argument))
         return fill_named_argument(job, argument);
     if (argument->malformed)
@@ -45,7 +46,6 @@ const char *fill_argument(const struct job *job, const struct line *argument)
 const char *job_arguments(struct job *job)
 {
     string_list filled = {0};
-    warn_of_omissions(job, job_lines(job));
     const line_list *arguments = &job_lines(job)->arguments;
     FOR_EACH (const struct line *, argument, *arguments) {
         const char *text = fill_argument(job, *argument);

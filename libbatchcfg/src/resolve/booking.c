@@ -28,7 +28,7 @@ static bool stored_choice_holds(struct variables *variables, const struct platfo
     return time && *time->text && map_get(&variables->spec->fields, "JOB_QUEUE") &&
            !platform->site->has_added_blocks && !overlays_change_queues(platform->batch) &&
            !user_sets_any(variables, RESIZES) && !variable_given(variables, VAR(TASKS_PER_NODE)) &&
-           !(is_primary && user_requests(variables)) &&
+           !(is_primary && user_requests(variables)) && !variables->queue_is_read_back &&
            !variable_given(variables, VAR(JOB_QUEUE)) &&
            !variable_given(variables, VAR(JOB_WALLCLOCK_TIME));
 }

@@ -84,7 +84,7 @@ static void lay_out_without_grid(const struct draft *draft, struct pecount pecou
         set(draft, VAR(NTHRDS), integer_text(variables->arena, pecount.threads), NULL);
 }
 
-static bool user_gives_tasks(const struct variables *variables)
+bool user_gives_tasks(const struct variables *variables)
 {
     variable_list given = table_variables(variables->arena, variables->given);
     FOR_EACH (const struct variable *, variable, given)

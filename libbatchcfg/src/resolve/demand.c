@@ -44,18 +44,31 @@ static struct extent extent_of_job(struct variables *variables)
                          : (struct extent){whole->nodes, whole->tasks};
 }
 
+/* A later job for which nothing was asked may fall back on the default queue, as in CIME. */
+static bool insists(struct variables *variables, const char *queue, bool is_users_job)
+{
+    if (variable_logical(variables, VAR(REQUIRE_QUEUE)) && queue)
+        return true;
+    return variables->findings->refuses_traps && (queue || is_users_job) &&
+           !variable_given(variables, VAR(REQUIRE_QUEUE));
+}
+
 struct demand demand_of_job(struct variables *variables, bool is_primary)
 {
-    const char *queue = requested(variables, VAR(USER_REQUESTED_QUEUE), is_primary).text;
+    bool is_final = variables->queue_is_read_back;
+    const char *queue =
+        requested(variables, VAR(USER_REQUESTED_QUEUE), is_primary || is_final).text;
+    struct timing time = timing_of_job(variables, is_primary);
     return (struct demand){
         .job = variables->spec->name,
         .extent = extent_of_job(variables),
         .queue = queue,
         .forced_queue = variable_given(variables, VAR(JOB_QUEUE)),
         .takes_unlisted = queue && variable_logical(variables, VAR(FORCE_QUEUE)),
-        .insists = queue && variable_logical(variables, VAR(REQUIRE_QUEUE)),
+        .is_final = is_final,
+        .insists = insists(variables, queue, is_primary || (time.duration.form && !time.at)),
         .is_test = variable_logical(variables, VAR(TEST)),
-        .time = timing_of_job(variables, is_primary),
+        .time = time,
     };
 }
 

@@ -17,7 +17,8 @@ struct demand {
     const char *queue;        /* that is requested, or NULL */
     const char *forced_queue; /* that is set outright, or NULL */
     bool takes_unlisted;      /* a requested queue need not be listed */
-    bool insists;             /* no other queue may take the place of a requested one */
+    bool is_final;            /* the scheduler is asked for that queue, even if it does not fit */
+    bool insists;             /* it is an error if no queue fits */
     bool is_test;
     struct timing time;
 };

@@ -40,13 +40,6 @@ static struct value charge_account(struct variables *variables)
     bool echo = variables->site->is_case && text_equal(value.text, project(variables).text);
     if (!value.text || echo)
         return variable_find(variables, VAR(PROJECT));
-    const char *asked = variable_given(variables, VAR(PROJECT));
-    if (asked && value.at && value_is_plain(value) && !text_equal(value.text, asked))
-        add_warning(
-            variables->findings, value.at, RULE_OTHER_ACCOUNT,
-            text_format(variables->arena, "to charge your project, add `CHARGE_ACCOUNT=%s`", asked),
-            "the job is charged to the account '%s', and not to the project '%s'", value.text,
-            asked);
     return value;
 }
 

@@ -71,17 +71,17 @@ const char *fill_directive(const struct job *job, const struct line *directive)
 {
     const struct batch *batch = job->platform.batch;
     if (directive->is_literal)
-        return batch_prefixed(job->arena, batch, directive, directive->text);
+        return directive->text;
     struct expansion expansion = {.variables = job->variables,
-                                  .context = IN_DIRECTIVE,
+                                  .context = directive->block ? IN_DIRECTIVE : IN_SCRIPT,
                                   .at = directive->at,
                                   .fallback = directive->fallback};
     expand(&expansion, directive->text);
     const char *text = write_pieces(&expansion, batch_reader(batch, directive));
-    if (lacks_project(job, &expansion, text))
+    if (directive->block && lacks_project(job, &expansion, text))
         return NULL;
     check_text(job, directive, text);
-    return batch_prefixed(job->arena, batch, directive, text);
+    return text;
 }
 
 directive_list job_directives(struct job *job)
@@ -89,9 +89,12 @@ directive_list job_directives(struct job *job)
     directive_list lines = {0};
     const line_list *selected = &job_lines(job)->directives;
     FOR_EACH (const struct line *, directive, *selected) {
-        const char *line = fill_directive(job, *directive);
-        if (line)
-            LIST_PUSH(job->arena, lines, directive_new(job->arena, (*directive)->at, line));
+        const char *text = fill_directive(job, *directive);
+        if (text)
+            LIST_PUSH(
+                job->arena, lines,
+                directive_new(job->arena, (*directive)->at,
+                              batch_prefixed(job->arena, job->platform.batch, *directive, text)));
     }
     return lines;
 }

@@ -7,8 +7,8 @@ typedef LIST(const batchcfg_directive *) directive_list;
 
 directive_list job_directives(struct job *job);
 
-/* One of the job's lines, filled and with its prefix. NULL if it is dropped for want of a project.
- */
+/* One line of the job's script, filled and without its prefix. NULL if it is dropped for want of a
+ * project. */
 const char *fill_directive(const struct job *job, const struct line *directive);
 
 /* A line that owns its strings. */

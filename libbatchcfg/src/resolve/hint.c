@@ -1,29 +1,14 @@
 #include "resolve/hint.h"
 
-#include "resolve/asked_options.h"
 #include "resolve/expand.h"
+#include "resolve/job_options.h"
 #include "resolve/select.h"
-
-#define FOR_EACH_HINT(hint, job)                                                                   \
-    for (const struct named_value *hint = (job)->platform.batch->scheduler->one_thread_options;    \
-         (hint)->name; (hint)++)
 
 bool thread_hint_matters(const struct job *job)
 {
     const struct scheduler *scheduler = job->platform.batch->scheduler;
     return scheduler && scheduler->one_thread_options &&
            variable_find(job->of_case, VAR(CORES_PER_NODE)).text;
-}
-
-const char *thread_hint_in_environment(const struct job *job)
-{
-    FOR_EACH_HINT(hint, job)
-    {
-        struct asked_option asked = option_in_environment(job, hint->name);
-        if (words_hold(hint->value, asked.value))
-            return asked.origin;
-    }
-    return NULL;
 }
 
 /* Whether an <env> sets a variable that stands for the option. */
@@ -36,30 +21,21 @@ static bool stands_for(const struct job *job, const struct clause *setting, cons
     return false;
 }
 
-/* The machine's last <env> for an option: of all, or of those that apply to the job. */
-static const struct clause *setting_for(const struct job *job, const char *key, bool applying)
+/* The machine's last <env> for an option, of those that apply to the job. */
+static const struct clause *setting_for(const struct job *job, const char *key)
 {
     const struct clause *last = NULL;
     FOR_EACH (const struct environment_group, group, job->platform.machine->environment)
         FOR_EACH (const struct clause, setting, group->settings)
-            if (stands_for(job, setting, key) &&
-                (!applying || (scope_applies(job->variables, &group->scope) &&
-                               scope_applies(job->variables, &setting->scope))))
+            if (stands_for(job, setting, key) && scope_applies(job->variables, &group->scope) &&
+                scope_applies(job->variables, &setting->scope))
                 last = setting;
     return last;
 }
 
-bool thread_hint_may_depend_on_job(const struct job *job)
-{
-    FOR_EACH_HINT(hint, job)
-    if (option_may_be_in_lines(job, hint->name) || setting_for(job, hint->name, false))
-        return true;
-    return false;
-}
-
 static const char *hint_of_machine(const struct job *job, const struct named_value *hint)
 {
-    const struct clause *setting = setting_for(job, hint->name, true);
+    const struct clause *setting = setting_for(job, hint->name);
     if (!setting)
         return NULL;
     const struct place *at = setting->scope.at;
@@ -73,11 +49,12 @@ static const char *hint_of_machine(const struct job *job, const struct named_val
 
 const char *thread_hint_of_job(struct job *job)
 {
-    FOR_EACH_HINT(hint, job)
-    {
-        struct asked_option asked = job_option(job, hint->name);
-        const char *found =
-            words_hold(hint->value, asked.value) ? asked.origin : hint_of_machine(job, hint);
+    for (const struct named_value *hint = job->platform.batch->scheduler->one_thread_options;
+         hint->name; hint++) {
+        const struct use *use = job_option(job, hint->name);
+        const char *found = use && words_hold(hint->value, use->option->value)
+                                ? use_in_words(job->arena, use)
+                                : hint_of_machine(job, hint);
         if (found)
             return found;
     }

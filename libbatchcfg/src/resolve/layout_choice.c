@@ -84,17 +84,31 @@ static void explain_choice(const struct variables *variables, const char *size)
             new_case->layouts.for_other_machines, for_other_grids);
 }
 
-static void warn_of_size(const struct variables *variables, const char *size)
+/* It is a trap only for a user who has asked for the size. */
+static void report_fallback(const struct variables *variables, const struct place *at,
+                            const char *help, const char *message)
 {
+    if (variable_given(variables, VAR(PECOUNT)))
+        add_trap(variables->findings, at, RULE_LAYOUT_FALLBACK, help, "%s", message);
+    else
+        add_warning(variables->findings, at, RULE_LAYOUT_FALLBACK, help, "%s", message);
+}
+
+static void check_size(const struct variables *variables, const char *size)
+{
+    struct arena *arena = variables->arena;
     const struct new_case *new_case = variables->new_case;
-    string_list sizes = pes_sizes(variables->arena, &new_case->layouts);
+    string_list sizes = pes_sizes(arena, &new_case->layouts);
     if (!strings_contain(&sizes, size))
-        add_warning(variables->findings, new_case->layout->at, RULE_LAYOUT_FALLBACK,
-                    text_format(variables->arena, "the sizes of this case are: %s",
-                                strings_join(variables->arena, &sizes, ", ")),
-                    "this case has no layout of size %s on %s, so CIME silently takes the one for "
-                    "any size",
-                    size, variables->machine->name);
+        report_fallback(
+            variables, new_case->layout->at,
+            text_format(arena,
+                        "the sizes of this case are: %s; give one of them as `PECOUNT`, or none",
+                        strings_join(arena, &sizes, ", ")),
+            text_format(arena,
+                        "this case has no layout of size %s on %s, so CIME silently "
+                        "takes the one for any size",
+                        size, variables->machine->name));
 }
 
 static const char *nothing_fits(const struct variables *variables, const char *size)
@@ -112,14 +126,14 @@ struct pes_presets choose_layout(struct variables *variables, struct pecount pec
     if (variables->findings->steps)
         explain_choice(variables, pecount.size);
     if (new_case->layout)
-        warn_of_size(variables, pecount.size);
+        check_size(variables, pecount.size);
     else if (release_has(new_case->reader.release, CASE_NEEDS_A_LAYOUT) && !pecount.tasks &&
              !pecount.threads)
         refuse(variables->findings, new_case->layouts.at, RULE_NO_LAYOUTS, OTHER_SIZES,
                "%s, so this release of CIME fails", nothing_fits(variables, pecount.size));
     else if (!pecount.tasks && !variable_given(variables, VAR(NTASKS)))
-        add_warning(variables->findings, new_case->layouts.at, RULE_LAYOUT_FALLBACK, OTHER_SIZES,
-                    "%s, so CIME silently gives the case one task",
-                    nothing_fits(variables, pecount.size));
+        report_fallback(variables, new_case->layouts.at, OTHER_SIZES,
+                        text_concat(variables->arena, nothing_fits(variables, pecount.size),
+                                    ", so CIME silently gives the case one task"));
     return pes_presets(&new_case->reader, &new_case->layouts, new_case->layout);
 }

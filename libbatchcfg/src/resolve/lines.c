@@ -1,7 +1,6 @@
 #include "resolve/lines.h"
 
 #include "base/shell.h"
-#include "resolve/bypass.h"
 #include "resolve/select.h"
 
 static void add_directives(const struct job *job, const struct block *block, line_list *directives,
@@ -76,6 +75,7 @@ static line_list split_flags(struct arena *arena, struct value flags)
         struct line argument = {
             .kind = ARGUMENT,
             .at = flags.at,
+            .is_users = !flags.at,
             .text = text_trim(arena, text_slice(arena, start, (size_t)(at - start)))};
         LIST_PUSH(arena, arguments, arena_copy(arena, &argument, sizeof argument));
     }
@@ -113,11 +113,6 @@ const struct lines *job_lines(struct job *job)
     bool flags_hold = flags_replace_arguments(job, flags);
     line_list stored = flags_hold ? split_flags(job->arena, flags) : (line_list){0};
     struct lines lines = select_over(job, flags_hold ? &stored : NULL, NULL);
-    const char *own = job->request->batch_args;
-    if (own && !job->findings->errors_only) {
-        warn_of_resizing(job->findings, job->platform.batch, own, &lines.directives);
-        warn_of_resizing(job->findings, job->platform.batch, own, &lines.arguments);
-    }
     job->lines = arena_copy(job->arena, &lines, sizeof lines);
     return job->lines;
 }

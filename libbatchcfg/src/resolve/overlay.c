@@ -1,6 +1,5 @@
 #include "resolve/overlay.h"
 
-#include "resolve/bypass.h"
 #include "resolve/overlay_checks.h"
 #include "scheduler/families.h"
 
@@ -64,12 +63,6 @@ static struct edit *edit_for(const struct editor *editor, const char *family)
                           text_slice(editor->arena, family, strcspn(family, ":")));
 }
 
-/* NULL for an edit that was given for one call. */
-static const struct place *place_in_file(const struct edit *edit)
-{
-    return edit->at->line ? edit->at : NULL;
-}
-
 static void explain_cut(const struct editor *editor, const struct line *line,
                         const struct edit *edit)
 {
@@ -115,10 +108,7 @@ static bool edit_line(struct editor *editor, const struct line *line, line_list 
         if (!edit)
             continue;
         explain_cut(editor, line, edit);
-        const char *before = rest.text;
-        rest.text = options_without(arena, scheduler, before, *family);
-        if (edit->line && !editor->findings->errors_only)
-            warn_of_bypass(editor->findings, place_in_file(edit), edit->text, before, rest.text);
+        rest.text = options_without(arena, scheduler, rest.text, *family);
         if (edit->line && edit->line->kind == DIRECTIVE && line->kind == ARGUMENT)
             LIST_PUSH(arena, editor->displaced, *family);
         if (edit->line && edit->line->kind == line->kind && !edit->is_placed) {

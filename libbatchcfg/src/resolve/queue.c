@@ -188,6 +188,8 @@ static const char *consequence(const struct search *search)
 {
     const struct queue *fallback = search->platform->batch->default_queue;
     const struct timing *time = &search->demand->time;
+    if (search->demand->is_final)
+        return ": the scheduler is asked for it all the same";
     if (search->demand->queue && search_has(search, QUEUES_GO_BY_NAME))
         return ": this release submits to it all the same";
     if (!fallback)
@@ -224,7 +226,11 @@ static void warn_of_no_fit(const struct search *search)
     } else if (batch->queues.count > 0) {
         const char *which =
             demand->queue ? text_format(arena, "no queue named '%s'", demand->queue) : "no queue";
-        report_no_fit(search, RULE_NO_QUEUE_FITS, "to see why each queue refused it, use `explain`",
+        const char *help = "to see why each queue refused it, use `explain`";
+        if (demand->insists)
+            help = text_format(arena, "%s; to send it to a queue all the same, use `JOB_QUEUE=%s`",
+                               help, text_or(demand->queue, "NAME"));
+        report_no_fit(search, RULE_NO_QUEUE_FITS, help,
                       text_format(arena, "%s takes %s on %s", which,
                                   text_count(arena, demand->extent.tasks, "task"),
                                   text_count(arena, demand->extent.nodes, "node")));
@@ -234,10 +240,12 @@ static void warn_of_no_fit(const struct search *search)
 static const struct queue *fall_back(struct search *search)
 {
     warn_of_no_fit(search);
+    search->booking.fit = BATCHCFG_NO_QUEUE;
+    if (search->demand->is_final)
+        return batch_queue(search->platform->batch, search->demand->queue);
     const struct queue *queue = search_has(search, QUEUES_GO_BY_NAME)
                                     ? favourite_queue(search)
                                     : default_queue(search->findings, search->platform);
-    search->booking.fit = BATCHCFG_NO_QUEUE;
     limit_time(search, queue, "the default queue's walltimemax");
     explain(search->findings, "queue", TAKEN, queue->at,
             "%s: no queue fits, and this is the default", queue->name);
@@ -305,6 +313,7 @@ struct booking choose_queue(struct findings *findings, const struct platform *pl
     else
         queue = best_queue(&search);
     search.booking.queue = queue;
+    search.booking.is_forced = forced != NULL;
     search.booking.queue_name = queue ? queue->name : text_or(forced, demand->queue);
     return search.booking;
 }

@@ -11,6 +11,7 @@ struct booking {
     batchcfg_fit fit;
     struct timing time;
     bool time_is_requested;
+    bool is_forced;                 /* the user has set the queue outright */
     bool is_stored;                 /* a case directory holds it, and nothing was chosen */
     const char *walltime;           /* as the scheduler will get it */
     const struct queue *ill_formed; /* one that was tried, and on which CIME would stop; or NULL */

@@ -8,7 +8,9 @@
 #include "resolve/hint.h"
 #include "resolve/machine.h"
 #include "resolve/new_case.h"
+#include "resolve/read_back.h"
 #include "resolve/stages.h"
+#include "resolve/trial.h"
 #include "resolve/user_values.h"
 
 static struct variables *new_variables(struct arena *arena, struct findings *findings,
@@ -17,6 +19,7 @@ static struct variables *new_variables(struct arena *arena, struct findings *fin
 {
     struct variables *variables = arena_reserve(arena, sizeof *variables);
     *variables = variables_start(arena, findings, site, request->values, &request->options);
+    variables->queue_is_read_back = request->queue_is_read_back;
     if (request->submitting)
         variable_settle(variables, VAR(SUBMITTING), "TRUE");
     return variables;
@@ -43,22 +46,20 @@ static const char *thread_hint_of(const struct job *shared, const struct job_spe
 {
     if (!thread_hint_matters(shared))
         return NULL;
-    const char *hint = thread_hint_in_environment(shared);
-    if (!thread_hint_may_depend_on_job(shared))
-        return hint;
     struct rehearsal rehearsal = {
-        shared, spec, {.arena = shared->arena, .errors_only = true}, hint};
+        shared, spec, {.arena = shared->arena, .errors_only = true}, NULL};
     guard_try(find_hint, &rehearsal);
     return rehearsal.thread_hint;
 }
 
-struct job *job_sibling(const struct job *job, const struct job_spec *spec)
+static struct job *checked_job(const struct job *shared, const struct job_spec *spec)
 {
-    struct job *sibling = new_job(job, job->findings, spec, thread_hint_of(job, spec), NULL);
-    check_booking(sibling->variables, &job->platform, &sibling->booking,
-                  spec == job->roster->primary);
-    run_checks(sibling->variables, &job->platform.machine->checks);
-    return sibling;
+    struct job *job = new_job(shared, shared->findings, spec, thread_hint_of(shared, spec), NULL);
+    if (shared->request->is_rehearsal)
+        return job;
+    check_booking(job->variables, &job->platform, &job->booking, spec == job->roster->primary);
+    run_checks(job->variables, &job->platform.machine->checks);
+    return job;
 }
 
 /* An argument with job_queue goes by the primary job's queue, whichever job it is for. */
@@ -72,7 +73,7 @@ static const char *primary_queue(const struct job *shared)
 {
     step_list *steps = shared->findings->steps;
     shared->findings->steps = NULL; /* it is not the job that is being explained */
-    const char *queue = job_sibling(shared, shared->roster->primary)->primary_queue;
+    const char *queue = checked_job(shared, shared->roster->primary)->primary_queue;
     shared->findings->steps = steps;
     return queue;
 }
@@ -96,19 +97,54 @@ struct job *job_of_case(struct variables *variables, const struct request *reque
     struct job shared = shared_part(variables, &platform, request);
     if (needs_primary_queue(&shared))
         shared.primary_queue = primary_queue(&shared);
-    return job_sibling(&shared, shared.roster->asked);
+    struct job *job = checked_job(&shared, shared.roster->asked);
+    report_read_back(job);
+    return job;
 }
 
 struct job *job_open(struct arena *arena, struct findings *findings,
                      const struct batchcfg_site *site, const struct request *request)
 {
+    findings->refuses_traps = request->acting;
+    request = read_back(arena, findings, site, request);
     return job_of_case(case_open(arena, findings, site, request), request);
+}
+
+struct job *job_reopen(const struct job *job, const struct job_spec *spec,
+                       const struct map *changes, const struct kept_script *kept)
+{
+    struct arena *arena = job->arena;
+    struct job other = *job;
+    other.spec = spec;
+    other.request = job->request->as_given ? job->request->as_given : job->request;
+    struct request *request = request_with(arena, request_for_job(arena, &other), changes);
+    request->kept = kept;
+    struct job *again = job_open(arena, job->findings, job->platform.site, request);
+    /* A value that either job reads is not unread. */
+    FOR_EACH (const char *, name, again->variables->asked_for->keys)
+        map_add(arena, job->variables->asked_for, *name);
+    again->variables->asked_for = again->of_case->asked_for = job->variables->asked_for;
+    return again;
+}
+
+/* What is read back from one job's options need not hold for another. */
+struct job *job_sibling(const struct job *job, const struct job_spec *spec)
+{
+    return job->request->as_given ? job_reopen(job, spec, NULL, NULL) : checked_job(job, spec);
+}
+
+struct job *job_for_show(const struct job *job, const struct job_spec *spec)
+{
+    job->findings->refuses_traps = false;
+    struct job *shown = checked_job(job, spec);
+    job->findings->refuses_traps = job->request->acting;
+    return shown;
 }
 
 void job_finish(const struct job *job)
 {
     const struct job_spec *primary = job->roster->primary;
-    if (job->spec != primary && user_requests(job->variables))
+    if (job->spec != primary && user_requests(job->variables) && !job->request->queue_is_read_back)
         add_note(
             job->findings, NULL, RULE_PRIMARY_JOB_ONLY,
             "to choose them for another job, use `JOB_QUEUE=NAME` or `JOB_WALLCLOCK_TIME=HH:MM:SS`",

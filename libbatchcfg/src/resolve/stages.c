@@ -27,6 +27,7 @@ struct job *new_job(const struct job *shared, struct findings *findings,
     job->layout = variables->own;
     job->booking = book_job(variables, &job->platform, is_primary);
     job->lines = NULL;
+    job->head = NULL;
     job->options = NULL;
     variables->job = job;
     if (is_primary)

@@ -1,6 +1,6 @@
 #include "resolve/stored.h"
 
-#include "resolve/asked_options.h"
+#include "resolve/job_options.h"
 #include "resolve/new_case.h"
 #include "resolve/select.h"
 
@@ -26,7 +26,8 @@ static struct value value_of_clause(struct variables *variables, const struct cl
                "the layout or the queue needs %s, which comes from the job's options, but those "
                "are known only once the layout and the queue are",
                clause->name);
-    return (struct value){.text = job_option(variables->job, clause->text).value, .at = at};
+    const struct use *use = job_option(variables->job, clause->text);
+    return (struct value){.text = use ? text_or(use->option->value, "TRUE") : NULL, .at = at};
 }
 
 /* The last that applies wins. */

@@ -1,5 +1,6 @@
 #include "resolve/trial.h"
 
+#include "resolve/read_back.h"
 #include "resolve/resolver.h"
 
 const struct map *one_change(struct arena *arena, const char *name, const char *value)
@@ -28,8 +29,11 @@ struct request *request_for_job(struct arena *arena, const struct job *job)
     const char *test = variable_settled(job->of_case, VAR(TEST));
     struct request *request =
         request_with(arena, job->request, test ? one_change(arena, "TEST", test) : NULL);
-    if (job->spec != job->roster->asked)
+    if (job->spec != job->roster->asked) {
         request->options.job = job->spec->name;
+        request->template_file = NULL;
+        request->kept = NULL;
+    }
     return request;
 }
 
@@ -44,8 +48,10 @@ struct trial_run {
 static void run_trial(void *context)
 {
     struct trial_run *run = context;
-    run->trial.of_case = case_open(run->findings.arena, &run->findings, run->site, run->request);
-    struct job *job = job_of_case(run->trial.of_case, run->request);
+    struct arena *arena = run->findings.arena;
+    const struct request *request = read_back(arena, &run->findings, run->site, run->request);
+    run->trial.of_case = case_open(arena, &run->findings, run->site, request);
+    struct job *job = job_of_case(run->trial.of_case, request);
     run->trial.answer = run->question ? run->question(job) : NULL;
     run->trial.job = job;
 }

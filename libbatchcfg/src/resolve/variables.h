@@ -44,6 +44,7 @@ struct variables {
     struct map snippet_outputs;
     struct effort effort;
     bool keeps_serial_tasks; /* case.setup has yet to cut an mpi-serial case down to one task */
+    bool queue_is_read_back; /* the job gets the queue that is requested, whatever else holds */
 
     /* Each is NULL until its stage has run. */
     const struct machine *machine;

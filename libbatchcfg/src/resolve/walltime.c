@@ -21,18 +21,28 @@ static struct timing default_timing(struct findings *findings, const struct plat
     return (struct timing){last_resort, "CIME's built-in default", NULL, false};
 }
 
-/* Says whether the time is within the queue's range. */
+/* Says whether the time is within the queue's range. Only a strict queue's is surely a limit. */
 static bool check_range(struct findings *findings, const struct platform *platform,
-                        const struct queue *queue, const struct duration *time)
+                        const struct booking *booking)
 {
+    const struct queue *queue = booking->queue;
+    const struct duration *time = &booking->time.duration;
     bool over = queue->max_time.form && time->seconds > queue->max_time.seconds;
     if (!over &&
         (time->seconds >= queue->min_time.seconds || site_has(platform->site, ONLY_WALLTIMEMAX)))
         return true;
-    add_warning(findings, queue->at, RULE_WALLTIME_RANGE, "the scheduler may refuse the job",
-                "the walltime %s is %s of queue '%s', %s", time->text,
-                over ? "over the walltimemax" : "under the walltimemin", queue->name,
-                over ? queue->max_time.text : queue->min_time.text);
+    const char *fault =
+        text_format(findings->arena, "the walltime %s is %s of queue '%s', %s", time->text,
+                    over ? "over the walltimemax" : "under the walltimemin", queue->name,
+                    over ? queue->max_time.text : queue->min_time.text);
+    if (findings->refuses_traps && queue->strict && booking->time_is_requested &&
+        !booking->is_forced)
+        refuse(findings, queue->at, RULE_WALLTIME_RANGE,
+               text_format(findings->arena, "to ask for it all the same, use `JOB_QUEUE=%s`",
+                           queue->name),
+               "%s", fault);
+    add_warning(findings, queue->at, RULE_WALLTIME_RANGE, "the scheduler may refuse the job", "%s",
+                fault);
     return false;
 }
 
@@ -79,8 +89,7 @@ struct booking settle_walltime(struct findings *findings, const struct platform 
     if (is_the_queues)
         booking.time = default_timing(findings, platform,
                                       booking.queue ? booking.queue : batch->default_queue);
-    if (booking.queue && !check_range(findings, platform, booking.queue, time) &&
-        booking.fit == BATCHCFG_FITS)
+    if (booking.queue && !check_range(findings, platform, &booking) && booking.fit == BATCHCFG_FITS)
         booking.fit = BATCHCFG_OUT_OF_RANGE;
     booking.walltime = write_walltime(findings->arena, platform, time, is_the_queues);
     explain(findings, "walltime", FACT, booking.time.at, "%s, from %s", booking.walltime,
@@ -117,8 +126,11 @@ void check_walltime(struct findings *findings, const struct platform *platform,
     const struct duration *time = &booking->time.duration;
     const char *format = batch_text(batch, WALLTIME_FORMAT);
     const struct place *format_at = batch_place(batch, WALLTIME_FORMAT);
-    if (!booking->time.at || !format || time->form == DURATION_SECONDS)
-        trap_warn(findings, booking->time.at, trap_time(arena, batch->scheduler, time));
+    struct trap misread = trap_time(arena, batch->scheduler, time);
+    if (misread.rule && (!booking->time.at || !format))
+        add_trap(findings, booking->time.at, misread.rule, misread.help, "%s", misread.message);
+    else if (time->form == DURATION_SECONDS)
+        trap_warn(findings, booking->time.at, misread);
     if (booking->time_is_requested && time->seconds == 0)
         add_warning(findings, NULL, RULE_AMBIGUOUS_TIME, DURATION_HELP,
                     "the walltime is zero, which a scheduler may read as no limit at all");
@@ -129,6 +141,12 @@ void check_walltime(struct findings *findings, const struct platform *platform,
     if (format && !duration_format(arena, format, 0))
         refuse(findings, format_at, RULE_WALLTIME_FORMAT, UNFILLABLE_FORMAT_HELP, UNFILLABLE_FORMAT,
                format);
-    if (format && time->seconds >= 3600)
-        trap_warn(findings, format_at, trap_walltime_format(arena, format, time->seconds));
+    struct trap cut = format && time->seconds >= 3600
+                          ? trap_walltime_format(arena, format, time->seconds)
+                          : (struct trap){0};
+    if (cut.rule && booking->time_is_requested && findings->refuses_traps)
+        refuse(findings, format_at, cut.rule,
+               "mend the format, or replace it with an overlay's <walltime_format>", "%s",
+               cut.message);
+    trap_warn(findings, format_at, cut);
 }

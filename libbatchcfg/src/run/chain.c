@@ -121,7 +121,9 @@ chain chain_select(struct job *first, const batchcfg_submit_options *options)
         bool wanted = is_wanted(first, spec, options, &included);
         if (wanted || (options->dry_run && is_listed_anyway(first, spec)))
             LIST_PUSH(first->arena, links,
-                      (struct link){.job = i == start ? first : job_sibling(first, spec),
+                      (struct link){.job = i == start ? first
+                                           : wanted   ? job_sibling(first, spec)
+                                                      : job_for_show(first, spec),
                                     .position = i,
                                     .only_shown = !wanted});
     }

@@ -5,9 +5,10 @@
 
 struct link {
     struct job *job;
-    size_t position;    /* in the workflow */
-    const char *script; /* its path */
-    bool only_shown;    /* a dry run lists it, though its prerequisite would leave it out */
+    size_t position;          /* in the workflow */
+    const char *script;       /* its path */
+    struct script_file *file; /* NULL for a job that is only shown */
+    bool only_shown;          /* a dry run lists it, though its prerequisite would leave it out */
     const struct link *namesake; /* the last one before it of the same name, or NULL */
     const char *id;              /* once it is submitted */
 };

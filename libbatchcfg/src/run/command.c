@@ -3,28 +3,22 @@
 #include "base/files.h"
 #include "base/shell.h"
 #include "base/suggest.h"
-#include "resolve/arguments.h"
-#include "resolve/directives.h"
-#include "resolve/expand.h"
-#include "resolve/lines.h"
-#include "run/clashes.h"
-#include "scheduler/families.h"
+#include "resolve/passing.h"
+#include "run/command_line.h"
 
 struct command {
     struct job *job;
     const batchcfg_submit_options *options;
-    string_list parts;
+    given_list givens;
 };
 
-static void add(struct command *command, const char *code)
+/* Returns its place among the givens. */
+static size_t add(struct command *command, const char *code, bool is_users)
 {
-    if (!text_is_blank(code))
-        LIST_PUSH(command->job->arena, command->parts, text_trim(command->job->arena, code));
-}
-
-static void add_word(struct command *command, const char *text)
-{
-    add(command, shell_quote(command->job->arena, text));
+    LIST_PUSH(
+        command->job->arena, command->givens,
+        (struct given){.origin = FROM_SUBMIT, .text = text_or(code, ""), .is_users = is_users});
+    return command->givens.count - 1;
 }
 
 static const struct entry *required_setting(const struct job *job, enum setting setting,
@@ -36,13 +30,6 @@ static const struct entry *required_setting(const struct job *job, enum setting 
                "%s needs <%s>, and %s has none", purpose, setting_names[setting],
                job->platform.machine->name);
     return batch->settings[setting];
-}
-
-static const char *fill_setting(struct job *job, const struct place *at, const char *text)
-{
-    struct expansion expansion = {.variables = job->variables, .context = IN_ARGUMENT, .at = at};
-    expand(&expansion, text);
-    return pieces_as_shell(&expansion);
 }
 
 /* The "done(" of -w 'done(jobid)', or NULL. */
@@ -66,11 +53,12 @@ static const char *id_separator(struct job *job, const char *dependency)
     return usual && in_force ? text_replace(job->arena, separator, usual, in_force) : separator;
 }
 
-static void add_dependency(struct command *command, const string_list *ids)
+/* The option that makes the job wait for others, or NULL. */
+static const char *dependency_on(const struct command *command, const string_list *ids)
 {
     struct job *job = command->job;
     if (ids->count == 0)
-        return;
+        return NULL;
     bool allow =
         command->options->allow_fail && batch_text(job->platform.batch, DEPEND_ALLOW_STRING);
     enum setting setting = allow ? DEPEND_ALLOW_STRING : DEPEND_STRING;
@@ -84,53 +72,8 @@ static void add_dependency(struct command *command, const string_list *ids)
                "<%s> lacks the word jobid, which marks where the ids of the earlier jobs go",
                setting_names[setting]);
     const char *separator = ids->count > 1 ? id_separator(job, string->text) : "";
-    add(command,
-        text_replace(job->arena, string->text, "jobid", strings_join(job->arena, ids, separator)));
-    warn_of_clash(job, string->text,
-                  "to wait for another job, use `prereq=ID`; for any other condition, submit one "
-                  "job at a time with `only_job`");
-}
-
-/* False if a quote is left open. */
-static bool add_words(struct command *command, const char *text)
-{
-    string_list words = {0};
-    if (!shell_split(command->job->arena, text, &words))
-        return false;
-    FOR_EACH (const char *, word, words)
-        add_word(command, *word);
-    return true;
-}
-
-static bool displaces_argument(struct job *job, const struct line *directive)
-{
-    FOR_EACH (const char *, family, job_lines(job)->displaced)
-        if (directive->block->is_overlay &&
-            options_without(job->arena, job->platform.batch->scheduler, directive->text, *family) !=
-                directive->text)
-            return true;
-    return false;
-}
-
-/* A script that is kept may lack an overlay's directive. If that has displaced a submit argument,
- * the job would then have neither. */
-static void add_displacing_directives(struct command *command)
-{
-    struct job *job = command->job;
-    FOR_EACH (const struct line *, directive, job_lines(job)->directives) {
-        const char *line =
-            displaces_argument(job, *directive) ? fill_directive(job, *directive) : NULL;
-        if (line)
-            add_words(command, line + strlen(batch_prefixed(job->arena, job->platform.batch,
-                                                            *directive, "")));
-    }
-}
-
-static void add_user_arguments(struct command *command)
-{
-    if (!add_words(command, text_or(command->options->batch_args, "")))
-        refuse(command->job->findings, NULL, RULE_BAD_VALUE, NULL,
-               "the batch arguments have an unmatched quote: %s", command->options->batch_args);
+    return text_replace(job->arena, string->text, "jobid",
+                        strings_join(job->arena, ids, separator));
 }
 
 /* The scheduler's words for the types that were asked for. */
@@ -161,21 +104,28 @@ static string_list mail_words(struct job *job, const char *types)
     return words;
 }
 
-static void add_mail(struct command *command)
+static void add_mail_address(struct command *command)
 {
     struct job *job = command->job;
     const char *user =
         text_or(command->options->mail_user, map_get(&job->platform.site->user, "MAIL_USER"));
     const char *user_flag = batch_text(job->platform.batch, MAIL_FLAG);
     if (!text_is_blank(user) && !text_is_blank(user_flag)) {
-        add(command, user_flag);
-        add_word(command, user);
+        add(command,
+            text_format(job->arena, "%s %s", text_trim(job->arena, user_flag),
+                        shell_quote(job->arena, user)),
+            command->options->mail_user != NULL);
     } else if (command->options->mail_user) {
         add_warning(
             job->findings, NULL, RULE_MAIL, NULL,
             "the mail address is left out, because it is empty or %s has no <batch_mail_flag>",
             job->platform.machine->name);
     }
+}
+
+static void add_mail_types(struct command *command)
+{
+    struct job *job = command->job;
     const struct map *settings = &job->platform.site->user;
     const char *types = command->options->mail_types;
     if (!types && text_equal(job->spec->name, "case.test"))
@@ -189,8 +139,9 @@ static void add_mail(struct command *command)
     const char *separator = mail_type_separator(flag);
     if (*separator && site_has(job->platform.site, MAIL_FLAG_IS_REPEATED))
         separator = text_format(job->arena, " %s ", flag);
-    add(command, flag);
-    add(command, strings_join(job->arena, &words, separator));
+    add(command,
+        text_format(job->arena, "%s %s", flag, strings_join(job->arena, &words, separator)),
+        command->options->mail_types != NULL);
 }
 
 static bool resubmits(const struct command *command)
@@ -236,48 +187,72 @@ static bool script_arguments_go_first(const struct job *job)
     return first;
 }
 
-static void add_script(struct command *command, const char *script)
+static void add_part(struct arena *arena, string_list *parts, const char *code)
+{
+    if (!text_is_blank(code))
+        LIST_PUSH(arena, *parts, text_trim(arena, code));
+}
+
+static void add_script(const struct command *command, string_list *parts, const char *script)
 {
     const struct job *job = command->job;
     const char *redirect = batch_text(job->platform.batch, BATCH_REDIRECT);
-    add(command, redirect);
-    add_word(command,
-             site_has(job->platform.site, SCRIPT_HAS_NO_FOLDER) ? path_name(script) : script);
+    const char *path =
+        site_has(job->platform.site, SCRIPT_HAS_NO_FOLDER) ? path_name(script) : script;
+    add_part(job->arena, parts, redirect);
+    add_part(job->arena, parts, shell_quote(job->arena, path));
     /* After "<", the scheduler would take it as an option of its own. */
     if (resubmits(command) && !batch_text(job->platform.batch, BATCH_ENV) &&
         text_is_blank(redirect))
-        add(command, "--resubmit");
+        add_part(job->arena, parts, "--resubmit");
+}
+
+/* All that stands between the command's name and the script, in CIME's order. */
+static void add_options(struct command *command, string_list *parts, const string_list *ids,
+                        const char *for_script)
+{
+    struct job *job = command->job;
+    command->givens = command_givens(job);
+    size_t dependency = add(command, dependency_on(command, ids), false);
+    add_batch_args(job, &command->givens);
+    add_mail_address(command);
+    add_mail_types(command);
+    size_t arguments = add(command, for_script, false);
+    join_with_users(job, &command->givens, dependency,
+                    "to wait for another job, use `prereq=ID`; for any other condition, submit one "
+                    "job at a time with `only_job`");
+    join_with_users(
+        job, &command->givens, arguments,
+        "set your variables in the job's script, or submit one job at a time with `only_job`");
+    yield_to_user(job, &command->givens);
+    struct uses uses = uses_read(job->arena, job->platform.batch->scheduler, command->givens);
+    check_outranked(job, &uses);
+    FOR_EACH (const struct given, given, command->givens)
+        if (given->origin >= FROM_COMMAND)
+            add_part(job->arena, parts, given->text);
 }
 
 const char *submit_command(struct job *job, const batchcfg_submit_options *options,
                            const char *script, const string_list *ids)
 {
+    struct arena *arena = job->arena;
     struct command command = {.job = job, .options = options};
     const struct entry *entry = required_setting(job, BATCH_SUBMIT, "submitting");
-    const struct place *at = entry->at;
-    const char *submit = text_trim(job->arena, entry->text);
-    bool is_quoted = text_starts(submit, "ssh") && !site_has(job->platform.site, SSH_IS_UNQUOTED);
-    const char *remote = is_quoted ? strstr(submit, "cd $CASEROOT") : NULL;
+    const char *name =
+        text_trim(arena, text_slice(arena, entry->text, submit_name_length(job->platform.batch)));
+    bool is_quoted = text_starts(name, "ssh") && !site_has(job->platform.site, SSH_IS_UNQUOTED);
+    const char *remote = is_quoted ? strstr(name, "cd $CASEROOT") : NULL;
     const char *for_script = script_arguments(&command, remote);
     bool for_script_first = script_arguments_go_first(job);
-    add(&command, for_script_first ? for_script : NULL);
-    add(&command, fill_setting(job, at, text_or(remote, submit)));
-    add(&command, job_arguments(job));
-    if (options->keep_scripts)
-        add_displacing_directives(&command);
-    add_dependency(&command, ids);
-    add_user_arguments(&command);
-    add_mail(&command);
-    add(&command, for_script_first ? NULL : for_script);
-    warn_of_clash(
-        job, for_script,
-        "set your variables in the job's script, or submit one job at a time with `only_job`");
-    add_script(&command, script);
-    const char *text = strings_join(job->arena, &command.parts, " ");
+    string_list parts = {0};
+    add_part(arena, &parts, for_script_first ? for_script : NULL);
+    add_part(arena, &parts, fill_setting(job, entry->at, text_or(remote, name)));
+    add_options(&command, &parts, ids, for_script_first ? NULL : for_script);
+    add_script(&command, &parts, script);
+    const char *text = strings_join(arena, &parts, " ");
     if (!remote)
         return text;
     return text_concat(
-        job->arena,
-        fill_setting(job, at, text_slice(job->arena, submit, (size_t)(remote - submit))),
-        shell_quote(job->arena, text));
+        arena, fill_setting(job, entry->at, text_slice(arena, name, (size_t)(remote - name))),
+        shell_quote(arena, text));
 }

@@ -2,10 +2,13 @@
 
 #include "base/process.h"
 
+#include <signal.h>
+
 enum {
-    GRACE_MS = 5000,       /* for a running submit command to answer, once the caller cancels */
-    TIMEOUT_STATUS = 124,  /* of timeout(1) */
-    LAST_OWN_STATUS = 128, /* above it are signals, and ssh's lost connection */
+    GRACE_MS = 5000,      /* for a running submit command to answer, once the caller cancels */
+    TIMEOUT_STATUS = 124, /* of timeout(1) */
+    SIGNAL_STATUS = 128,  /* the shell adds it to the number of the signal that killed a command */
+    SSH_STATUS = 255,     /* for a lost connection */
 };
 
 struct reply_reader {
@@ -110,10 +113,13 @@ static bool lost_contact(struct arena *arena, const char *text)
     return false;
 }
 
+/* PBS refuses with the low byte of its own error number, which is 153 or more for the first hundred
+ * of them. The signals above SIGXCPU do not end a submit command in practice. */
 static bool was_cut_off(struct process_result result)
 {
+    bool by_signal = result.status > SIGNAL_STATUS && result.status <= SIGNAL_STATUS + SIGXCPU;
     return result.end != PROCESS_EXITED || result.status < 0 || result.status == TIMEOUT_STATUS ||
-           result.status > LAST_OWN_STATUS;
+           result.status == SSH_STATUS || by_signal;
 }
 
 static const char *failure_of(struct arena *arena, struct process_result result)

@@ -1,10 +1,12 @@
 #include "run/script.h"
 
-#include "base/files.h"
 #include "base/shell.h"
 #include "resolve/directives.h"
 #include "resolve/expand.h"
-#include "resolve/traps.h"
+#include "resolve/lines.h"
+#include "resolve/passing.h"
+#include "run/command.h"
+#include "run/command_line.h"
 #include "run/language.h"
 #include "run/launch.h"
 
@@ -16,7 +18,6 @@ struct script {
     struct shell_writer writer;
     batchcfg_launcher launcher; /* made when the template first asks */
     struct launch_pieces launch_pieces;
-    bool has_directives;
 };
 
 const char *job_script_name(const struct job *job)
@@ -28,38 +29,11 @@ const char *job_script_name(const struct job *job)
     return text_concat(job->arena, visible ? "" : ".", name);
 }
 
-/* In the machines folder, or else beside the workflow's own file. */
-static string_list template_places(struct job *job)
+static const struct source *required_template(const struct job *job)
 {
-    string_list paths = {0};
-    const struct entry *entry = job_field(job->spec, job->platform.machine->name, "template");
-    if (!entry)
-        return paths;
-    const char *name = expand_to_text(job->variables, IN_VALUE, entry->at, entry->text);
-    const char *folder = variable_get(job->variables, VAR(MACHDIR));
-    if (folder)
-        LIST_PUSH(job->arena, paths, path_join(job->arena, folder, name));
-    LIST_PUSH(job->arena, paths,
-              path_join(job->arena, path_folder(job->arena, entry->at->source->path), name));
-    return paths;
-}
-
-const char *job_template(struct job *job)
-{
-    string_list paths = template_places(job);
-    FOR_EACH (const char *, path, paths)
-        if (file_exists(*path))
-            return *path;
-    return NULL;
-}
-
-static const struct source *read_template(struct job *job, const batchcfg_file *given)
-{
-    if (given)
-        return file_read(job->arena, job->findings, given);
-    const char *path = job_template(job);
-    if (path)
-        return path_read(job->arena, job->findings, path);
+    const struct source *template = job_template(job);
+    if (template)
+        return template;
     string_list paths = template_places(job);
     refuse(job->findings, job->spec->at, RULE_MISSING_TEMPLATE,
            job->request->submitting
@@ -69,7 +43,19 @@ static const struct source *read_template(struct job *job, const batchcfg_file *
            paths.count ? paths.items[0] : "");
 }
 
-const char *job_directive_text(struct job *job)
+static void check_head(struct job *job)
+{
+    const struct script_head *head = job_head(job);
+    struct trap lost = trap_lost_directives(job->arena, head);
+    struct trap unread = trap_unread_directive(job->arena, head);
+    if (lost.rule && job_lines(job)->directives.count > 0)
+        refuse(job->findings, head->misplaced ? head->misplaced : head->start, lost.rule, lost.help,
+               "%s", lost.message);
+    if (unread.rule)
+        refuse(job->findings, head->unread, unread.rule, unread.help, "%s", unread.message);
+}
+
+static const char *job_directive_text(struct job *job)
 {
     directive_list directives = job_directives(job);
     string_list lines = {0};
@@ -82,7 +68,6 @@ static bool add_section(void *context, struct expansion *expansion, const char *
 {
     struct script *script = context;
     if (text_equal(name, "batchdirectives")) {
-        script->has_directives = true;
         expansion_add(expansion, PIECE_CODE, job_directive_text(script->job), name);
         return true;
     }
@@ -181,18 +166,15 @@ static void write_line(struct script *script, const struct place *place, const c
         }
 }
 
-const char *job_script(struct job *job, const batchcfg_file *template_file)
+const char *job_script(struct job *job)
 {
     struct arena *arena = job->arena;
-    const struct source *file = read_template(job, template_file);
-    if (file->size > MAX_TEXT_SIZE)
-        refuse(job->findings, &(struct place){.source = file}, RULE_LIMIT, NULL,
-               "the template is larger than the limit of %d MiB", MAX_TEXT_SIZE >> 20);
-    const char *text = source_plain_text(arena, job->findings, file);
-    struct source plain = {.path = file->path, .text = text, .size = strlen(text)};
+    const struct source *template = required_template(job);
+    const char *text = template->text;
     struct script script = {
         .job = job, .language = language_of(arena, text), .writer = {.out = {.arena = arena}}};
-    struct place place = place_start(&plain);
+    struct place place = place_start(template);
+    check_head(job);
     for (const char *at = text; *at;) {
         size_t length = strcspn(at, "\n");
         length += at[length] == '\n';
@@ -200,10 +182,100 @@ const char *job_script(struct job *job, const batchcfg_file *template_file)
         write_line(&script, &place, text_slice(arena, at, length));
         at += length;
     }
-    if (!script.has_directives && !batch_is_none(job->platform.batch))
-        add_warning(
-            job->findings, &(struct place){.source = file}, RULE_MISSING_DIRECTIVES,
-            "put it on the line after #!",
-            "the template has no {{ batchdirectives }}, so the script asks for no resources");
     return buffer_text(&script.writer.out);
+}
+
+/* ---- A script that needs no arguments ---- */
+
+/* Where no quoting is known to work, a file's own quotes are still its author's to answer for. */
+static const char *as_directive(const struct job *job, const struct given *argument)
+{
+    struct arena *arena = job->arena;
+    string_list words = {0};
+    struct buffer text = {.arena = arena};
+    bool is_written =
+        !given_needs_shell(arena, argument) && shell_split(arena, argument->text, &words);
+    FOR_EACH (const char *, word, words) {
+        buffer_add(&text, text.length ? " " : "");
+        is_written &= scheduler_write_text(job->platform.batch->scheduler, &text, *word);
+    }
+    if (is_written)
+        return buffer_text(&text);
+    if (given_needs_shell(arena, argument) || option_has_reference(argument->line->text))
+        refuse(job->findings, argument->at, RULE_UNSAFE_TEXT,
+               "use letters, digits and . _ - + only, or queue the job with `submit`",
+               "the submit argument %s cannot be written as a directive", argument->text);
+    return argument->text;
+}
+
+static void add_arguments(struct job *job, line_list *directives)
+{
+    given_list givens = command_givens(job);
+    yield_to_user(job, &givens);
+    FOR_EACH (const struct given, given, givens) {
+        if (!given_is_argument(given))
+            continue;
+        struct line *line = NEW(job->arena, struct line);
+        *line = (struct line){.kind = DIRECTIVE,
+                              .at = given->at ? given->at : job_head(job)->start,
+                              .text = as_directive(job, given),
+                              .block = given->line->block,
+                              .is_literal = true,
+                              .is_users = given->is_users};
+        LIST_PUSH(job->arena, *directives, line);
+    }
+}
+
+/* The arguments go last, as they outrank the directives, but above any that is a command. */
+static struct job *with_arguments_as_directives(struct job *job)
+{
+    const line_list *own = &job_lines(job)->directives;
+    struct lines *lines = NEW(job->arena, struct lines);
+    size_t i = 0;
+    for (; i < own->count && !directive_ends_head(own->items[i]); i++)
+        LIST_PUSH(job->arena, lines->directives, own->items[i]);
+    add_arguments(job, &lines->directives);
+    for (; i < own->count; i++)
+        LIST_PUSH(job->arena, lines->directives, own->items[i]);
+    struct job *whole = arena_copy(job->arena, job, sizeof *job);
+    whole->lines = lines;
+    return whole;
+}
+
+static void note_command(void *context)
+{
+    struct job *job = context;
+    const batchcfg_submit_options options = BATCHCFG_SUBMIT_OPTIONS_INIT;
+    add_note(job->findings, NULL, RULE_NEEDS_ARGUMENTS, NULL,
+             "this script leaves part of the job to its submit command, which is: %s",
+             submit_command(job, &options, job_script_name(job), &(string_list){0}));
+}
+
+/* The script is right whether or not its command can be made. */
+static void give_command(struct job *job)
+{
+    struct findings aside = {.arena = job->arena};
+    if (variables_try(job->variables, &aside, note_command, job))
+        findings_copy(job->findings, &aside);
+    else
+        add_warning(job->findings, NULL, RULE_NEEDS_ARGUMENTS, LIST_LAST(aside.list)->help,
+                    "this script leaves part of the job to its submit command, which could not be "
+                    "worked out: %s",
+                    LIST_LAST(aside.list)->message);
+}
+
+const char *job_whole_script(struct job *job)
+{
+    const struct batch *batch = job->platform.batch;
+    if (job_head(job)->is_cimes || !job_head(job)->start || !*batch->prefix) {
+        const char *text = job_script(job);
+        if (!batch_is_none(batch))
+            give_command(job);
+        return text;
+    }
+    struct job *whole = with_arguments_as_directives(job);
+    const char *text = job_script(whole);
+    struct uses uses = job_uses(whole, NULL);
+    check_outranked(whole, &uses);
+    return text;
 }

@@ -1,16 +1,15 @@
-/* A whole job script, from a template. */
+/* A job's script, from its template. */
 #pragma once
 
-#include "resolve/directives.h"
+#include "resolve/job.h"
 
-/* `template_file` may be NULL, for the workflow's template. */
-const char *job_script(struct job *job, const batchcfg_file *template_file);
+/* For a submit command that gives the job's arguments. It refuses a template that loses directives.
+ */
+const char *job_script(struct job *job);
 
-/* The path of the workflow's template for the job, or NULL if there is no such file. */
-const char *job_template(struct job *job);
+/* For the scheduler's command alone: the job's arguments are directives too. A script of CIME's
+ * keeps CIME's text, and a note gives its submit command. */
+const char *job_whole_script(struct job *job);
 
 /* Its file name in the case directory. */
 const char *job_script_name(const struct job *job);
-
-/* The directives, as lines of text. */
-const char *job_directive_text(struct job *job);

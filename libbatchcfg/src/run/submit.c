@@ -3,14 +3,15 @@
 #include "base/files.h"
 #include "base/lock.h"
 #include "resolve/arguments.h"
+#include "resolve/passing.h"
 #include "resolve/resolver.h"
+#include "resolve/trial.h"
 #include "run/case_files.h"
 #include "run/chain.h"
 #include "run/command.h"
 #include "run/reply.h"
 #include "run/script.h"
 #include "run/script_file.h"
-#include "run/variant.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -28,7 +29,6 @@ struct submitter {
     const char *caseroot;
     const struct reply_reader *reader;
     chain links;
-    LIST(struct script_file *) scripts;
     struct arena *lock;
     batchcfg_submission *submission;
 };
@@ -53,7 +53,6 @@ static void check_options(struct job *first, const batchcfg_submit_options *opti
         if (texts[i] && (strpbrk(texts[i], "\r\n") || !text_is_utf8(texts[i])))
             refuse(first->findings, NULL, RULE_BAD_VALUE, NULL,
                    "'%s' holds a newline, or is not UTF-8", texts[i]);
-    check_project(first);
 }
 
 /* The job starts in CASEROOT, where a relative path would no longer lead to it. */
@@ -62,33 +61,43 @@ static struct job *with_absolute_caseroot(struct job *job)
     const char *caseroot = variable_get(job->variables, VAR(CASEROOT));
     if (*caseroot == '/')
         return job;
-    return variant_open(job->arena, job->findings, job, "CASEROOT",
-                        path_absolute(job->arena, caseroot));
+    return job_reopen(job, job->spec,
+                      one_change(job->arena, "CASEROOT", path_absolute(job->arena, caseroot)),
+                      NULL);
 }
 
-/* In memory, since a pipe can be read only once. */
-static const batchcfg_file *read_template(const struct submitter *submitter)
+static struct job *job_with_template(const struct job *job, const struct source *template)
 {
-    const batchcfg_file *given = submitter->options->template_file;
-    if (!given)
-        return NULL;
-    const struct source *source = file_read(submitter->arena, submitter->findings, given);
-    return arena_copy(submitter->arena, &(batchcfg_file){source->path, source->text, source->size},
-                      sizeof *given);
+    struct request *request = request_with(job->arena, job->request->as_given, NULL);
+    request->template_file = template;
+    return job_open(job->arena, job->findings, job->platform.site, request);
 }
 
-/* Does all that can fail, short of looking at the folder or asking the scheduler. */
-static void prepare(struct submitter *submitter, struct link *link)
+/* Does what it can without looking at the folder. */
+static void prepare(struct submitter *submitter, struct link *link, bool is_first)
 {
     struct arena *arena = submitter->arena;
+    const struct source *template = submitter->first->request->template_file;
+    if (is_first && template && link->job != submitter->first) /* that job is skipped */
+        link->job = job_with_template(link->job, template);
     link->script = path_join(arena, submitter->caseroot, job_script_name(link->job));
     link->id = integer_text(arena, (long)link->position);
-    string_list ids = chain_dependencies(&submitter->links, link, submitter->options->prereq);
-    submit_command(link->job, submitter->options, link->script, &ids);
-    if (link->only_shown)
-        return;
-    const batchcfg_file *template_file = submitter->scripts.count ? NULL : read_template(submitter);
-    LIST_PUSH(arena, submitter->scripts, script_file_open(link->job, link->script, template_file));
+    check_passing(link->job);
+    if (!link->only_shown)
+        link->file = script_file_open(link->job, link->script);
+}
+
+/* Does all else that can fail, short of writing or asking the scheduler. */
+static void judge(struct submitter *submitter, struct link *link)
+{
+    const batchcfg_submit_options *options = submitter->options;
+    if (link->file) {
+        check_later_segments(link->job, options);
+        link->job = script_file_judge(link->file, options);
+    }
+    check_project(link->job);
+    string_list ids = chain_dependencies(&submitter->links, link, options->prereq);
+    submit_command(link->job, options, link->script, &ids);
 }
 
 static const char *already_queued(const struct submitter *submitter)
@@ -115,9 +124,12 @@ static void stop_if_cancelled(const struct submitter *submitter)
 static void lock_folder(struct submitter *submitter)
 {
     const char *path = path_join(submitter->arena, submitter->caseroot, LOCK_FILE);
+    const batchcfg_submit_options *options = submitter->options;
     int error;
-    while ((error = lock_try(submitter->lock, path)) == EWOULDBLOCK) {
+    for (long tries = 1; (error = lock_try(submitter->lock, path)) == EWOULDBLOCK; tries++) {
         arena_reset(submitter->lock);
+        if (tries == 1 && options->on_waiting)
+            options->on_waiting(path, options->context);
         stop_if_cancelled(submitter);
         poll(NULL, 0, LOCK_POLL_MS);
     }
@@ -188,13 +200,15 @@ static void write_and_submit(void *context)
     bool real = !submitter->options->dry_run;
     if (real)
         lock_folder(submitter);
-    FOR_EACH (struct script_file *, script, submitter->scripts)
-        script_file_judge(*script, submitter->options);
+    FOR_EACH (struct link, link, submitter->links)
+        judge(submitter, link);
     job_finish(submitter->first);
     stop_if_cancelled(submitter);
-    FOR_EACH (struct script_file *, script, submitter->scripts)
-        if (real)
-            script_file_write(*script);
+    FOR_EACH (struct link, link, submitter->links)
+        if (real && link->file)
+            script_file_write(link->file);
+    if (real)
+        store_submit_options(submitter->first, submitter->options, submitter->caseroot);
     submit_links(submitter);
 }
 
@@ -218,8 +232,11 @@ void submit_workflow(struct job *first, const batchcfg_submit_options *options,
                   file_exists(submitter.caseroot) ? ENOTDIR : ENOENT);
     submitter.links = chain_select(first, options);
     submitter.reader = reply_reader_open(first);
-    FOR_EACH (struct link, link, submitter.links)
-        prepare(&submitter, link);
+    bool is_first = true;
+    FOR_EACH (struct link, link, submitter.links) {
+        prepare(&submitter, link, is_first && !link->only_shown);
+        is_first &= link->only_shown;
+    }
 
     batchcfg_status status = guard_run(write_and_submit, &submitter);
     arena_reset(submitter.lock); /* the arena itself lives on, in the result */

@@ -37,14 +37,22 @@ static bool replaces_earlier_use(const struct scheduler *scheduler, const struct
     return !option->value || option->value[resource_name_length(option->value)] != '=';
 }
 
+const char *option_single_family(struct arena *arena, const struct scheduler *scheduler,
+                                 const struct option *option)
+{
+    const char *family = family_of(arena, scheduler, option);
+    return family && replaces_earlier_use(scheduler, option, family) ? family : NULL;
+}
+
 string_list options_families(struct arena *arena, const struct scheduler *scheduler,
                              const char *text, bool single_only)
 {
     string_list families = {0};
     option_list options = options_parse(arena, scheduler, text);
     FOR_EACH (const struct option, option, options) {
-        const char *family = family_of(arena, scheduler, option);
-        if (family && (!single_only || replaces_earlier_use(scheduler, option, family)))
+        const char *family = single_only ? option_single_family(arena, scheduler, option)
+                                         : family_of(arena, scheduler, option);
+        if (family)
             strings_add_new(arena, &families, family);
     }
     return families;

@@ -9,6 +9,10 @@
 string_list options_families(struct arena *arena, const struct scheduler *scheduler,
                              const char *text, bool single_only);
 
+/* The family of an option whose use replaces an earlier one. NULL if its uses add up. */
+const char *option_single_family(struct arena *arena, const struct scheduler *scheduler,
+                                 const struct option *option);
+
 /* An unexpanded text without the options of a family; the family -l holds -l:select too. Returns
  * `text` itself if it has none, and "" if nothing else is left. The scheduler may be NULL. */
 const char *options_without(struct arena *arena, const struct scheduler *scheduler,

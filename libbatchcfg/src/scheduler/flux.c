@@ -8,6 +8,7 @@ const struct scheduler scheduler_flux = {
     .command = "flux batch",
     .usual_types = "flux",
     .easy_prefix = true,
+    .reads_indented = true,
     .quoting = QUOTING_SHELL,
     .valued =
         "--add-brokers --add-file --bank,-B --begin-time --broker-opts,--broker-opt --conf "
@@ -25,11 +26,13 @@ const struct scheduler scheduler_flux = {
     .counts = "--nodes --nslots --cores-per-slot --gpus-per-slot",
     .keys = {.nodes = "--nodes"},
     .queue_keys = "--queue",
+    .account_keys = "--bank",
     .size_keys = "--nodes --nslots",
     .gpu_keys = "--gpus-per-slot",
     .needs = (const char *const[]){"--exclusive --nodes", NULL},
     .time_key = "--time-limit",
     .time_pattern = "[0-9.]+(ms|[smhd])?|inf(inity)?",
+    .time_unit = 60,
     .depend_key = "--dependency",
     .depend_pattern = "after(ok|any|notok|start|except)?:11",
     .depend_on_success = "afterok",

@@ -26,11 +26,13 @@ const struct scheduler scheduler_lsf = {
     .counts = "-n -nnodes",
     .keys = {.nodes = "-nnodes", .tasks = "-n"},
     .queue_keys = "-q",
+    .account_keys = "-P",
     .size_keys = "-n -nnodes",
     .gpu_keys = "-gpu",
     .conflicts = (const char *const[]){"-o -oo", "-e -eo", "-r -rn", "-nnodes -n", NULL},
     .time_key = "-W",
     .time_pattern = "[0-9]+(:[0-9]+)?(/\\S+)?",
+    .time_unit = 60,
     .time_format = "%H:%M",
     .depend_key = "-w",
     .depend_pattern =
@@ -43,6 +45,7 @@ const struct scheduler scheduler_lsf = {
     .mail_user_key = "-u",
     .mail_words = {NULL, "-B -N", "-B", "-N", "-Ne"},
     .resubmit_argument = "\"all, ARGS_FOR_SCRIPT=--resubmit\"",
+    .joints = (const struct named_value[]){{"-w", " && "}, {"-env", ", "}, {0}},
     .reply = "Job <4242424> is submitted to default queue <normal>.",
     .id = "4242424",
 };

@@ -1,5 +1,7 @@
 #include "scheduler/scheduler.h"
 
+#include "base/limits.h"
+#include "base/scalar.h"
 #include "base/shell.h"
 
 /* Each has a file of its own. */
@@ -78,6 +80,50 @@ const char *mail_type_separator(const char *flag)
         if ((*scheduler)->joins_mail_types && text_equal((*scheduler)->mail_type_key, flag))
             return "";
     return *flag ? "," : " "; /* without a flag, as on LSF, the types are flags */
+}
+
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+
+/* A whole number or, with a unit as in 1.5h, a decimal one. */
+static long seconds_of_amount(const char *text, long unit)
+{
+    static const long units[] = {['s'] = 1, ['m'] = MINUTE, ['h'] = HOUR, ['d'] = DAY};
+    double amount = 0;
+    double scale = 0;
+    const char *at = text;
+    for (; is_digit(*at) || (*at == '.' && scale == 0); at++) {
+        amount = *at == '.' ? amount : amount * 10 + (*at - '0');
+        scale = *at == '.' ? 1 : scale * 10;
+    }
+    if (at > text && is_one_of(*at, "smhd"))
+        unit = units[(int)*at++];
+    double seconds = amount * (double)unit / (scale > 0 ? scale : 1);
+    return at == text || *at || seconds > MAX_COUNT ? -1 : (long)seconds;
+}
+
+long scheduler_seconds(struct arena *arena, const struct scheduler *scheduler, const char *text)
+{
+    static const long units[] = {DAY, HOUR, MINUTE, 1};
+    if (words_hold("-1 unlimited infinite inf infinity", text_lower(arena, text)))
+        return 0;
+    text = text_slice(arena, text, strcspn(text, "/")); /* LSF may name a model of host */
+    string_list fields = strings_split(arena, text, scheduler->reads_days ? "-:" : ":", true);
+    if (fields.count == 1)
+        return seconds_of_amount(text, scheduler->time_unit);
+    bool has_hours = fields.count == 3 || !(scheduler->two_field_time || scheduler->time_unit == 1);
+    size_t first = strchr(text, '-') || (fields.count == 4 && !scheduler->reads_days) ? 0
+                   : has_hours                                                        ? 1
+                                                                                      : 2;
+    if (fields.count == 0 || first + fields.count > COUNT_OF(units))
+        return -1;
+    long seconds = 0;
+    for (size_t i = 0; i < fields.count; i++) {
+        long count;
+        if (!integer_parse(fields.items[i], &count) || count < 0)
+            return -1;
+        seconds += count * units[first + i];
+    }
+    return seconds > MAX_COUNT ? -1 : seconds;
 }
 
 static void write_for_slurm(struct buffer *directive, const char *text)

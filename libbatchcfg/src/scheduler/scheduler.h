@@ -55,6 +55,7 @@ struct scheduler {
 
     enum directive_quoting quoting;
     bool easy_prefix;         /* the prefix has several spellings, of which a script may use one */
+    bool reads_indented;      /* a directive may have spaces before it */
     bool cuts_at_hash;        /* an unquoted # ends a directive, even inside a word */
     bool keeps_tilde;         /* ~ in a directive is not the home folder */
     const char *parse_switch; /* if directives are read only from standard input, the site's
@@ -78,13 +79,14 @@ struct scheduler {
     const char *resources;    /* the usual keys of keyed options; sites add their own */
 
     struct size_keys keys;
-    const char *chunk_keys; /* whose value is COUNT:name=value:..., with the names in `keys` */
-    const char *queue_keys; /* keys that name a queue */
-    const char *counts;     /* keys whose value is a number */
-    const char *size_keys;  /* keys that ask for nodes or tasks */
-    const char *gpu_keys;   /* keys that ask for GPUs */
-    const char *mixed_keys; /* those of `gpu_keys` that ask for other things too */
-    bool generic_asks_size; /* the models' generic blocks ask for the nodes */
+    const char *chunk_keys;   /* whose value is COUNT:name=value:..., with the names in `keys` */
+    const char *queue_keys;   /* keys that name a queue */
+    const char *account_keys; /* keys that name the account that is charged */
+    const char *counts;       /* keys whose value is a number */
+    const char *size_keys;    /* keys that ask for nodes or tasks */
+    const char *gpu_keys;     /* keys that ask for GPUs */
+    const char *mixed_keys;   /* those of `gpu_keys` that ask for other things too */
+    bool generic_asks_size;   /* the models' generic blocks ask for the nodes */
     const char *const *conflicts; /* in each list, the first key excludes the others */
     const char *const *tolerated; /* conflicts that its manual forbids, and that it lets through */
 
@@ -97,6 +99,7 @@ struct scheduler {
     const char *time_pattern;    /* the times that it accepts */
     const char *time_format;     /* a walltime_format that works, or NULL */
     const char *two_field_time;  /* how it reads 01:30, unless as hours and minutes */
+    long time_unit;              /* the seconds that a bare 1 stands for */
     bool reads_days;             /* D-HH:MM:SS */
 
     const char *depend_key;
@@ -120,7 +123,8 @@ struct scheduler {
     const char *id_only_key; /* with this option, the reply is the id alone */
     bool fills_braces;       /* it has {{name}} templates of its own */
 
-    /* Both end with a NULL name, or are NULL. */
+    /* Each ends with a NULL name, or is NULL. */
+    const struct named_value *joints; /* keys whose values can be joined, with what goes between */
     const struct named_value *one_thread_options; /* with the values that leave a core one CPU */
     const struct named_value *option_variables;   /* of the environment, with their options' keys */
 };
@@ -157,6 +161,9 @@ const struct type_quirks *quirks_of_type(const char *type);
 /* What CIME puts between the mail types that follow this <batch_mail_type_flag>, which may be "".
  */
 const char *mail_type_separator(const char *flag);
+
+/* The seconds in the value of its time option, or -1 if it is no time. No limit is 0. */
+long scheduler_seconds(struct arena *arena, const struct scheduler *scheduler, const char *text);
 
 /* Appends a user's text to a directive, so that the scheduler (which may be NULL) reads it as
  * text. False if it cannot be made to. */

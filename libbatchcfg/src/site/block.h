@@ -36,9 +36,11 @@ enum line_kind { DIRECTIVE, ARGUMENT };
 struct line {
     enum line_kind kind;
     const struct place *at;
-    const char *text;          /* with its references unfilled; a directive's is untrimmed */
-    const struct block *block; /* NULL for an argument that a case directory stores */
-    bool is_literal;           /* the user gave it for one call, and it holds no references */
+    const char *text; /* with its references unfilled; a directive's is untrimmed */
+    const struct block
+        *block;      /* NULL for a script's own line, and for other arguments than a file's */
+    bool is_literal; /* it holds no references */
+    bool is_users;   /* of a line without a block: the user wrote it */
 
     /* Of a directive. */
     const struct group *group;
@@ -113,6 +115,12 @@ typedef LIST(const struct block *) block_list;
 
 /* A flag and its value (which may be NULL), as CIME puts them together. */
 const char *join_argument(struct arena *arena, const char *flag, const char *value);
+
+/* Whether it is the user's, and not the model's or the machine's. */
+static inline bool line_is_users(const struct line *line)
+{
+    return line->block ? line->block->is_overlay : line->is_users;
+}
 
 /* Whether an empty prefix makes a directive a command, after which schedulers read no more. */
 static inline bool directive_is_command(const struct line *directive)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import TYPE_CHECKING, Callable, Iterable, Literal, Mapping
 
@@ -177,6 +178,7 @@ class Site:
         keep_scripts: bool = False,
         rewrite_scripts: bool = False,
         on_queued: Callable[[SubmittedJob], object] | None = None,
+        on_waiting: Callable[[str], object] | None = None,
         is_cancelled: Callable[[], object] | None = None,
         **keywords: Unpack[JobOptions],
     ) -> Submission:
@@ -196,6 +198,7 @@ class Site:
         keep_scripts: Use the scripts that exist as they are.
         rewrite_scripts: Replace the scripts that exist, whoever wrote them.
         on_queued: A function that gets each job as soon as its id arrives. Store the ids here.
+        on_waiting: A function that gets the lock's path, if another submission holds the folder.
         is_cancelled: A function that is asked before each job, and during each wait. Once it
             returns true, no further job is queued, and InvalidError is raised.
 
@@ -223,6 +226,7 @@ class Site:
             keep_scripts=keep_scripts,
             rewrite_scripts=rewrite_scripts,
             on_queued=report_queued,
+            on_waiting=lambda path, _: on_waiting and callbacks.run(on_waiting, os.fsdecode(path)),
             is_cancelled=Callbacks.is_cancelled,
             context=callbacks,
         )

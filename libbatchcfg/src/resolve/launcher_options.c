@@ -1,32 +1,9 @@
-#include "analysis/launcher_lines.h"
+#include "resolve/launcher_options.h"
 
 #include "base/files.h"
 #include "base/shell.h"
 
 #define BETWEEN_NAMES WHITESPACE ";&'\""
-
-static void add_part(const struct viewpoint *viewpoint, const struct place *at, const char *text,
-                     const char *fallback, given_list *parts)
-{
-    struct filled filled = fill_known(viewpoint, IN_LAUNCH, text_or(text, ""), fallback);
-    if (!text_is_blank(filled.text))
-        LIST_PUSH(viewpoint->job->arena, *parts,
-                  (struct given){.at = at, .text = filled.text, .unknown = filled.unknown});
-}
-
-static given_list filled_parts(const struct viewpoint *viewpoint,
-                               const struct launch_choice *choice)
-{
-    struct viewpoint launched = *viewpoint;
-    launched.settings = choice->settings;
-    const struct entry *executable = &choice->launcher->executable;
-    given_list parts = {0};
-    add_part(&launched, executable->at, executable->text, NULL, &parts);
-    FOR_EACH (const struct clause *, argument, choice->arguments)
-        add_part(&launched, (*argument)->scope.at, (*argument)->text, (*argument)->fallback,
-                 &parts);
-    return parts;
-}
 
 /* ---- Where its options start ---- */
 
@@ -74,32 +51,14 @@ static struct start find_start(struct arena *arena, const given_list *parts)
     return start;
 }
 
-/* Whether a part is the value of an option that ends the part before it. Without a table, a
- * reference could as well be more options. */
-static bool continues(struct arena *arena, const struct scheduler *reader, const char *before,
-                      const char *part)
-{
-    option_list options = options_parse(arena, reader, before);
-    const struct option *last = options.count > 0 ? &LIST_LAST(options) : NULL;
-    char first = part[strspn(part, WHITESPACE)];
-    if (!last || first == '-')
-        return false;
-    return reader ? last->fault == OPTION_NO_VALUE : !last->value && first != '$';
-}
-
 static given_list after_start(struct arena *arena, const struct scheduler *reader,
                               const given_list *parts, struct start start)
 {
     given_list lines = {0};
     LIST_PUSH(arena, lines, parts->items[start.part]);
     lines.items[0].text = start.rest;
-    for (size_t i = start.part + 1; i < parts->count; i++) {
-        struct given *last = &LIST_LAST(lines);
-        if (continues(arena, reader, last->text, parts->items[i].text))
-            last->text = text_format(arena, "%s %s", last->text, parts->items[i].text);
-        else
-            LIST_PUSH(arena, lines, parts->items[i]);
-    }
+    for (size_t i = start.part + 1; i < parts->count; i++)
+        given_add(arena, reader, &lines, parts->items[i]);
     return lines;
 }
 
@@ -163,20 +122,14 @@ static given_list with_doubts(struct arena *arena, const given_list *lines)
     return cut;
 }
 
-struct launcher_lines launcher_lines(const struct viewpoint *viewpoint, const struct answer *answer)
+struct uses launcher_uses(struct arena *arena, given_list parts)
 {
-    struct arena *arena = viewpoint->job->arena;
-    const struct launcher *launcher = answer->launch.launcher;
-    given_list parts = filled_parts(viewpoint, &answer->launch);
     if (parts.count == 0)
-        return (struct launcher_lines){0};
+        return (struct uses){0};
+    FOR_EACH (struct given, part, parts)
+        part->origin = FROM_COMMAND;
     struct start start = find_start(arena, &parts);
     const struct scheduler *reader = start.name ? launcher_by_command(start.name) : NULL;
     given_list lines = after_start(arena, reader, &parts, start);
-    if (!reader)
-        lines = with_doubts(arena, &lines);
-    if (strstr(text_or(launcher->executable.text, ""), "aprun") &&
-        !text_equal(launcher->aprun_mode, "ignore")) /* CIME's own code adds arguments */
-        LIST_PUSH(arena, lines, (struct given){.at = launcher->executable.at, .text = "$APRUN"});
-    return (struct launcher_lines){reader, lines};
+    return uses_read(arena, reader, reader ? lines : with_doubts(arena, &lines));
 }

@@ -1,20 +1,8 @@
 /* Holds a claim against the options or variables that one case is given. */
 #pragma once
 
-#include "scheduler/options.h"
+#include "resolve/uses.h"
 #include "site/expectation.h"
-
-/* A line as the case gets it. What is not known of the case stands in it as a reference. */
-struct given {
-    const struct place *at; /* or NULL */
-    const char *text;
-    const char *name;    /* of a variable of the environment; NULL for a file that is sourced */
-    string_list unknown; /* the variables that are left in it */
-    bool may_be_dropped; /* since a variable in it may be empty */
-    const char *doubt;   /* why it may not count at all, or NULL */
-};
-
-typedef LIST(struct given) given_list;
 
 enum verdict { HOLDS, UNDECIDED, FAILS };
 
@@ -24,10 +12,11 @@ struct judgement {
     const char *found;           /* for one that fails, such as "gets --gpu-bind=closest" */
 };
 
-/* `lines` are in the order in which they override each other. `value` is the claim's, filled like
- * them. `reader` is NULL if it has no table. */
+/* `value` is the claim's, filled like the uses. */
 struct judgement judge_option(struct arena *arena, const struct claim *claim, const char *value,
-                              const struct scheduler *reader, const given_list *lines);
+                              const struct uses *uses);
+
+/* A setting without a name is a file that is sourced. */
 struct judgement judge_variable(struct arena *arena, const struct claim *claim, const char *value,
                                 const given_list *settings);
 

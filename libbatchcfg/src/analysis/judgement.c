@@ -1,22 +1,7 @@
-#include "analysis/uses.h"
+#include "analysis/judgement.h"
 
 #include "base/shell.h"
 #include "base/suggest.h"
-
-/* One option of a line or, without an option, a word that could turn out to be any. */
-struct use {
-    const struct option *option;
-    const struct given *line;
-};
-
-typedef LIST(struct use) use_list;
-
-struct trial {
-    struct arena *arena;
-    const struct claim *claim;
-    const struct scheduler *reader;
-    use_list uses;
-};
 
 static bool is_known(const char *text)
 {
@@ -28,41 +13,6 @@ static enum verdict compare_values(const char *found, const char *wanted)
     if (text_equal(found, wanted))
         return HOLDS;
     return is_known(found) && is_known(wanted) ? FAILS : UNDECIDED;
-}
-
-/* ---- Reading lines ---- */
-
-/* Whether there is a variable or a snippet between two offsets. A placeholder is only a number. */
-static bool hides_options(const char *text, size_t start, size_t end)
-{
-    size_t first = start + strcspn(text + start, "$`#");
-    return start < end && first < end && text[first] != '#';
-}
-
-static bool is_opaque(const struct scheduler *reader, const struct option *option)
-{
-    return option->fault == OPTION_OPEN_QUOTE ||
-           (option->fault != OPTION_STRAY_WORD && !is_known(option->typed)) ||
-           (reader && option_separates(reader, option));
-}
-
-/* False once a launcher has met the program, whose options are its own. */
-static bool read_line(struct trial *trial, const struct given *line)
-{
-    option_list options = options_parse(trial->arena, trial->reader, line->text);
-    size_t end = 0;
-    FOR_EACH (const struct option, option, options) {
-        if (hides_options(line->text, end, option->words.start) || is_opaque(trial->reader, option))
-            LIST_PUSH(trial->arena, trial->uses, (struct use){NULL, line});
-        end = option->words.end;
-        if (option->fault != OPTION_STRAY_WORD)
-            LIST_PUSH(trial->arena, trial->uses, (struct use){option, line});
-        else if (trial->reader && trial->claim->topic == OF_LAUNCH_OPTION)
-            return false;
-    }
-    if (hides_options(line->text, end, strlen(line->text)))
-        LIST_PUSH(trial->arena, trial->uses, (struct use){NULL, line});
-    return true;
 }
 
 /* ---- Options ---- */
@@ -106,66 +56,62 @@ static bool set_same_name(const char *a, const char *b)
 
 /* Whether a use leaves nothing of the earlier ones. Where uses add up, NAME=VALUE replaces only its
  * own name, and a launcher's later binding replaces an earlier one. */
-static bool overrides(const struct trial *trial, const struct option *used,
-                      const struct option *wanted)
+static bool overrides(const struct claim *claim, const struct scheduler *reader,
+                      const struct use *use, const struct option *wanted)
 {
-    const struct scheduler *reader = trial->reader;
+    const struct option *used = use->option;
     if (!text_equal(option_family(reader, name_of(used)), option_family(reader, name_of(wanted))))
         return false;
     const char *value = text_or(used->value, "");
-    bool adds_up = used->key ? !option_is_single(reader, used) && !strchr(used->key, ':') &&
-                                   trial->claim->topic != OF_LAUNCH_OPTION
-                             : value[text_word_length(value)] == '=';
-    return !adds_up || (trial->claim->value && set_same_name(value, text_or(wanted->value, "")));
-}
-
-static const char *shown(struct arena *arena, const struct use *use)
-{
-    struct stretch words = use->option->words;
-    return text_concat(arena, "gets ",
-                       text_slice(arena, use->line->text + words.start, words.end - words.start));
+    bool adds_up = !use->family &&
+                   !(used->key && (strchr(used->key, ':') || claim->topic == OF_LAUNCH_OPTION));
+    return !adds_up || (claim->value && set_same_name(value, text_or(wanted->value, "")));
 }
 
 /* Whether one use is the wanted option, with its value. */
-static enum verdict match(const struct trial *trial, const struct use *use,
+static enum verdict match(const struct claim *claim, const struct use *use,
                           const struct option *wanted)
 {
     if (!is_use_of(use->option, wanted))
         return FAILS;
-    return trial->claim->value
+    return claim->value
                ? compare_values(text_or(use->option->value, ""), text_or(wanted->value, ""))
                : HOLDS;
 }
 
 /* A line that may be dropped decides nothing, unless the claim names the variable that drops it. */
-static bool is_certain(const struct trial *trial, const struct use *use, enum verdict verdict)
+static bool is_certain(const struct claim *claim, const struct use *use, enum verdict verdict)
 {
-    if (use->line->doubt)
+    if (use->given->doubt)
         return false;
-    return !use->line->may_be_dropped ||
-           (verdict == HOLDS && trial->claim->value && !is_known(text_or(use->option->value, "")));
+    return !use->given->may_be_dropped ||
+           (verdict == HOLDS && claim->value && !is_known(text_or(use->option->value, "")));
 }
 
 /* Whether the wanted option is in force. The last use that bears on it decides. */
-static struct judgement find(const struct trial *trial, const struct option *wanted)
+static struct judgement find(struct arena *arena, const struct claim *claim,
+                             const struct uses *uses, const struct option *wanted)
 {
-    struct arena *arena = trial->arena;
-    struct judgement found = {FAILS, NULL, text_concat(arena, "gets no ", trial->claim->name)};
-    FOR_EACH (const struct use, use, trial->uses) {
-        if (!use->option) {
-            found = (struct judgement){UNDECIDED, use->line, NULL};
+    struct judgement found = {FAILS, NULL, text_concat(arena, "gets no ", claim->name)};
+    FOR_EACH (const struct use *const, entry, uses->list) {
+        const struct use *use = *entry;
+        if (!use->option || option_separates(uses->reader, use->option)) {
+            found = (struct judgement){UNDECIDED, use->given, NULL};
             continue;
         }
-        enum verdict verdict = match(trial, use, wanted);
-        bool improves = is_use_of(use->option, wanted) && verdict <= found.verdict;
-        if (!improves && !overrides(trial, use->option, wanted))
+        if (use->option->fault == OPTION_STRAY_WORD)
             continue;
-        if (use->line->doubt &&
+        enum verdict verdict = match(claim, use, wanted);
+        bool improves = is_use_of(use->option, wanted) && verdict <= found.verdict;
+        if (!improves && !overrides(claim, uses->reader, use, wanted))
+            continue;
+        if (use->given->doubt &&
             verdict == found.verdict) /* the earlier line is the surer witness */
             continue;
-        if (!is_certain(trial, use, verdict) && verdict != found.verdict)
+        if (!is_certain(claim, use, verdict) && verdict != found.verdict)
             verdict = UNDECIDED;
-        found = (struct judgement){verdict, use->line, shown(arena, use)};
+        found = (struct judgement){verdict, use->given,
+                                   text_concat(arena, "gets ", use_words(arena, use))};
     }
     return found;
 }
@@ -178,16 +124,12 @@ static struct judgement as_claimed(const struct claim *claim, struct judgement p
 }
 
 struct judgement judge_option(struct arena *arena, const struct claim *claim, const char *value,
-                              const struct scheduler *reader, const given_list *lines)
+                              const struct uses *uses)
 {
-    struct trial trial = {arena, claim, reader, {0}};
-    FOR_EACH (const struct given, line, *lines)
-        if (!read_line(&trial, line))
-            break;
     struct judgement worst = {HOLDS, NULL, NULL};
-    option_list wanted = wanted_options(arena, claim, value, reader);
+    option_list wanted = wanted_options(arena, claim, value, uses->reader);
     FOR_EACH (const struct option, option, wanted) {
-        struct judgement judgement = as_claimed(claim, find(&trial, option));
+        struct judgement judgement = as_claimed(claim, find(arena, claim, uses, option));
         worst = judgement.verdict > worst.verdict ? judgement : worst;
     }
     return worst;
