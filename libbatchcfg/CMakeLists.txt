@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/machines/*.xml ${PROJECT_SOURCE_DIR}/machines/template.*
      ${PROJECT_SOURCE_DIR}/schemas/*.xsd)

@@ -9,10 +9,10 @@ SOUND = {
     "base/text.c": "int trim(void)\n{\n}\n",
     "xml/tree.h": "",
     "site/site.h": "",
-    "resolve/queue.h": "int choose(void);\n",
-    "resolve/queue.c": '#include "site/site.h"\nint choose(void)\n{\n    trim(fit());\n}\n',
-    "resolve/private.h": "int fit(void);\n",
-    "resolve/limits.c": '#include "resolve/private.h"\nint fit(void)\n{\n    choose();\n}\n',
+    "job/queue.h": "int choose(void);\n",
+    "job/queue.c": '#include "site/site.h"\nint choose(void)\n{\n    trim(fit());\n}\n',
+    "job/private.h": "int fit(void);\n",
+    "job/limits.c": '#include "job/private.h"\nint fit(void)\n{\n    choose();\n}\n',
     "run/script.h": "",
 }
 
@@ -30,9 +30,9 @@ class Layers(CommandTest):
                 "base/text.h": '#include "site/site.h"\nint trim(void);\n'
             },
             "only typed values": {"site/site.h": '#include "xml/tree.h"\n'},
-            "does not declare": {"resolve/queue.h": ""},
+            "does not declare": {"job/queue.h": ""},
             "calls choose": {"base/text.c": "int trim(void)\n{\n    choose();\n}\n"},
-            "private to its folder": {"run/script.h": '#include "resolve/private.h"\n'},
+            "private to its folder": {"run/script.h": '#include "job/private.h"\n'},
         }
         for words, changes in faults.items():
             with self.subTest(words):

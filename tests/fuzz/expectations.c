@@ -1,7 +1,7 @@
 /* A file of expectations: read, and proved of one small machine. */
 #include "harness.h"
 
-#include "analysis/proof.h"
+#include "expect/proof.h"
 #include "site/load.h"
 
 /* In a folder that does not exist, so that nothing is found beside it. */

@@ -4,9 +4,9 @@
 
 #include "base/limits.h"
 #include "cluster/kind.h"
-#include "cluster/policy.h"
-#include "cluster/sbatch.h"
-#include "cluster/values.h"
+#include "cluster/slurm/cluster.h"
+#include "cluster/slurm/policy.h"
+#include "cluster/slurm/sbatch.h"
 
 enum { LONGEST_INPUT = 8192 }; /* each partition is held against each other, and each node */
 

@@ -5,8 +5,8 @@
 #include "base/guard.h"
 #include "base/shell.h"
 #include "base/template.h"
-#include "resolve/expand.h"
-#include "resolve/resolver.h"
+#include "case/expand.h"
+#include "job/resolver.h"
 
 #define MARK "\1"
 

@@ -1,10 +1,10 @@
 /* Reading Slurm's output, and its rules. The real Slurm is tested from tests/cli/, and the lines
  * here are what only other versions print, or only a node that is really there. */
-#include "cluster/policy.h"
-#include "cluster/prospect.h"
-#include "cluster/sbatch.h"
-#include "cluster/values.h"
-#include "cluster/write_machine.h"
+#include "cluster/port_files.h"
+#include "cluster/slurm/cluster.h"
+#include "cluster/slurm/policy.h"
+#include "cluster/slurm/sbatch.h"
+#include "cluster/test_job.h"
 #include "inner.h"
 
 static void times(void **state)

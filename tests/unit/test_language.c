@@ -1,6 +1,6 @@
 /* The language of a script, which decides how a user's text is quoted in it. */
 #include "inner.h"
-#include "run/language.h"
+#include "run/script.h"
 
 static void the_first_line_names_the_language(void **state)
 {

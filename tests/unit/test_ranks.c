@@ -1,7 +1,7 @@
 /* The arithmetic of placement, against what the centres' guides show of real jobs. */
 #include "base/text.h"
 #include "inner.h"
-#include "topology/words.h"
+#include "topology/ranks.h"
 
 static const struct node_facts frontier = {
     56, 1, 4, 8, 8, "0,8,16,24,32,40,48,56", "4,5,2,3,6,7,0,1"};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/findings.h"
+#include "job/job.h"
 #include "site/variable.h"
 
 struct batchcfg_diagnostics {
@@ -42,3 +43,14 @@ bool options_read(void *into, size_t size, const void *given);
 
 /* An empty object that owns a new arena, or NULL. */
 void *handle_new(size_t size, struct arena **arena);
+
+/* The arguments that the calls about a case share. */
+
+struct case_call {
+    const batchcfg_site *site;
+    const batchcfg_case *values;         /* or NULL */
+    const batchcfg_job_options *options; /* or NULL */
+};
+
+/* A request that owns its values. It refuses a misuse. */
+struct request *request_of_call(struct call *call, const struct case_call *arguments);

@@ -1,5 +1,5 @@
 /* The calls that ask a live cluster. */
-#include "api/request.h"
+#include "api/call.h"
 #include "cluster/port.h"
 #include "cluster/verify.h"
 

@@ -1,9 +1,9 @@
 /* The calls that make a job's launch line and script, and submit it. */
-#include "api/request.h"
+#include "api/call.h"
 #include "base/files.h"
-#include "resolve/arguments.h"
-#include "resolve/passing.h"
-#include "resolve/resolver.h"
+#include "job/lines.h"
+#include "job/passing.h"
+#include "job/resolver.h"
 #include "run/launch.h"
 #include "run/script.h"
 #include "run/submit.h"

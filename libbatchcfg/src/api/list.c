@@ -1,10 +1,9 @@
 /* Tables of what a site, or batchcfg itself, knows. */
-#include "api/request.h"
+#include "api/call.h"
 #include "base/scalar.h"
-#include "resolve/offers.h"
-#include "resolve/queue_sizes.h"
+#include "job/offers.h"
 #include "site/markup.h"
-#include "site/model.h"
+#include "site/site.h"
 
 struct listing {
     struct case_call of_case;

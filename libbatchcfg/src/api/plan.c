@@ -1,12 +1,11 @@
 /* Resolving a job, and reading its variables afterwards. */
-#include "api/request.h"
+#include "api/call.h"
 #include "api/site.h"
 #include "base/shell.h"
-#include "resolve/arguments.h"
-#include "resolve/directives.h"
-#include "resolve/passing.h"
-#include "resolve/placeholders.h"
-#include "resolve/resolver.h"
+#include "case/placeholders.h"
+#include "job/lines.h"
+#include "job/passing.h"
+#include "job/resolver.h"
 #include "run/launch.h"
 
 #include <math.h>

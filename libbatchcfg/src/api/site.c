@@ -2,10 +2,10 @@
 #include "api/site.h"
 
 #include "api/call.h"
-#include "resolve/overlay_checks.h"
+#include "job/overlay_checks.h"
+#include "site/document.h"
 #include "site/expectation.h"
 #include "site/locator.h"
-#include "site/validate.h"
 
 static batchcfg_site_options checked_options(struct call *call, const batchcfg_site_options *given)
 {

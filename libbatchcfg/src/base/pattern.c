@@ -1,11 +1,288 @@
 #include "base/pattern.h"
 
-#include "base/dialect.h"
+#include "base/containers.h"
 #include "base/guard.h"
 #include "base/limits.h"
+#include "base/text.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+
+/* ---- Dialect ---- */
+
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define ASCII_WORD "[0-9A-Z_a-z]"
+
+/* The flags that PCRE2 is not left to deal with. */
+struct flags {
+    bool ascii;
+    bool verbose;
+};
+
+struct translator {
+    struct arena *arena;
+    struct translation result;
+    struct buffer out;
+    const char *class_start; /* where the open [...] has its first member, or NULL */
+    struct flags flags;
+    LIST(struct flags) outer; /* those outside each group that is open */
+    bool has_begun;           /* there has been more than flags and comments */
+    bool after_repeat;
+};
+
+static size_t substitute(struct translator *t, size_t length, const char *with,
+                         const char *difference)
+{
+    buffer_add(&t->out, with);
+    t->result.difference = text_or(difference, t->result.difference);
+    return length;
+}
+
+static size_t keep(struct translator *t, const char *at, size_t length)
+{
+    buffer_append(&t->out, at, length);
+    return length;
+}
+
+static size_t fail(struct translator *t, const char *reason)
+{
+    t->result.error = reason;
+    return 1;
+}
+
+static size_t reject(struct translator *t, const char *at, int length)
+{
+    return fail(t, text_format(t->arena, "Python does not know %.*s", length, at));
+}
+
+/* The printable ASCII character that has this Unicode name, or NUL. */
+static char character_named(struct arena *arena, const char *name)
+{
+    static const char marks[] = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~" DIGITS;
+    static const char names[] =
+        "SPACE,EXCLAMATION MARK,QUOTATION MARK,NUMBER SIGN,DOLLAR SIGN,PERCENT SIGN,AMPERSAND,"
+        "APOSTROPHE,LEFT PARENTHESIS,RIGHT PARENTHESIS,ASTERISK,PLUS SIGN,COMMA,HYPHEN-MINUS,"
+        "FULL STOP,SOLIDUS,COLON,SEMICOLON,LESS-THAN SIGN,EQUALS SIGN,GREATER-THAN SIGN,"
+        "QUESTION MARK,COMMERCIAL AT,LEFT SQUARE BRACKET,REVERSE SOLIDUS,RIGHT SQUARE BRACKET,"
+        "CIRCUMFLEX ACCENT,LOW LINE,GRAVE ACCENT,LEFT CURLY BRACKET,VERTICAL LINE,"
+        "RIGHT CURLY BRACKET,TILDE,DIGIT ZERO,DIGIT ONE,DIGIT TWO,DIGIT THREE,DIGIT FOUR,"
+        "DIGIT FIVE,DIGIT SIX,DIGIT SEVEN,DIGIT EIGHT,DIGIT NINE";
+    string_list known = strings_split(arena, names, ",", false);
+    for (size_t i = 0; i < known.count; i++)
+        if (text_equal(known.items[i], name))
+            return marks[i];
+    const char *last = name + strlen(name) - 1;
+    if (is_letter(*last) && text_equal(name, text_concat(arena, "LATIN CAPITAL LETTER ", last)))
+        return *last;
+    if (is_letter(*last) && text_equal(name, text_concat(arena, "LATIN SMALL LETTER ", last)))
+        return *text_lower(arena, last);
+    return '\0';
+}
+
+/* Only ASCII's names are known here. Any other stands for a character that no text holds. */
+static size_t translate_name(struct translator *t, const char *at)
+{
+    size_t length = at[2] == '{' ? strcspn(at + 3, "}") : 0;
+    if (length == 0 || !at[3 + length])
+        return fail(t, "\\N needs the name of a character, as in \\N{DIGIT ONE}");
+    char named =
+        character_named(t->arena, text_upper(t->arena, text_slice(t->arena, at + 3, length)));
+    return substitute(t, length + strlen("\\N{}"),
+                      named ? text_format(t->arena, "\\x{%x}", (unsigned)named) : "\\x{10ffff}",
+                      named ? NULL : "a \\N{} name outside printable ASCII");
+}
+
+static size_t translate_code(struct translator *t, const char *at, int digits)
+{
+    if (strspn(at + 2, HEX_DIGITS) < (size_t)digits)
+        return fail(
+            t, text_format(t->arena, "Python needs %d hexadecimal digits after %.2s", digits, at));
+    return substitute(t, 2 + (size_t)digits, text_format(t->arena, "\\x{%.*s}", digits, at + 2),
+                      NULL);
+}
+
+/* \d and its like, under the flag a. */
+static size_t translate_ascii_class(struct translator *t, char letter)
+{
+    static const char letters[] = "dDsSwW";
+    static const char *const members[] = {
+        "0-9",          "\\x00-/:-\\x{10ffff}",
+        "\\t-\\r\\x20", "\\x00-\\x08\\x0e-\\x1f!-\\x{10ffff}",
+        "0-9A-Z_a-z",   "\\x00-/:-@\\[-\\^`{-\\x{10ffff}",
+    };
+    const char *set = members[strchr(letters, letter) - letters];
+    return substitute(t, 2, t->class_start ? set : text_format(t->arena, "(?-i:[%s])", set), NULL);
+}
+
+static size_t translate_ascii_boundary(struct translator *t, bool wanted)
+{
+    return substitute(t, 2,
+                      text_format(t->arena, "(?%c(?<=%s)(?!%s)|(?<!%s)(?=%s))", wanted ? '=' : '!',
+                                  ASCII_WORD, ASCII_WORD, ASCII_WORD, ASCII_WORD),
+                      NULL);
+}
+
+static size_t translate_escape(struct translator *t, const char *at)
+{
+    char letter = at[1];
+    if (!letter)
+        return fail(t, "\\ at end of pattern");
+    if (is_letter(letter) &&
+        !strchr(t->class_start ? "bdDsSwWafnrtvxuUN" : "ABZbdDsSwWafnrtvxuUN", letter))
+        return reject(t, at, 2);
+    if (letter == 'Z')
+        return substitute(t, 2, "\\z", "\\Z");
+    if (letter == 'v')
+        return substitute(t, 2, "\\x0b", "\\v");
+    if (letter == 'N')
+        return translate_name(t, at);
+    if (is_one_of(letter, "xuU"))
+        return translate_code(t, at, letter == 'x' ? 2 : letter == 'u' ? 4 : 8);
+    if (t->flags.ascii && is_one_of(letter, "dDsSwW"))
+        return translate_ascii_class(t, letter);
+    if (t->flags.ascii && is_one_of(letter, "bB") && !t->class_start)
+        return translate_ascii_boundary(t, letter == 'b');
+    return keep(t, at, 2);
+}
+
+/* The letters of a group of flags that PCRE2 is to see. */
+static void add_shared_flags(struct translator *t, const char *letters)
+{
+    for (; *letters; letters++)
+        if (strchr("ims", *letters))
+            buffer_put(&t->out, *letters);
+}
+
+/* (?i) for the whole pattern, or the start of (?i-s:...). */
+static size_t translate_flags(struct translator *t, const char *at)
+{
+    const char *on = text_slice(t->arena, at + 2, strspn(at + 2, "aimsux"));
+    const char *end = at + 2 + strlen(on);
+    const char *off = *end == '-' ? text_slice(t->arena, end + 1, strspn(end + 1, "imsx")) : "";
+    end += *off ? 1 + strlen(off) : 0;
+    if ((*end != ':' && (*end != ')' || *off || !*on)) || strpbrk(on, off) ||
+        (strchr(on, 'a') && strchr(on, 'u')))
+        return reject(t, at, (int)(end - at) + is_one_of(*end, "-)"));
+    if (*end == ')' && t->has_begun)
+        return fail(t, text_format(t->arena, "Python takes (?%s) only at the start", on));
+    if (*end == ':')
+        LIST_PUSH(t->arena, t->outer, t->flags);
+    t->has_begun = *end == ':';
+    t->flags.ascii = strchr(on, 'a') || (t->flags.ascii && !strchr(on, 'u'));
+    t->flags.verbose = strchr(on, 'x') || (t->flags.verbose && !strchr(off, 'x'));
+    buffer_add(&t->out, "(?");
+    add_shared_flags(t, on);
+    buffer_add(&t->out, strpbrk(off, "ims") ? "-" : "");
+    add_shared_flags(t, off);
+    buffer_put(&t->out, *end);
+    return (size_t)(end - at) + 1;
+}
+
+/* The length of what opens a group other than one of flags, or 0. */
+static size_t opening_length(const char *at)
+{
+    static const char *const openings[] = {"(?=", "(?!", "(?>", "(?<=", "(?<!", "(?P<", "(?P="};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (text_starts(at, openings[i]))
+            return strlen(openings[i]);
+    if (text_starts(at, "(?(") && is_word(at[3]))
+        return strlen("(?");
+    return is_one_of(at[1], "?*") ? 0 : 1;
+}
+
+static size_t translate_group(struct translator *t, const char *at)
+{
+    size_t length = opening_length(at);
+    if (length == 0)
+        return at[1] == '?' && is_one_of(at[2], "aimsux-:") ? translate_flags(t, at)
+                                                            : reject(t, at, 3);
+    LIST_PUSH(t->arena, t->outer, t->flags);
+    t->has_begun = true;
+    return keep(t, at, length);
+}
+
+/* The length of the *, +, ? or {m,n} at `at`, or 0. */
+static size_t repeat_length(const char *at)
+{
+    if (*at != '{')
+        return is_one_of(*at, "*+?");
+    size_t length = 1 + strspn(at + 1, DIGITS);
+    if (at[length] == ',')
+        length += 1 + strspn(at + length + 1, DIGITS);
+    return length > 1 && at[length] == '}' ? length + 1 : 0;
+}
+
+static size_t translate_repeat(struct translator *t, const char *at)
+{
+    size_t length = repeat_length(at);
+    length += is_one_of(at[length], "?+"); /* lazy or possessive */
+    if (t->after_repeat)
+        return fail(t, "a repeat follows a repeat");
+    t->after_repeat = true;
+    if (text_starts(at, "{,"))
+        return substitute(t, 1, "{0", "{,n}") + keep(t, at + 1, length - 1);
+    return keep(t, at, length);
+}
+
+static size_t translate_in_class(struct translator *t, const char *at)
+{
+    if (*at == '\\')
+        return translate_escape(t, at);
+    if (*at == '[')
+        return substitute(t, 1, "\\[", at[1] == ':' ? "a class such as [[:digit:]]" : NULL);
+    if (*at == ']' && at > t->class_start)
+        t->class_start = NULL;
+    return keep(t, at, 1);
+}
+
+static size_t translate_item(struct translator *t, const char *at)
+{
+    t->has_begun = true;
+    if (*at == '\\')
+        return translate_escape(t, at);
+    if (*at == '{') /* newer releases of PCRE2 take { 1 } for a repeat */
+        return substitute(t, 1, "\\{", NULL);
+    if (*at == ')' && t->outer.count > 0)
+        t->flags = t->outer.items[--t->outer.count];
+    if (*at == '[')
+        t->class_start = at + 1 + (at[1] == '^');
+    return *at == '[' && is_one_of(at[1], ":.=") ? substitute(t, 1, "[\\", NULL) : keep(t, at, 1);
+}
+
+/* The length of the comment, or in a verbose pattern the space, at `at`, or 0. */
+static size_t ignored_length(const struct translator *t, const char *at)
+{
+    if (text_starts(at, "(?#") && strchr(at, ')'))
+        return strcspn(at, ")") + 1;
+    if (!t->flags.verbose)
+        return 0;
+    return *at == '#' ? strcspn(at, "\n") : strspn(at, WHITESPACE "\v\f");
+}
+
+/* Translates what starts at `at`, and returns its length. */
+static size_t translate_next(struct translator *t, const char *at)
+{
+    if (t->class_start)
+        return translate_in_class(t, at);
+    if (ignored_length(t, at))
+        return substitute(t, ignored_length(t, at), "(?#)", NULL);
+    if (repeat_length(at))
+        return translate_repeat(t, at);
+    t->after_repeat = false;
+    return *at == '(' ? translate_group(t, at) : translate_item(t, at);
+}
+
+static struct translation dialect_translate(struct arena *arena, const char *pattern)
+{
+    struct translator t = {.arena = arena, .out = {.arena = arena}};
+    while (*pattern && !t.result.error)
+        pattern += translate_next(&t, pattern);
+    t.result.text = buffer_text(&t.out);
+    return t.result;
+}
+
+/* ---- Pattern ---- */
 
 #define SIMPLIFY "simplify the pattern; a repeat inside a repeat, such as (a*)*, is the usual cause"
 

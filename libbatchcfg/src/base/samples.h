@@ -2,7 +2,7 @@
  * selector accepts is always decided by the resolver. */
 #pragma once
 
-#include "base/list.h"
+#include "base/containers.h"
 
 #define WILDCARD "\x01" /* stands for .* in a sample */
 

@@ -1,7 +1,7 @@
 /* Words and quoting of the POSIX shell. */
 #pragma once
 
-#include "base/list.h"
+#include "base/containers.h"
 #include "base/text.h"
 
 /* Whether the text means itself anywhere in a shell command. */

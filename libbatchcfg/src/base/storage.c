@@ -1,6 +1,6 @@
 #include "base/storage.h"
 
-#include "base/map.h"
+#include "base/containers.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* The nearest valid name to a mistyped one. */
 #pragma once
 
-#include "base/list.h"
+#include "base/containers.h"
 
 /* The candidate that `name` is plausibly a typo of, ignoring case, or NULL. */
 const char *nearest_name(const char *name, const string_list *candidates);

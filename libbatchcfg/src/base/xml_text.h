@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "base/findings.h"
+
 /* A stretch of text that is all of one kind, without the marks that open and close it. A processing
  * instruction counts as a tag, and a tag is broken by each value in it. */
 struct xml_stretch {
@@ -17,3 +19,11 @@ struct xml_stretch xml_stretch_after(struct xml_stretch stretch); /* which must 
 
 /* What follows the first `terminator`, or else the end of the text. */
 const char *past_mark(const char *text, const char *terminator);
+
+/* Tells the XML files that batchcfg reads from all other files. */
+
+/* Whether an element of this name can be the root of one of our files, or of a part of one. */
+bool format_has_element(const char *name);
+
+/* Whether a text starts as one of our files does. It need not be well-formed. */
+bool format_is_ours(struct arena *arena, const char *text, size_t size);

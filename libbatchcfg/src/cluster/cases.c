@@ -1,8 +1,8 @@
 #include "cluster/cases.h"
 
-#include "resolve/lines.h"
-#include "resolve/resolver.h"
-#include "resolve/select.h"
+#include "case/select.h"
+#include "job/lines.h"
+#include "job/resolver.h"
 
 enum { MOST_SELECTIONS = 2000 };
 

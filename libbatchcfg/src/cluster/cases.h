@@ -1,8 +1,7 @@
 /* The cases that a verification asks about. */
 #pragma once
 
-#include "cluster/prospect.h"
-#include "cluster/report.h"
+#include "cluster/test_job.h"
 
 /* Whether the user asks about one case: by giving a size, queue, walltime or case directory. */
 bool names_one_case(const struct batchcfg_site *site, const struct request *request);

@@ -1,7 +1,7 @@
 #include "cluster/destination.h"
 
 #include "base/suggest.h"
-#include "cluster/values.h"
+#include "cluster/slurm/cluster.h"
 
 struct search {
     struct arena *arena;

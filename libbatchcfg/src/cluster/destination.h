@@ -1,9 +1,8 @@
 /* Where on the cluster a job would run, and whether what it names there exists. */
 #pragma once
 
-#include "cluster/policy.h"
-#include "cluster/prospect.h"
-#include "cluster/report.h"
+#include "cluster/slurm/policy.h"
+#include "cluster/test_job.h"
 
 struct destination {
     struct route route;  /* its partition is NULL if the job has nowhere to go */

@@ -4,7 +4,7 @@
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "cluster/kind.h"
-#include "cluster/sbatch.h"
+#include "cluster/slurm/sbatch.h"
 
 #include <stdlib.h>
 

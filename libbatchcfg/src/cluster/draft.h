@@ -1,8 +1,8 @@
 /* What a new port is to say, decided from the cluster: its nodes, its requests and its queues. */
 #pragma once
 
-#include "cluster/policy.h"
-#include "cluster/slurm.h"
+#include "cluster/slurm/commands.h"
+#include "cluster/slurm/policy.h"
 
 struct draft_queue {
     const char *name;

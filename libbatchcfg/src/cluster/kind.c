@@ -1,6 +1,6 @@
 #include "cluster/kind.h"
 
-#include "cluster/values.h"
+#include "cluster/slurm/cluster.h"
 
 long kind_count(struct arena *arena, const struct cluster *cluster, const struct kind *kind,
                 const struct partition *partition)

@@ -2,7 +2,7 @@
  * threads and GPUs. */
 #pragma once
 
-#include "cluster/cluster.h"
+#include "cluster/slurm/cluster.h"
 
 struct kind {
     const struct node_set *node; /* NULL if no node will do */

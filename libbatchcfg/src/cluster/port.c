@@ -1,14 +1,12 @@
 #include "cluster/port.h"
 
-#include "base/create.h"
 #include "base/files.h"
-#include "cluster/inquiry.h"
-#include "cluster/page.h"
-#include "cluster/write_batch.h"
-#include "cluster/write_machine.h"
-#include "lint/files.h"
-#include "resolve/host.h"
-#include "site/folders.h"
+#include "base/writing.h"
+#include "case/machine.h"
+#include "cluster/port_files.h"
+#include "cluster/slurm/commands.h"
+#include "lint/lint.h"
+#include "site/locator.h"
 
 struct porter {
     struct arena *arena;

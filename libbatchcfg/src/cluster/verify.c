@@ -1,15 +1,13 @@
 #include "cluster/verify.h"
 
+#include "case/machine.h"
 #include "cluster/audit.h"
 #include "cluster/cases.h"
-#include "cluster/inquiry.h"
-#include "cluster/omissions.h"
-#include "resolve/arguments.h"
-#include "resolve/blocks.h"
-#include "resolve/job_options.h"
-#include "resolve/machine.h"
-#include "resolve/resolver.h"
-#include "resolve/trial.h"
+#include "cluster/slurm/commands.h"
+#include "job/blocks.h"
+#include "job/lines.h"
+#include "job/options.h"
+#include "job/resolver.h"
 
 enum { DEFAULT_MAX_TRIALS = 50 };
 

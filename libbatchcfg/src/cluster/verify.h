@@ -1,7 +1,7 @@
 /* Holding a machine against the live cluster, from end to end. */
 #pragma once
 
-#include "resolve/job.h"
+#include "job/job.h"
 
 struct verifier;
 

@@ -1,9 +1,9 @@
 #include "lint/expectations.h"
 
-#include "analysis/narrow.h"
-#include "analysis/proof.h"
 #include "base/files.h"
 #include "base/suggest.h"
+#include "expect/proof.h"
+#include "space/narrow.h"
 
 struct checker {
     struct arena *arena;
@@ -15,7 +15,7 @@ struct checker {
 
 /* How one claim fares on all the machines. A generic line would break it on each in the same way,
  * so only the first is reported. */
-struct tally {
+struct verdict_counts {
     struct proof first[BATCHCFG_UNREACHED + 1];
     string_list machines[BATCHCFG_UNREACHED + 1];
 };
@@ -66,7 +66,7 @@ static void report_unchecked(const struct checker *checker, const struct proof *
                        proof->reason));
 }
 
-static bool is_unreached(const struct tally *tally)
+static bool is_unreached(const struct verdict_counts *tally)
 {
     return tally->machines[BATCHCFG_PROVED].count + tally->machines[BATCHCFG_BROKEN].count +
                tally->machines[BATCHCFG_UNCHECKED].count ==
@@ -82,7 +82,7 @@ static const char *machine_help(const struct checker *checker, const string_list
 }
 
 /* `served` has the machines that the file is for. */
-static void report_empty(const struct checker *checker, const struct tally *tally,
+static void report_empty(const struct checker *checker, const struct verdict_counts *tally,
                          const struct place *at, const string_list *served)
 {
     const string_list *selected = &tally->machines[BATCHCFG_UNREACHED];
@@ -98,7 +98,7 @@ static void report_empty(const struct checker *checker, const struct tally *tall
                            machines_in_words(checker->arena, selected)));
 }
 
-static void report_tallies(const struct checker *checker, const struct tally *tallies,
+static void report_tallies(const struct checker *checker, const struct verdict_counts *tallies,
                            const string_list *served)
 {
     const struct expectation *expectation = checker->expectation;
@@ -110,7 +110,7 @@ static void report_tallies(const struct checker *checker, const struct tally *ta
         return;
     }
     for (size_t i = 0; i < expectation->claims.count; i++) {
-        const struct tally *tally = &tallies[i];
+        const struct verdict_counts *tally = &tallies[i];
         if (is_unreached(tally))
             report_empty(checker, tally, expectation->claims.items[i].at, served);
         if (tally->machines[BATCHCFG_BROKEN].count > 0)
@@ -123,7 +123,7 @@ static void report_tallies(const struct checker *checker, const struct tally *ta
 }
 
 static void add_machine(const struct checker *checker, const struct platform *platform,
-                        struct tally *tallies)
+                        struct verdict_counts *tallies)
 {
     proof_list proofs = prove(checker->arena, platform, checker->expectation);
     for (size_t i = 0; i < proofs.count; i++) {
@@ -145,8 +145,8 @@ static bool is_served(const struct checker *checker, const struct platform *plat
 
 static void check_one(const struct checker *checker, const string_list *served)
 {
-    struct tally *tallies =
-        NEW_ARRAY(checker->arena, struct tally, checker->expectation->claims.count);
+    struct verdict_counts *tallies =
+        NEW_ARRAY(checker->arena, struct verdict_counts, checker->expectation->claims.count);
     FOR_EACH (const char *, name, *served) {
         struct platform platform =
             platform_of_machine(checker->site, map_get(&checker->site->machines, *name));

@@ -1,7 +1,7 @@
 /* Proves the expectations that go with the linted files, and reports those that do not hold. */
 #pragma once
 
-#include "site/expectation_files.h"
+#include "site/expectation.h"
 
 struct expectation_check {
     struct findings *report;

@@ -1,8 +1,8 @@
 #include "lint/linter.h"
 
 #include "base/expression.h"
-#include "resolve/named_argument.h"
-#include "site/known_names.h"
+#include "job/lines.h"
+#include "site/site.h"
 
 enum { LONGEST_JUDGED = MAX_PATTERN_SIZE / 8 };
 

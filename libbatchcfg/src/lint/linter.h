@@ -1,10 +1,10 @@
 /* What the families of rules share. */
 #pragma once
 
-#include "analysis/space.h"
-#include "resolve/traps.h"
+#include "case/traps.h"
 #include "scheduler/options.h"
 #include "site/markup.h"
+#include "space/space.h"
 
 struct edit {
     struct span span;

@@ -1,7 +1,7 @@
 /* A model's source tree, whose files are read when a call first needs them, and then kept. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers.h"
 #include "base/storage.h"
 #include "model/release.h"
 
@@ -46,3 +46,17 @@ const struct source *checkout_text(const struct model_reader *reader, const char
 /* Python's re.search. It refuses a bad pattern, blaming `at`. */
 bool model_finds(struct model_reader *reader, const char *pattern, const char *subject,
                  const struct place *at);
+
+/* config_files.xml, which says where a checkout keeps its other files. */
+
+/* A partial checkout may have none. Then the calls below find nothing. */
+bool index_exists(const struct model_reader *reader);
+
+/* The components that an entry has a value for, in order. */
+string_list index_components(const struct model_reader *reader, const char *id);
+
+/* The path that an entry gives for a component (which may be NULL), or NULL. */
+const char *index_path(const struct model_reader *reader, const char *id, const char *component);
+
+/* Fills $SRCROOT, $COMP_ROOT_DIR_ATM and their kin. */
+const char *index_fill(const struct model_reader *reader, const char *text, const char *component);

@@ -25,3 +25,16 @@ struct preset component_preset(struct model_reader *reader, const struct xml_nod
 /* From a config_compsets.xml, where the first one with the most attributes does. */
 struct preset compset_preset(struct model_reader *reader, const struct xml_node *entry,
                              struct configuration configuration);
+
+/* The driver: the program that couples the components, and whose files define a case's variables.
+ */
+
+/* The driver that the checkout names as its default, or NULL. This alone needs no `driver`. */
+const char *driver_preferred(const struct model_reader *reader);
+
+/* CPL, ATM, LND and so on. Empty if the checkout lacks the driver. */
+string_list driver_classes(struct model_reader *reader);
+
+/* What a new case has for a variable that nothing else sets. */
+struct preset driver_default(struct model_reader *reader, const char *name,
+                             struct configuration configuration);

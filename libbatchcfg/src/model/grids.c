@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/suggest.h"
-#include "model/index.h"
+#include "model/checkout.h"
 #include "xml/tree.h"
 
 #define NO_GRID "null"

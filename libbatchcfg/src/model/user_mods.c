@@ -2,8 +2,215 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/shell.h"
+#include "model/checkout.h"
 #include "model/compsets.h"
-#include "model/index.h"
+
+/* ---- Xmlchange ---- */
+
+#define BLOCK_OPENERS "if for foreach while until case switch {"
+#define BLOCK_CLOSERS "fi endif done end esac endsw }"
+#define HARMLESS_OPTIONS "--force -f --noecho -noecho --silent -s --verbose -v"
+
+enum { MOST_LOOP_VALUES = 64 };
+
+struct scan {
+    struct arena *arena;
+    change_list *changes;
+    struct place at;
+    size_t depth;          /* of the open blocks */
+    bool may_have_ended;   /* an `exit` or its like has been passed */
+    const char *delimiter; /* of the open here-document, or NULL */
+    const char *counter;   /* the variable of the outermost block, if it loops over plain words */
+    string_list values;    /* those words */
+};
+
+/* The commands of a line, without its comment. */
+static string_list split_commands(struct arena *arena, const char *line)
+{
+    string_list commands = {0};
+    struct buffer command = {.arena = arena};
+    for (line += strspn(line, WHITESPACE); *line && *line != '#';) {
+        size_t length = shell_word_length(line);
+        bool last = line[length - 1] == ';';
+        buffer_append(&command, line, length - last);
+        buffer_put(&command, ' ');
+        if (last) {
+            LIST_PUSH(arena, commands, buffer_text(&command));
+            command = (struct buffer){.arena = arena};
+        }
+        line += length + strspn(line + length, WHITESPACE);
+    }
+    LIST_PUSH(arena, commands, buffer_text(&command));
+    return commands;
+}
+
+static void add_change(struct scan *scan, const char *name, const char *text, bool certain)
+{
+    certain = certain && text_is_name(name) && !strpbrk(text, "$`");
+    LIST_PUSH(scan->arena, *scan->changes,
+              (struct change){name, certain ? text : NULL,
+                              arena_copy(scan->arena, &scan->at, sizeof scan->at)});
+}
+
+/* A comma after a backslash does not end a setting, and xmlchange keeps both in the value. */
+static string_list split_settings(struct arena *arena, const char *word)
+{
+    string_list settings = {0};
+    const char *start = word;
+    for (const char *comma = word; (comma = strchr(comma, ',')); comma++)
+        if (comma == word || comma[-1] != '\\') {
+            LIST_PUSH(arena, settings, text_slice(arena, start, (size_t)(comma - start)));
+            start = comma + 1;
+        }
+    LIST_PUSH(arena, settings, start);
+    return settings;
+}
+
+static void add_assignments(struct scan *scan, const char *word, bool certain)
+{
+    string_list parts = split_settings(scan->arena, word);
+    FOR_EACH (const char *, part, parts) {
+        size_t length = strcspn(*part, "=");
+        if (**part == '$')
+            add_change(scan, ANY_VARIABLE, "", false);
+        else if ((*part)[length])
+            add_change(scan, text_slice(scan->arena, *part, length), *part + length + 1, certain);
+    }
+}
+
+/* With any other option, such as --append or --subgroup, the result is not known. */
+static void read_arguments(struct scan *scan, const string_list *words, size_t first, bool certain)
+{
+    const char *id = NULL;
+    const char *value = NULL;
+    string_list lists = {0};
+    for (size_t i = first; i < words->count; i++) {
+        const char *word = words->items[i];
+        const char *next = i + 1 < words->count ? words->items[i + 1] : "";
+        if (words_hold("-id --id", word))
+            id = next;
+        else if (words_hold("-val --val", word))
+            value = next;
+        else if (*word != '-')
+            LIST_PUSH(scan->arena, lists, word);
+        else
+            certain &= words_hold(HARMLESS_OPTIONS " -file --file", word);
+        i += words_hold("-id --id -val --val -file --file", word);
+    }
+    if (id)
+        add_change(scan, id, text_or(value, ""), certain && value);
+    FOR_EACH (const char *, list, lists)
+        add_assignments(scan, *list, certain);
+}
+
+static void read_call(struct scan *scan, const char *command, bool certain)
+{
+    string_list words = {0};
+    certain &= shell_split(scan->arena, command, &words) && !shell_bare_operator(command);
+    for (size_t i = 0; i < words.count; i++)
+        if (text_equal(path_name(words.items[i]), "xmlchange")) {
+            read_arguments(scan, &words, i + 1, certain && i == 0);
+            return;
+        }
+}
+
+static void read_calls(struct scan *scan, const char *command)
+{
+    struct arena *arena = scan->arena;
+    if (scan->depth != 1 || !scan->counter) {
+        read_call(scan, command, scan->depth == 0 && !scan->may_have_ended);
+        return;
+    }
+    FOR_EACH (const char *, value, scan->values) {
+        const char *filled =
+            text_replace(arena, command, text_format(arena, "${%s}", scan->counter), *value);
+        filled = text_replace(arena, filled, text_concat(arena, "$", scan->counter), *value);
+        read_call(scan, filled, !scan->may_have_ended);
+    }
+}
+
+/* `for NAME in WORDS`, or csh's `foreach NAME ( WORDS )`. */
+static void note_loop(struct scan *scan, const string_list *words)
+{
+    size_t first = text_equal(words->items[0], "for") ? 3 : 2;
+    bool plain = words_hold("for foreach", words->items[0]) && words->count > first &&
+                 words->count <= MOST_LOOP_VALUES;
+    scan->values = (string_list){0};
+    for (size_t i = first; plain && i < words->count; i++) {
+        plain = text_is_name(words->items[i]);
+        LIST_PUSH(scan->arena, scan->values, words->items[i]);
+    }
+    scan->counter = plain ? words->items[1] : NULL;
+}
+
+/* A block that is wrongly taken for open only turns later changes into unknown ones. */
+static void follow_blocks(struct scan *scan, const char *command)
+{
+    string_list words = strings_split(scan->arena, command, WHITESPACE "()", false);
+    for (; words.count > 0 && words_hold("then do", words.items[0]); words.count--)
+        words.items++;
+    if (words.count == 0)
+        return;
+    if (words_hold(BLOCK_OPENERS, words.items[0]) || text_equal(LIST_LAST(words), "{")) {
+        if (scan->depth++ == 0)
+            note_loop(scan, &words);
+    } else if (words_hold(BLOCK_CLOSERS, words.items[0]) && scan->depth > 0) {
+        scan->depth--;
+    }
+    FOR_EACH (const char *, word, words)
+        scan->may_have_ended |= words_hold("exit break continue", *word);
+    if (words_hold("source .", words.items[0]))
+        add_change(scan, ANY_VARIABLE, "", false);
+}
+
+static void note_here_document(struct scan *scan, const char *command)
+{
+    const char *word = strstr(command, "<<");
+    if (!word || word[2] == '<')
+        return;
+    word += strspn(word, "<- \t\"'\\");
+    scan->delimiter = text_slice(scan->arena, word, text_word_length(word));
+}
+
+static void read_line(struct scan *scan, const char *line)
+{
+    if (scan->delimiter) {
+        if (text_equal(text_trim(scan->arena, line), scan->delimiter))
+            scan->delimiter = NULL;
+        return;
+    }
+    string_list commands = split_commands(scan->arena, text_replace(scan->arena, line, "\\\n", ""));
+    FOR_EACH (const char *, command, commands) {
+        follow_blocks(scan, *command);
+        if (strstr(*command, "xmlchange"))
+            read_calls(scan, *command + (text_starts(*command, "do ") ? strlen("do ") : 0));
+        note_here_document(scan, *command);
+    }
+}
+
+/* With the lines that continue it. */
+static size_t line_length(const char *line)
+{
+    size_t length = strcspn(line, "\n");
+    while (length > 0 && line[length - 1] == '\\' && line[length])
+        length += 1 + strcspn(line + length + 1, "\n");
+    return length;
+}
+
+/* Appends the changes of a script for sh or csh, in order. */
+static void xmlchange_read(struct arena *arena, const struct source *script, change_list *changes)
+{
+    struct scan scan = {.arena = arena, .changes = changes, .at = place_start(script)};
+    for (const char *line = script->text + scan.at.offset; *line;) {
+        size_t length = line_length(line);
+        scan.at = place_at(scan.at, (size_t)(line - script->text) + strspn(line, " \t"));
+        read_line(&scan, text_slice(arena, line, length));
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* ---- User mods ---- */
 
 struct mods_search {
     struct model_reader *reader;

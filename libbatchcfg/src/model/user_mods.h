@@ -1,8 +1,21 @@
 /* User mods: the folders of scripts that create_newcase runs for some compsets, after all else. */
 #pragma once
 
-#include "model/composition.h"
-#include "model/xmlchange.h"
+#include "base/findings.h"
+#include "model/compsets.h"
+
+/* What a script's calls of ./xmlchange do to a case, as far as can be told without running it. */
+
+/* The name of a change that may be to any variable. */
+#define ANY_VARIABLE "$"
+
+struct change {
+    const char *name; /* from a $ on, it cannot be told: NTASKS_$class */
+    const char *text; /* NULL if the value, or whether the call is made, cannot be told */
+    const struct place *at;
+};
+
+typedef LIST(struct change) change_list;
 
 struct absent_mod {
     const char *folder;     /* in words */

@@ -1,13 +1,12 @@
 #include "run/case_files.h"
 
 #include "base/files.h"
-#include "base/replace.h"
 #include "base/shell.h"
-#include "resolve/arguments.h"
-#include "resolve/job_options.h"
-#include "resolve/lines.h"
-#include "resolve/stored.h"
-#include "resolve/trial.h"
+#include "base/writing.h"
+#include "case/variables.h"
+#include "job/lines.h"
+#include "job/options.h"
+#include "job/resolver.h"
 #include "run/launch.h"
 
 #include <errno.h>

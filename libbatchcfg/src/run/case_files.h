@@ -2,7 +2,7 @@
  * These refuse the user's values that the job would therefore not follow. */
 #pragma once
 
-#include "resolve/job.h"
+#include "job/job.h"
 
 void check_case_layout(struct job *job);
 

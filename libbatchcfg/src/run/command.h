@@ -1,7 +1,17 @@
 /* The command that submits one job. */
 #pragma once
 
-#include "resolve/job.h"
+#include "job/job.h"
+#include "job/options.h"
+
+/* The options on a job's submit command, and who wins where two of them clash. */
+
+/* What the job's files give the scheduler, in its script too. Those for the command line are shell
+ * code. */
+given_list command_givens(struct job *job);
+
+/* Takes each option off the command line that would outrank one of the user's. */
+void yield_to_user(const struct job *job, given_list *givens);
 
 /* Shell code. The job waits for those whose `ids` are given. */
 const char *submit_command(struct job *job, const batchcfg_submit_options *options,

@@ -1,8 +1,8 @@
 /* A machine's <environment_variables>, for one job. */
 #pragma once
 
-#include "resolve/expand.h"
-#include "resolve/job.h"
+#include "case/expand.h"
+#include "job/job.h"
 
 struct environment;
 
@@ -17,3 +17,8 @@ const struct expansion_hooks *environment_hooks(struct environment *environment)
  */
 void environment_publish(struct environment *environment, batchcfg_launcher *launcher,
                          piece_list *pieces);
+
+/* A machine's <resource_limits>, which CIME sets in its own process before it launches. */
+
+/* As ulimit commands, each with its newline. */
+const char *resource_limit_lines(const struct job *job);

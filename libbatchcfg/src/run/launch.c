@@ -1,8 +1,7 @@
 #include "run/launch.h"
 
-#include "resolve/checks.h"
-#include "resolve/launcher.h"
-#include "resolve/select.h"
+#include "case/select.h"
+#include "job/launcher.h"
 #include "run/environment.h"
 #include "run/placement.h"
 

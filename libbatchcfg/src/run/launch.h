@@ -1,8 +1,8 @@
 /* The launch line of a job, and its environment. */
 #pragma once
 
-#include "resolve/expand.h"
-#include "resolve/job.h"
+#include "case/expand.h"
+#include "job/job.h"
 
 /* What a launcher's two texts were made of, before they were quoted for the shell. */
 struct launch_pieces {

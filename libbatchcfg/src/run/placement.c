@@ -1,8 +1,7 @@
 #include "run/placement.h"
 
-#include "resolve/node.h"
+#include "case/node.h"
 #include "topology/ranks.h"
-#include "topology/words.h"
 
 #define say(job, at, ...) explain((job)->findings, "placement", FACT, at, __VA_ARGS__)
 

@@ -1,7 +1,7 @@
 /* Explains which cores, NUMA domain and GPUs each rank of a job's first node gets. */
 #pragma once
 
-#include "resolve/job.h"
+#include "job/job.h"
 
 /* Adds the steps, and warns of GPUs that are far from their ranks or that no rank gets. `launcher`
  * is NULL if the job has none of the machine's. */

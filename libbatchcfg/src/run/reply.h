@@ -1,7 +1,7 @@
 /* Runs a submit command, and reads from its reply what became of the job. */
 #pragma once
 
-#include "resolve/job.h"
+#include "job/job.h"
 
 struct reply_reader;
 

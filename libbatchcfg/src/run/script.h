@@ -1,7 +1,15 @@
 /* A job's script, from its template. */
 #pragma once
 
-#include "resolve/job.h"
+#include "base/arena.h"
+#include "job/job.h"
+
+/* The language of a script, which decides how a user's text is quoted in it. */
+
+enum language { LANGUAGE_SHELL, LANGUAGE_PYTHON, LANGUAGE_UNKNOWN };
+
+/* By the name of the interpreter on its #! line, through `env` too. Without one it is the shell. */
+enum language language_of(struct arena *arena, const char *script);
 
 /* For a submit command that gives the job's arguments. It refuses a template that loses directives.
  */

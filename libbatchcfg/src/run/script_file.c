@@ -1,14 +1,59 @@
 #include "run/script_file.h"
 
+#include "base/containers.h"
 #include "base/files.h"
-#include "base/replace.h"
-#include "resolve/directives.h"
-#include "resolve/passing.h"
-#include "resolve/resolver.h"
+#include "base/text.h"
+#include "base/writing.h"
+#include "job/lines.h"
+#include "job/passing.h"
+#include "job/resolver.h"
 #include "run/case_files.h"
-#include "run/difference.h"
 #include "run/launch.h"
 #include "run/script.h"
+
+/* ---- Difference ---- */
+
+enum { LINES_SHOWN = 20 };
+
+static string_list lines_of(struct arena *arena, const char *text)
+{
+    string_list lines = strings_split(arena, text, "\n", false);
+    FOR_EACH (const char *, line, lines)
+        *line = text_squeeze(arena, *line);
+    return lines;
+}
+
+static void add_unmatched(struct buffer *out, char sign, const string_list *lines,
+                          const string_list *others)
+{
+    struct map counts = {0};
+    FOR_EACH (const char *, other, *others)
+        ++*(size_t *)map_ensure(out->arena, &counts, *other, sizeof(size_t));
+    size_t unmatched = 0;
+    FOR_EACH (const char *, line, *lines) {
+        size_t *count = map_get(&counts, *line);
+        if (count && *count > 0)
+            --*count;
+        else if (++unmatched <= LINES_SHOWN)
+            buffer_format(out, "\n%c %.500s", sign, *line);
+    }
+    if (unmatched > LINES_SHOWN)
+        buffer_format(out, "\n%c (and %zu more)", sign, unmatched - LINES_SHOWN);
+}
+
+/* The lines that only `before` has, each after a newline and "- ", and then those that only `after`
+ * has, after "+ ". Order, spacing and blank lines do not count, and a long list is cut short. */
+static const char *lines_difference(struct arena *arena, const char *before, const char *after)
+{
+    string_list old = lines_of(arena, before);
+    string_list fresh = lines_of(arena, after);
+    struct buffer out = {.arena = arena};
+    add_unmatched(&out, '-', &old, &fresh);
+    add_unmatched(&out, '+', &fresh, &old);
+    return buffer_text(&out);
+}
+
+/* ---- Script file ---- */
 
 #define EITHER_WAY "submit it as it is with `keep_scripts`, or replace it with `rewrite_scripts`"
 

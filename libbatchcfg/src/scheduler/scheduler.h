@@ -1,7 +1,7 @@
 /* What is true of each scheduler, whatever the site. */
 #pragma once
 
-#include "base/list.h"
+#include "base/containers.h"
 #include "base/text.h"
 
 #define TIME_FIELDS "[0-9]+(:[0-9]+){0,2}" /* for the tables' time patterns */

@@ -1,5 +1,17 @@
 #include "site/batch.h"
 
+/* ---- Block ---- */
+
+const char *join_argument(struct arena *arena, const char *flag, const char *value)
+{
+    flag = text_trim(arena, flag);
+    bool glued = text_ends(flag, "=") || text_ends(flag, ":");
+    return value ? text_format(arena, "%s%s%s", flag, glued ? "" : " ", text_trim(arena, value))
+                 : flag;
+}
+
+/* ---- Batch ---- */
+
 /* Unlike the other settings, CIME takes the first prefix that has text. */
 static void merge_settings(struct batch *batch, const struct block *block)
 {

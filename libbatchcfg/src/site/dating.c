@@ -1,7 +1,7 @@
 #include "site/dating.h"
 
 #include "base/files.h"
-#include "site/folders.h"
+#include "site/locator.h"
 #include "xml/tree.h"
 
 #include <stdlib.h>

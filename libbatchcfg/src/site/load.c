@@ -1,14 +1,12 @@
 #include "site/load.h"
 
 #include "site/dating.h"
-#include "site/folders.h"
-#include "site/platform.h"
-#include "site/read_any_machines.h"
+#include "site/locator.h"
 #include "site/read_batch.h"
 #include "site/read_case.h"
-#include "site/read_compsets.h"
-#include "site/read_user.h"
-#include "site/read_workflow.h"
+#include "site/read_machines.h"
+#include "site/reader.h"
+#include "site/site.h"
 
 #include <errno.h>
 

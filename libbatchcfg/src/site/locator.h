@@ -4,7 +4,37 @@
  * "source" is the machines folder that the caller has named. */
 #pragma once
 
+#include "base/storage.h"
 #include "site/load.h"
+
+/* How to know a checkout or a case directory by its folders. */
+
+#define BATCH_FILE "config_batch.xml"
+#define MACHINES_FILE "config_machines.xml"
+#define WORKFLOW_FILE "config_workflow.xml"
+#define EXPECTATIONS_FILE "config_batch.expect.xml"
+#define USER_FOLDER ".cime"
+
+struct checkout_kind {
+    const char *machines; /* the folder, from the checkout's top */
+    const char *model;    /* as CIME names it */
+    const char *driver;   /* by default, in the model's newest release with this folder */
+    bool has_one_driver;
+};
+
+/* It refuses a folder that is not a checkout. */
+const struct checkout_kind *kind_of_checkout(const struct storage *storage,
+                                             struct findings *findings, const char *srcroot);
+
+/* A checkout's machines folder, or NULL if the folder is not a checkout. */
+const char *checkout_machines(const struct storage *storage, const char *folder);
+
+/* It refuses a path that is not a folder. */
+void require_machines_folder(const struct storage *storage, struct findings *findings,
+                             const char *folder);
+
+/* Adds a note if the current folder lies in a case directory or a checkout. */
+void note_source_nearby(struct findings *findings);
 
 typedef LIST(batchcfg_file) file_list;
 
@@ -44,9 +74,6 @@ struct site_request location_request(const struct locator *locator, const struct
 /* Reads a file by itself, with the includes that it gets when its site is loaded. */
 const struct document *location_read(const struct locator *locator, struct findings *findings,
                                      const struct location *location, const batchcfg_file *file);
-
-/* Whether a file of this name is read along with its folder. */
-bool has_usual_name(const char *path);
 
 /* The batch and machines files in a folder, and in each folder inside it. */
 string_list usual_files_under(const struct storage *storage, const char *folder);

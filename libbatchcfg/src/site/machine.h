@@ -1,7 +1,7 @@
 /* One machine of a config_machines.xml. */
 #pragma once
 
-#include "site/block.h"
+#include "site/batch.h"
 
 /* A plain child, such as <MAX_TASKS_PER_NODE>. */
 struct field {

@@ -1,7 +1,7 @@
 #include "site/markup.h"
 
 #include "base/template.h"
-#include "xml/spans.h"
+#include "xml/tree.h"
 
 #include <strings.h>
 

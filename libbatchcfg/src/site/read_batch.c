@@ -1,8 +1,8 @@
 #include "site/read_batch.h"
 
 #include "base/limits.h"
-#include "site/read_workflow.h"
-#include "xml/spans.h"
+#include "site/reader.h"
+#include "xml/tree.h"
 
 const char *const setting_names[SETTING_COUNT] = {
     "batch_query",

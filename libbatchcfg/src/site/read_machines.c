@@ -2,6 +2,8 @@
 
 #include "base/template.h"
 
+/* ---- Read machines ---- */
+
 static bool is_check(const struct xml_node *node)
 {
     return xml_is(node, "warning") || xml_is(node, "error");
@@ -157,7 +159,7 @@ static void read_run_suffix(struct site_reader *reader, const struct xml_node *n
                       entry_new(reader->arena, child->text, &child->place));
 }
 
-void read_machines_file(struct site_reader *reader, const struct xml_node *root)
+static void read_machines_file(struct site_reader *reader, const struct xml_node *root)
 {
     reader->site->has_machines_file |= !root->place.source->builtin;
     if (!xml_is(root, "config_machines")) {
@@ -173,4 +175,34 @@ void read_machines_file(struct site_reader *reader, const struct xml_node *root)
             FOR_EACH_CHILD (value, child)
                 read_host_test(reader, xml_attribute(value, "MACH"), value);
     }
+}
+
+/* ---- Read any machines ---- */
+
+/* A machine with a format attribute has a schema of its own. */
+static void validate_either_format(struct site_reader *reader, const struct xml_node *root)
+{
+    if (xml_attribute(root, "format"))
+        return;
+    struct xml_schema *schema =
+        xml_schema_load(reader->arena, reader->findings, "cime_machines.xsd");
+    struct findings *faults = &reader->site->block_faults;
+    if (!xml_is(root, "config_machines")) {
+        xml_validate(schema, root, faults);
+        return;
+    }
+    FOR_EACH_CHILD (child, root)
+        if (!xml_attribute(child, "format") && xml_is(child, "machine"))
+            xml_validate(schema, child, faults);
+        else if (xml_is(child, "mpirun") || xml_is(child, "environment_variables"))
+            add_error(faults, &child->place, RULE_SCHEMA, "move it into its <machine>",
+                      "<config_machines> cannot hold <%s>", child->name);
+}
+
+void read_machines_document(struct site_reader *reader, const struct document *document)
+{
+    LIST_PUSH(reader->arena, reader->site->machine_files, document);
+    if (reader->is_checked)
+        validate_either_format(reader, document->root);
+    read_machines_file(reader, document->root);
 }

@@ -1,6 +1,9 @@
 #include "site/reader.h"
 
+#include "base/files.h"
 #include "base/limits.h"
+
+/* ---- Reader ---- */
 
 #define LAUNCHER_ATTRIBUTES "compiler mpilib threaded queue comp_interface unit_testing"
 
@@ -99,4 +102,118 @@ struct entry read_entry(const struct xml_node *node)
 const struct entry *entry_new(struct arena *arena, const char *text, const struct place *at)
 {
     return arena_copy(arena, &(struct entry){.text = text, .at = at}, sizeof(struct entry));
+}
+
+/* ---- Read workflow ---- */
+
+static void read_field(struct arena *arena, struct map *fields, const struct xml_node *node)
+{
+    map_put(arena, fields, node->name,
+            entry_new(arena, text_trim(arena, node->text), &node->place));
+}
+
+static void read_parameters(struct arena *arena, struct job_spec *job, const struct xml_node *node)
+{
+    const char *machine = xml_attribute(node, "MACH");
+    struct map *fields = &job->fields;
+    if (machine) {
+        fields = NEW(arena, struct map);
+        map_put(arena, &job->by_machine, machine, fields);
+    }
+    FOR_EACH_CHILD (child, node)
+        read_field(arena, fields, child);
+}
+
+static struct job_spec read_job(struct site_reader *reader, const struct xml_node *node)
+{
+    struct job_spec job = {.name = xml_attribute(node, "name"), .at = &node->place};
+    if (text_is_blank(job.name))
+        refuse(reader->findings, &node->place, RULE_SCHEMA, NULL, "<job> needs a name attribute");
+    FOR_EACH_CHILD (child, node)
+        if (xml_is(child, "runtime_parameters"))
+            read_parameters(reader->arena, &job, child);
+        else
+            read_field(reader->arena, &job.fields, child);
+    return job;
+}
+
+void read_workflow(struct site_reader *reader, const struct xml_node *node, const char *id)
+{
+    struct workflow *workflow = NEW(reader->arena, struct workflow);
+    workflow->at = &node->place;
+    workflow->prepend = xml_attribute(node, "prepend");
+    workflow->append = xml_attribute(node, "append");
+    FOR_EACH_CHILD (child, node)
+        if (xml_is(child, "job"))
+            LIST_PUSH(reader->arena, workflow->jobs, read_job(reader, child));
+    map_put(reader->arena, &reader->site->workflows, id, workflow);
+}
+
+void read_workflow_file(struct site_reader *reader, const struct xml_node *root)
+{
+    FOR_EACH_CHILD (child, root)
+        if (xml_is(child, "workflow_jobs"))
+            read_workflow(reader, child, text_or(xml_attribute(child, "id"), "default"));
+}
+
+/* ---- Read compsets ---- */
+
+/* As in CIME, the first definition of an alias wins. */
+void read_compsets_file(struct site_reader *reader, const struct xml_node *root)
+{
+    FOR_EACH_CHILD (compset, root) {
+        const char *alias =
+            text_trim(reader->arena, text_or(xml_text(xml_child(compset, "alias")), ""));
+        const char *name = xml_text(xml_child(compset, "lname"));
+        if (*alias && name && !map_get(&reader->site->compsets, alias))
+            map_put(reader->arena, &reader->site->compsets, alias, text_trim(reader->arena, name));
+    }
+}
+
+/* ---- Read user ---- */
+
+/* The lines of a file that may be missing, without blank lines and comments. */
+static string_list read_lines(struct site_reader *reader, const char *home, const char *name)
+{
+    struct arena *arena = reader->arena;
+    const char *path = path_join(arena, home, name);
+    string_list kept = {0};
+    struct storage storage = site_storage(reader->arena, reader->site);
+    if (!storage_has_file(&storage, path))
+        return kept;
+    const char *text =
+        source_plain_text(arena, reader->findings,
+                          storage_read(&storage, reader->findings, &(batchcfg_file){.path = path}));
+    string_list lines = strings_split(arena, text, "\r\n", false);
+    FOR_EACH (const char *, line, lines)
+        if (!is_one_of(**line, "#;"))
+            LIST_PUSH(arena, kept, *line);
+    return kept;
+}
+
+/* Keeps each setting of one section, under its name in capitals after `prefix`. */
+static void read_section(struct site_reader *reader, const string_list *lines, const char *heading,
+                         const char *prefix)
+{
+    struct arena *arena = reader->arena;
+    bool inside = false;
+    FOR_EACH (const char *, line, *lines) {
+        size_t length = strcspn(*line, "=:");
+        const char *name = text_upper(arena, text_trim(arena, text_slice(arena, *line, length)));
+        if (**line == '[')
+            inside = text_starts(*line, heading);
+        else if (inside && (*line)[length])
+            map_put(arena, &reader->site->user, text_concat(arena, prefix, name),
+                    text_trim(arena, *line + length + 1));
+    }
+}
+
+void read_user_settings(struct site_reader *reader, const char *home)
+{
+    string_list projects = read_lines(reader, home, ".cesm_proj");
+    if (projects.count > 0)
+        map_put(reader->arena, &reader->site->user, "PROJECT", projects.items[0]);
+    string_list settings = read_lines(reader, home, ".cime/config");
+    read_section(reader, &settings, "[main]", "");
+    read_section(reader, &settings, "[create_test]", TEST_SETTING);
 }

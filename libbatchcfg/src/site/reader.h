@@ -29,3 +29,18 @@ struct scope read_scope(struct site_reader *reader, const struct xml_node *node,
 struct entry read_entry(const struct xml_node *node);
 
 const struct entry *entry_new(struct arena *arena, const char *text, const struct place *at);
+
+/* config_workflow.xml. */
+
+void read_workflow_file(struct site_reader *reader, const struct xml_node *root);
+
+/* One list of jobs, as old batch files hold it too. */
+void read_workflow(struct site_reader *reader, const struct xml_node *node, const char *id);
+
+/* config_compsets.xml. */
+
+void read_compsets_file(struct site_reader *reader, const struct xml_node *root);
+
+/* ~/.cime/config and ~/.cesm_proj. */
+
+void read_user_settings(struct site_reader *reader, const char *home);

@@ -1,6 +1,7 @@
 /* A site: everything that was read from XML, compiled once and then never changed. */
 #pragma once
 
+#include "base/containers.h"
 #include "model/checkout.h"
 #include "site/batch.h"
 #include "site/document.h"
@@ -57,3 +58,52 @@ static inline bool site_has(const struct batchcfg_site *site, enum trait trait)
 {
     return release_has(&site->release, trait);
 }
+
+/* A machine together with its batch configuration, and which blocks go into that. */
+
+struct platform {
+    const struct batchcfg_site *site;
+    const struct machine *machine;
+    const struct batch *batch;
+};
+
+/* What the machine's cases get. */
+struct platform platform_of_machine(const struct batchcfg_site *site,
+                                    const struct machine *machine);
+
+/* The generic block of a type, on a machine that has nothing else. */
+struct platform platform_of_type(struct arena *arena, const struct batchcfg_site *site,
+                                 const char *type);
+
+/* A block, whether or not any case gets it, on top of the generic block that it would get. */
+struct platform platform_of_block(struct arena *arena, const struct batchcfg_site *site,
+                                  const struct block *block);
+
+/* The blocks that a machine would get with this type of batch system, from the bottom up. */
+block_list stack_of_machine(struct arena *arena, const struct batchcfg_site *site,
+                            const struct machine *machine, const char *type);
+
+/* The last generic block of a type that the machine (which may be NULL) can see, or NULL. */
+const struct block *generic_block(const struct batchcfg_site *site, const char *type,
+                                  const char *machine);
+
+/* The block that `block` has put out of use on this machine, or NULL. */
+const struct block *replaced_block(const struct platform *platform, const struct block *block);
+
+/* A site's way to its checkout, whose files are not read until they are asked for. */
+
+/* The site must have a checkout. With a NULL `driver`, it is the one that create_newcase takes. */
+struct model_reader site_model_reader(struct arena *arena, struct findings *findings,
+                                      const struct batchcfg_site *site, const char *driver);
+
+/* From each alias to its long name: the checkout's, if there is one, and then the site's own. */
+struct map site_compsets(struct arena *arena, struct findings *findings,
+                         const struct batchcfg_site *site);
+
+/* The names that the models and the sites use, from machines/known_names.xml. */
+
+/* Kind -> string_list. */
+struct map known_names_read(struct arena *arena);
+
+/* Those of one kind, which may be none. It reads the file each time. */
+string_list known_names_of(struct arena *arena, const char *kind);

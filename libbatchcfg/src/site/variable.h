@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers.h"
 
 enum variable_type { TYPE_TEXT, TYPE_COUNT, TYPE_AMOUNT, TYPE_INTEGER, TYPE_LOGICAL, TYPE_TIME };
 

@@ -2,7 +2,7 @@
  * into equal, consecutive parts: by NUMA domain, by socket, and by the GPUs that are near them. */
 #pragma once
 
-#include "base/list.h"
+#include "base/containers.h"
 
 enum { MAX_NODE_CPUS = 8192, MAX_NODE_GPUS = 256 };
 

@@ -1,9 +1,9 @@
 /* xi:include as CIME has it: the content of a local file is appended to the root. */
 #include "xml/include.h"
 
-#include "base/formats.h"
 #include "base/guard.h"
 #include "base/limits.h"
+#include "base/xml_text.h"
 #include "xml/parse.h"
 
 #define XINCLUDE "http://www.w3.org/2001/XInclude"

@@ -3,6 +3,16 @@
 
 #include "xml/tree.h"
 
+/* Words a validator's complaint for people, with the names and help that the schema holds. */
+
+enum schema_fault {
+    FAULT_ATTRIBUTE_NAME,
+    FAULT_ATTRIBUTE_VALUE,
+    FAULT_ELEMENT,
+    FAULT_ROOT,
+    FAULT_OTHER,
+};
+
 struct xml_schema;
 
 /* `name` is a file in schemas/. The result lives as long as the arena. */

@@ -1,0 +1,277 @@
+#include "case/new_case.h"
+
+#include "base/suggest.h"
+#include "model/checkout.h"
+#include "model/compsets.h"
+#include "model/entries.h"
+#include "model/user_mods.h"
+#include "site/site.h"
+
+/* ---- Compset ---- */
+
+static _Noreturn void refuse_compset(struct variables *variables, const char *given)
+{
+    struct map aliases = site_compsets(variables->arena, variables->findings, variables->site);
+    refuse(variables->findings, NULL, RULE_UNKNOWN_COMPSET,
+           suggestion(variables->arena, given, &aliases.keys),
+           "'%s' is neither a compset alias nor a long name", given);
+}
+
+/* A checkout's own aliases come first. */
+static struct compset look_up(struct variables *variables, const char *given)
+{
+    struct compset compset = {0};
+    if (variables->new_case)
+        compset = compset_find(&variables->new_case->reader, given);
+    if (compset.name)
+        return compset;
+    compset.name = map_get(&variables->site->compsets, given);
+    if (compset.name && variables->new_case && variable_given(variables, VAR(RES)))
+        add_note(variables->findings, NULL, RULE_UNKNOWN_COMPSET, NULL,
+                 "the checkout has no alias %s, so create_newcase would need its long name, %s",
+                 given, compset.name);
+    return compset;
+}
+
+/* The rest of a job can still be worked out, unless the layout depends on the model. */
+static void report_unknown_model(struct variables *variables, const struct composition *composition,
+                                 const struct place *at)
+{
+    const char *message =
+        text_format(variables->arena, "the checkout has no model for '%s' in the compset %s",
+                    composition->unknown, composition->name);
+    if (variable_given(variables, VAR(RES)))
+        refuse(variables->findings, at, RULE_UNKNOWN_COMPSET, NULL, "%s", message);
+    add_warning(variables->findings, at, RULE_UNKNOWN_COMPSET, NULL, "%s, so CIME would refuse it",
+                message);
+}
+
+/* With a checkout, a long name may leave out the stubs, and so be as short as an alias. */
+static const char *complete(struct variables *variables, const char *given, struct compset compset)
+{
+    struct new_case *new_case = variables->new_case;
+    const char *name = text_or(compset.name, given);
+    bool is_long = compset.name || is_long_name(given);
+    if (!new_case || !strchr(name, '_'))
+        return is_long ? name : NULL;
+    new_case->composition = composition_of(&new_case->reader, name);
+    if (!is_long && new_case->composition.components.count == 0)
+        return NULL;
+    if (new_case->composition.unknown)
+        report_unknown_model(variables, &new_case->composition, compset.at);
+    return new_case->composition.name;
+}
+
+void settle_compset(struct variables *variables)
+{
+    const char *given = variable_given(variables, VAR(COMPSET));
+    if (!given)
+        return;
+    struct compset compset = look_up(variables, given);
+    const char *name = complete(variables, given, compset);
+    if (!name)
+        refuse_compset(variables, given);
+    variable_settle(variables, VAR(COMPSET), name);
+    if (text_equal(name, given))
+        explain(variables->findings, "case", FACT, compset.at, "compset %s", name);
+    else
+        explain(variables->findings, "case", FACT, compset.at, "compset %s = %s", given, name);
+}
+
+/* ---- New case ---- */
+
+void open_new_case(struct variables *variables)
+{
+    if (!variables->site->checkout)
+        return;
+    variables->new_case = NEW(variables->arena, struct new_case);
+    variables->new_case->reader =
+        site_model_reader(variables->arena, variables->findings, variables->site,
+                          variable_given(variables, VAR(COMP_INTERFACE)));
+    variable_settle(variables, VAR(COMP_INTERFACE), variables->new_case->reader.driver);
+}
+
+static _Noreturn void refuse_source(const struct variables *variables)
+{
+    if (variables->site->is_case)
+        refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
+               "change its size with ./xmlchange, or use `srcroot` to ask about a new case",
+               "a case directory has its grid and its layout already");
+    refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
+           "use `srcroot`, or give the size with `NTASKS` and `NTHRDS`",
+           "%s has no grids or layouts: they are in a checkout of the model",
+           table_get(&variables->site->paths, VAR(MACHDIR)) ? "a machines folder"
+                                                            : "the catalogue");
+}
+
+struct new_case *require_layouts(struct variables *variables)
+{
+    struct new_case *new_case = variables->new_case;
+    if (!new_case)
+        refuse_source(variables);
+    if (!index_exists(&new_case->reader))
+        refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
+               "is CIME checked out, in the folder cime?",
+               "the checkout has no config_files.xml, which says where its grids and layouts are");
+    if (!variable_given(variables, VAR(COMPSET)))
+        refuse_missing(variables->findings, NULL, VAR(COMPSET), "a grid or a layout");
+    if (new_case->composition.components.count == 0)
+        refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
+               "check the driver out, or name another with `COMP_INTERFACE=NAME`",
+               "the checkout does not say which components the driver %s has",
+               new_case->reader.driver);
+    return new_case;
+}
+
+/* Such as ATM_NX and COST_PES, which CIME works out from files that are not read here. */
+static bool is_placeholder(const char *text)
+{
+    return text_equal(text, "0") || text_starts(text, "-99") || text_starts(text, "USERDEFINED");
+}
+
+static struct preset find_default(struct new_case *new_case, const struct variable *variable)
+{
+    struct model_reader *reader = &new_case->reader;
+    struct configuration configuration = {text_or(new_case->composition.name, ""),
+                                          text_or(new_case->grid.name, "")};
+    struct preset preset = driver_default(reader, variable->name, configuration);
+    if (!preset.name || variable_is_known(variable) || !new_case->composition.components.count)
+        return preset;
+    struct preset special = compset_override(
+        reader, primary_component(reader, &new_case->composition), variable->name, configuration);
+    return special.text ? special : preset;
+}
+
+/* The driver's file is large, so it is read only for the variables that it is known to decide, and
+ * for those that would otherwise have no value. */
+struct value new_case_default(struct variables *variables, const struct variable *variable)
+{
+    bool may_have = variable_is_known(variable) ? variable->traits & FROM_DRIVER : !variable->whole;
+    if (!variables->new_case || !may_have)
+        return (struct value){0};
+    variables->new_case->reader.findings = variables->findings;
+    struct preset preset = find_default(variables->new_case, variable);
+    if (!preset.text || is_placeholder(preset.text))
+        return (struct value){0};
+    return (struct value){preset.text, VALUE_STORED, preset.at,
+                          words_hold("TRUE FALSE", preset.text)};
+}
+
+/* ---- User mods ---- */
+
+#define ASK_THE_CASE "make the case, and then use `caseroot`"
+
+/* For a name that the script works out, this goes by the part that it writes plainly. */
+static bool can_change_a_job(struct arena *arena, const char *name)
+{
+    if (!strchr(name, '$')) {
+        const struct variable *variable = variable_named(arena, name);
+        return variable_is_known(variable) || variable->whole;
+    }
+    const char *start = text_slice(arena, name, strcspn(name, "$"));
+    for (size_t i = 0; i < VARIABLE_COUNT; i++)
+        if (text_starts(text_concat(arena, known_variables[i].name, "_"), start))
+            return true;
+    return false;
+}
+
+/* A change to the others, such as the queue or the compiler, has effects of its own in CIME. */
+static bool can_be_followed(const struct variable *variable)
+{
+    return !variable_is_known(variable) || variable->type == TYPE_LOGICAL ||
+           (variable->traits & RESIZES && variable != VAR(COMPILER));
+}
+
+static void set(struct arena *arena, struct table *model, const struct variable *variable,
+                const struct change *change)
+{
+    struct entry entry = {.text = change->text, .at = change->at};
+    table_set(arena, model, variable, arena_copy(arena, &entry, sizeof entry));
+}
+
+static void follow(struct variables *variables, struct table *model,
+                   const struct variable *variable, const struct change *change)
+{
+    struct arena *arena = variables->arena;
+    set(arena, model, variable, change);
+    FOR_EACH (const char *, class_name, variables->new_case->composition.classes) {
+        const struct variable *part = variable_part(arena, variable, *class_name);
+        if (table_get(model, part))
+            set(arena, model, part, change);
+    }
+    if (variable == VAR(MPILIB))
+        variable_settle(variables, variable, change->text);
+    explain(variables->findings, "layout", TAKEN, change->at, "%s=%s, by the user mods",
+            change->name, change->text);
+}
+
+static const char *users_value(const struct variables *variables, const struct variable *variable)
+{
+    const char *own = variable_given(variables, variable);
+    return own || !variable->whole ? own : variable_given(variables, variable->whole);
+}
+
+/* The MPI library is given to create_newcase, before the user mods run. Any other value of the
+ * user's stands for an xmlchange after them. */
+static void settle_conflict(struct variables *variables, struct table *model,
+                            const struct variable *variable, const struct change *change,
+                            const char *given)
+{
+    bool mods_win = variable == VAR(MPILIB);
+    if (mods_win)
+        follow(variables, model, variable, change);
+    add_warning(variables->findings, change->at, RULE_USER_MODS,
+                text_format(variables->arena, "for %s, use xmlchange in the new case", given),
+                "the compset's user mods (scripts that adjust a new case) set %s to %s, but this "
+                "answer is for %s",
+                change->name, change->text, mods_win ? change->text : given);
+}
+
+static void apply_change(struct variables *variables, struct table *model,
+                         const struct change *change)
+{
+    const struct variable *variable = variable_named(variables->arena, change->name);
+    const char *given = users_value(variables, variable);
+    if (!can_change_a_job(variables->arena, change->name))
+        set(variables->arena, model, variable, change);
+    else if (given && change->text && !text_equal(given, change->text))
+        settle_conflict(variables, model, variable, change, given);
+    else if (change->text && can_be_followed(variable))
+        follow(variables, model, variable, change);
+    else if (!given)
+        add_warning(variables->findings, change->at, RULE_USER_MODS, ASK_THE_CASE,
+                    "the compset's user mods (scripts that adjust a new case) may change %s, which "
+                    "this answer leaves out",
+                    text_equal(change->name, ANY_VARIABLE) ? "any variable" : change->name);
+}
+
+void apply_user_mods(struct variables *variables, struct table *model)
+{
+    struct new_case *new_case = variables->new_case;
+    struct user_mods mods = user_mods_read(&new_case->reader, &new_case->composition,
+                                           new_case->primary, new_case->grid.name);
+    FOR_EACH (const struct absent_mod, mod, mods.absent)
+        add_warning(variables->findings, mod->at, RULE_USER_MODS, "is the checkout complete?",
+                    "the compset's user mods can change its jobs, but there is no folder %s",
+                    mod->folder);
+    FOR_EACH (const struct change, change, mods.changes)
+        apply_change(variables, model, change);
+}
+
+void warn_of_user_mods(struct variables *variables)
+{
+    struct new_case *new_case = variables->new_case;
+    if (new_case->composition.components.count == 0 || new_case->composition.unknown)
+        return;
+    const char *primary = primary_component(&new_case->reader, &new_case->composition);
+    struct user_mods mods = user_mods_read(&new_case->reader, &new_case->composition, primary, "");
+    FOR_EACH (const struct change, change, mods.changes)
+        if (variable_named(variables->arena, change->name)->traits & RESIZES) {
+            add_warning(variables->findings, change->at, RULE_USER_MODS,
+                        "to apply them, give `RES`",
+                        "the compset's user mods (scripts that adjust a new case) change %s, which "
+                        "this answer leaves out",
+                        change->name);
+            return;
+        }
+}

@@ -1,0 +1,25 @@
+/* Selectors: which elements apply to a job. This is the only matching logic there is. */
+#pragma once
+
+#include "case/variables.h"
+
+/* Whether one selector accepts a value, which for a logical is TRUE or FALSE. */
+bool selector_accepts(const struct selector *selector, const char *value, bool logical,
+                      struct findings *findings);
+
+/* It refuses if a selector names a variable that the case lacks. */
+bool scope_applies(struct variables *variables, const struct scope *scope);
+
+/* The same, and records the verdict as a step, with the selector and value that decided it. */
+bool scope_applies_explained(struct variables *variables, const struct scope *scope,
+                             const char *topic);
+
+/* Evaluates an expression whose references the case fills. `foreign` is set, instead of refusing,
+ * if it is not in our language. */
+bool expression_holds(struct variables *variables, const char *text, const struct place *at,
+                      bool *foreign);
+
+/* A machine file's own <warning> and <error> elements. */
+
+/* Reports each that applies, and refuses at the first error. */
+void run_checks(struct variables *variables, const clause_list *checks);

@@ -1,0 +1,35 @@
+/* Running Slurm's commands, and asking them what the cluster is like. */
+#pragma once
+
+#include "cluster/slurm/cluster.h"
+#include "site/surroundings.h"
+
+/* Running Slurm's commands: one at a time, with a time limit, and never through a shell. */
+
+enum { DEFAULT_SLURM_TIMEOUT_MS = 30000 };
+
+struct slurm {
+    struct findings *findings;
+    const struct surroundings *surroundings;
+    unsigned timeout_ms; /* 0 for the default */
+};
+
+enum reply_kind { REPLY_DONE, REPLY_FAILED, REPLY_NO_PROGRAM, REPLY_NO_SERVER };
+
+struct reply {
+    enum reply_kind kind;
+    const char *output;
+    const char *words; /* what it said on stderr, on one line; or why it did not finish */
+};
+
+/* `argv` ends with NULL. `input` may be NULL. */
+struct reply slurm_run(struct arena *arena, const struct slurm *slurm, const char *const *argv,
+                       const char *input);
+
+/* Raises BATCHCFG_IO, with one message on why `program` gave this reply. */
+_Noreturn void slurm_give_up(const struct slurm *slurm, const char *program, struct reply reply);
+
+/* Asking Slurm what the cluster is like. */
+
+/* It gives up if the controller does not answer, and does without the accounting database. */
+struct cluster *cluster_inquire(struct arena *arena, const struct slurm *slurm);

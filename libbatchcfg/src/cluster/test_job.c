@@ -1,0 +1,146 @@
+#include "cluster/test_job.h"
+
+#include "base/shell.h"
+#include "cluster/slurm/cluster.h"
+#include "job/options.h"
+
+/* ---- Report ---- */
+
+bool report_once(struct report *report, const struct place *at, const char *subject)
+{
+    struct arena *arena = report->findings->arena;
+    return map_add(arena, &report->said, text_format(arena, "%p %s", (const void *)at, subject));
+}
+
+void report_add(struct report *report, batchcfg_severity severity, const struct place *at,
+                enum rule rule, const char *help, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(report->findings->arena, format, arguments);
+    va_end(arguments);
+    report->faults += severity != BATCHCFG_NOTE;
+    if (report_once(report, at, message))
+        finding_add(report->findings, severity, at, rule, help, message);
+}
+
+/* ---- Prospect ---- */
+
+/* A line that cannot be filled is left out, since the rest of the job can still be compared. */
+static void add_options(struct prospect *prospect, struct job *job)
+{
+    struct arena *arena = job->arena;
+    given_list all = job_uses(job, NULL).given;
+    given_list known = {0};
+    FOR_EACH (struct given, given, all) {
+        if (given_is_argument(given) && !given->doubt && given_needs_shell(arena, given))
+            given->doubt =
+                text_format(arena, "only a shell could read the argument '%s'", given->text);
+        if (given->doubt) {
+            prospect->unknown = given->doubt;
+            prospect->remedy = given->remedy;
+            continue;
+        }
+        LIST_PUSH(arena, known, *given);
+        if (given->origin == FROM_SCRIPT)
+            LIST_PUSH(arena, prospect->proposal.directives, given->text);
+        else if (given_is_argument(given))
+            shell_split(arena, given->text, &prospect->proposal.arguments);
+    }
+    prospect->uses = uses_read(arena, &scheduler_slurm, known);
+}
+
+/* A machine that has a shape in place of CIME's limits is blamed for that. */
+static struct figure figure_of(const struct job *job, const struct variable *variable, long value,
+                               const struct variable *shape)
+{
+    const struct machine *machine = job->platform.machine;
+    const char *compiler = variable_get(job->variables, VAR(COMPILER));
+    const char *mpilib = variable_get(job->variables, VAR(MPILIB));
+    const struct field *field = machine_field(machine, variable->name, compiler, mpilib);
+    field = field ? field : machine_field(machine, shape->name, compiler, mpilib);
+    return (struct figure){variable->name, value, field ? field->at : machine->at};
+}
+
+static void add_figures(struct prospect *prospect, const struct job *job)
+{
+    const struct node_limits *node = &job->variables->layout->node;
+    const struct variable *gpus = variable_integer(job->variables, VAR(GPUS_PER_NODE), 0) > 0
+                                      ? VAR(GPUS_PER_NODE)
+                                      : VAR(MAX_GPUS_PER_NODE);
+    prospect->max_cpus = figure_of(job, VAR(MAX_TASKS_PER_NODE), node->cpus, VAR(CORES_PER_NODE));
+    prospect->max_tasks =
+        figure_of(job, VAR(MAX_MPITASKS_PER_NODE), node->usual_tasks, VAR(CORES_PER_NODE));
+    prospect->max_gpus = figure_of(job, gpus, variable_integer(job->variables, gpus, 0), gpus);
+}
+
+struct prospect *prospect_of(struct job *job, const struct witness *witness)
+{
+    const struct booking *booking = &job->booking;
+    struct prospect *prospect = NEW(job->arena, struct prospect);
+    *prospect = (struct prospect){
+        .job = job->spec->name,
+        .queue_name = booking->queue_name,
+        .queue = booking->queue,
+        .at = booking->queue ? booking->queue->at : batch_home(job->platform.batch),
+        .walltime = booking->walltime,
+        .nodes = job->layout->nodes,
+        .tasks_per_node = job->layout->per_node,
+        .threads = job->layout->threads,
+        .is_sized = job->layout->is_sized,
+        .command = witness_command(job->arena, job->platform.site, witness, "resolve"),
+    };
+    add_figures(prospect, job);
+    add_options(prospect, job);
+    return prospect;
+}
+
+/* ---- GPUs ---- */
+
+static const char *const gpu_keys[] = {"--gres", "--gpus-per-node", "--gpus-per-task", "--gpus"};
+
+/* All but --gres leave out the resource's name: a100:2,v100:1. */
+static gpu_list gpus_of(struct arena *arena, const struct use *use)
+{
+    const char *value = text_or(use->option->value, "");
+    if (!text_equal(use->option->key, "--gres"))
+        value = text_concat(arena, "gpu:", text_replace(arena, value, ",", ",gpu:"));
+    return slurm_gpus(arena, value);
+}
+
+static const struct use *use_for_gpus(struct arena *arena, const struct uses *uses)
+{
+    for (size_t i = 0; i < COUNT_OF(gpu_keys); i++) {
+        const struct use *use = uses_find(uses, gpu_keys[i]);
+        if (use && gpus_of(arena, use).count > 0)
+            return use;
+    }
+    return NULL;
+}
+
+struct gpu_need gpus_needed(struct arena *arena, const struct uses *uses)
+{
+    const struct use *use = use_for_gpus(arena, uses);
+    if (!use)
+        return (struct gpu_need){0};
+    gpu_list gpus = gpus_of(arena, use);
+    FOR_EACH (struct gpus, each, gpus)
+        if (text_equal(use->option->key, "--gpus")) /* which Slurm may spread as it likes */
+            each->count = 1;
+    return (struct gpu_need){gpus, use->given->at};
+}
+
+long gpus_taken_per_node(struct arena *arena, const struct uses *uses, long nodes,
+                         long tasks_per_node)
+{
+    const struct use *use = use_for_gpus(arena, uses);
+    if (!use)
+        return 0;
+    gpu_list gpus = gpus_of(arena, use);
+    long count = 0;
+    FOR_EACH (const struct gpus, each, gpus)
+        count += each->count;
+    if (text_equal(use->option->key, "--gpus"))
+        return divide_up(count, nodes);
+    return text_equal(use->option->key, "--gpus-per-task") ? count * tasks_per_node : count;
+}

@@ -1,0 +1,16 @@
+/* A job's queue and walltime: those that its case directory stores, or else chosen afresh. */
+#pragma once
+
+#include "job/queue.h"
+
+/* The walltime of a job whose queue is chosen. */
+
+/* A case directory stores its queue and walltime, but not how it came by them. */
+
+/* It settles JOB_QUEUE and JOB_WALLCLOCK_TIME, and the queue that selectors see. */
+struct booking book_job(struct variables *variables, const struct platform *platform,
+                        bool is_primary);
+
+/* Warns of CIME's traps on the way to this booking, and refuses where CIME would stop. */
+void check_booking(struct variables *variables, const struct platform *platform,
+                   const struct booking *booking, bool is_primary);

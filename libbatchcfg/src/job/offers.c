@@ -1,0 +1,196 @@
+#include "job/offers.h"
+
+#include "case/default_layout.h"
+#include "job/resolver.h"
+
+/* ---- Queue sizes ---- */
+
+/* More tasks than any machine has cores. A queue that takes these has no limit. */
+enum { VAST = 20000000 };
+
+/* The case in one queue, with one size after another. */
+struct probe {
+    const struct batchcfg_site *site;
+    const struct queue *queue;
+    struct request *request;
+    struct arena *scratch; /* which each size empties */
+    struct trial last;
+    long step; /* tasks come in groups of this many, one group for each GPU */
+};
+
+/* NULL if the size is refused. */
+static const struct layout *try_size(struct probe *probe, long tasks)
+{
+    struct arena *scratch = probe->scratch;
+    arena_reset(scratch);
+    probe->last = try_case(scratch, probe->site, probe->request,
+                           one_change(scratch, "NTASKS", integer_text(scratch, tasks)), NULL);
+    return probe->last.job ? probe->last.job->layout : NULL;
+}
+
+static bool is_over(long count, struct range range)
+{
+    return range.max != NO_LIMIT && count > range.max;
+}
+
+/* A size that the machine's rules refuse is too large. */
+static bool is_too_large(struct probe *probe, long groups)
+{
+    const struct layout *layout = try_size(probe, groups * probe->step);
+    return !layout || is_over(layout->nodes, probe->queue->nodes) ||
+           is_over(layout->tasks, probe->queue->tasks);
+}
+
+static bool is_large_enough(struct probe *probe, long groups)
+{
+    const struct layout *layout = try_size(probe, groups * probe->step);
+    return !layout ||
+           (layout->nodes >= probe->queue->nodes.min && layout->tasks >= probe->queue->tasks.min);
+}
+
+/* The fewest groups for which `holds` is true, by bisection. A right guess takes two tries. */
+static long first_groups(struct probe *probe, bool (*holds)(struct probe *probe, long groups),
+                         long guess)
+{
+    long below = 0;
+    long above = MAX_COUNT / probe->step + 1;
+    for (long next = guess; above - below > 1; next = next == guess ? guess - 1 : 0) {
+        long groups = below < next && next < above ? next : below + (above - below) / 2;
+        if (holds(probe, groups))
+            above = groups;
+        else
+            below = groups;
+    }
+    return above;
+}
+
+/* The tasks that are just past a limit on nodes or, without one, a limit on tasks. */
+static long groups_past(const struct probe *probe, long per_node, long nodes, long tasks)
+{
+    return (nodes >= 0 ? nodes * per_node : tasks) / probe->step + 1;
+}
+
+static struct queue_sizes search(struct probe *probe, long per_node)
+{
+    const struct queue *queue = probe->queue;
+    long least = first_groups(
+        probe, is_large_enough,
+        groups_past(probe, per_node, queue->nodes.min - 1, greatest(0, queue->tasks.min - 1)));
+    if (queue->nodes.max == NO_LIMIT && queue->tasks.max == NO_LIMIT &&
+        !is_too_large(probe, VAST / probe->step))
+        return (struct queue_sizes){.least = least * probe->step};
+    long past = first_groups(probe, is_too_large,
+                             groups_past(probe, per_node, queue->nodes.max, queue->tasks.max));
+    if (past <= least)
+        return (struct queue_sizes){0};
+    return (struct queue_sizes){least * probe->step, (past - 1) * probe->step, NULL};
+}
+
+/* The sizes are those of components that share their tasks, unless the user places them. */
+static struct request *on_shared_tasks(struct arena *arena, const struct request *request,
+                                       const char *machine)
+{
+    struct map changes = {0};
+    map_put(arena, &changes, "MACH", machine);
+    map_put(arena, &changes, "ROOTPE", text_or(table_get(request->values, VAR(ROOTPE)), "0"));
+    map_put(arena, &changes, "PSTRID", text_or(table_get(request->values, VAR(PSTRID)), "1"));
+    return request_with(arena, request, &changes);
+}
+
+struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *site,
+                               const struct request *request, const char *machine,
+                               const struct queue *queue)
+{
+    if (queue->jobname)
+        return (struct queue_sizes){0};
+    struct probe probe = {.site = site,
+                          .queue = queue,
+                          .request = on_shared_tasks(arena, request, machine),
+                          .scratch = arena_child(arena)};
+    probe.request->options.job = NULL;
+    const struct layout *one_node = try_size(&probe, -1);
+    if (!one_node)
+        return (struct queue_sizes){.fault = text_copy(arena, probe.last.refusal->message)};
+    probe.step = variable_integer(probe.last.job->variables, VAR(TASKS_PER_GPU), 1);
+    probe.request = request_with(arena, probe.request, one_change(arena, "JOB_QUEUE", queue->name));
+    struct queue_sizes sizes = search(&probe, one_node->per_node);
+    arena_reset(probe.scratch);
+    return sizes;
+}
+
+/* ---- Offers ---- */
+
+static void read_grid(void *of_case)
+{
+    settle_grid(of_case, variable_given(of_case, VAR(RES)));
+    read_layouts(of_case, DEFAULT_SIZE);
+}
+
+static void describe_job(struct arena *arena, struct offer *offer, const struct job *job)
+{
+    const struct new_case *new_case = job->variables->new_case;
+    const struct pes_entry *entry = new_case->layout;
+    offer->layout = *job->layout;
+    offer->queue = text_copy(arena, job->booking.queue_name);
+    offer->walltime = text_copy(arena, job->booking.walltime);
+    if (entry) {
+        offer->source = text_format(arena, "%s:%u", entry->at->source->path, entry->at->line);
+        offer->comment = text_copy(arena, entry->comment);
+    } else if (new_case->layouts.at) {
+        offer->fault = "no layout fits";
+    }
+}
+
+/* The grid and its sizes may be known although the job is refused. */
+static void describe_grid(struct arena *arena, struct offer *offer, struct variables *of_case)
+{
+    if (guard_try(read_grid, of_case))
+        offer->sizes = pes_sizes(arena, &of_case->new_case->layouts);
+    offer->grid = text_copy(arena, of_case->new_case->grid.name);
+}
+
+/* A grid that has no answer says why, and does not stop the others. */
+static offer_list try_each(struct arena *arena, const struct batchcfg_site *site,
+                           const struct request *request, const char *variable,
+                           const string_list *names)
+{
+    struct arena *scratch = arena_child(arena);
+    offer_list offers = {0};
+    FOR_EACH (const char *, name, *names) {
+        struct offer offer = {.name = *name};
+        struct trial trial =
+            try_case(scratch, site, request, one_change(scratch, variable, *name), NULL);
+        if (trial.job)
+            describe_job(arena, &offer, trial.job);
+        else
+            offer.fault = text_copy(arena, trial.refusal->message);
+        if (trial.of_case)
+            describe_grid(arena, &offer, trial.of_case);
+        LIST_PUSH(arena, offers, offer);
+        arena_reset(scratch);
+    }
+    return offers;
+}
+
+offer_list offer_grids(struct arena *arena, struct findings *findings,
+                       const struct batchcfg_site *site, const struct request *request)
+{
+    struct new_case *new_case = require_layouts(case_open(arena, findings, site, request));
+    string_list aliases = grid_aliases(&new_case->reader, new_case->composition.name);
+    return try_each(arena, site, request, "RES", &aliases);
+}
+
+offer_list offer_sizes(struct arena *arena, struct findings *findings,
+                       const struct batchcfg_site *site, const struct request *request)
+{
+    struct variables *variables = case_open(arena, findings, site, request);
+    const char *alias = variable_given(variables, VAR(RES));
+    const struct new_case *new_case = require_layouts(variables);
+    if (!alias)
+        refuse(findings, NULL, RULE_MISSING_VARIABLE, "give `RES`; the list of grids has the names",
+               "the layouts of a case depend on its grid");
+    settle_grid(variables, alias);
+    read_layouts(variables, DEFAULT_SIZE);
+    string_list sizes = pes_sizes(arena, &new_case->layouts);
+    return try_each(arena, site, request, "PECOUNT", &sizes);
+}

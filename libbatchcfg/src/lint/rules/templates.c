@@ -1,0 +1,52 @@
+#include "lint/rules/private.h"
+
+/* Several jobs, workflows and machines may share a template. */
+static void report(struct linter *linter, const struct place *at, struct trap trap)
+{
+    if (trap.rule &&
+        lint_once(linter, NULL, text_concat(linter->arena, at->source->path, trap.message)))
+        lint_add_at_place(linter, ERROR, *at, trap);
+}
+
+static void check_template(struct linter *linter, const struct job *job)
+{
+    const struct script_head *head = template_head(linter->arena, job);
+    report(linter, head->misplaced ? head->misplaced : head->start,
+           trap_lost_directives(linter->arena, head));
+    report(linter, head->unread, trap_unread_directive(linter->arena, head));
+}
+
+/* A template is checked with the workflow that names it, and with the blocks whose directives it is
+ * to hold. Machines with the same prefix read it alike. */
+static job_list jobs_to_check(struct linter *linter, const struct platform *platform)
+{
+    const struct map *workflows = &linter->site->workflows;
+    bool has_batch = lint_covers(linter, batch_home(platform->batch));
+    job_list specs = {0};
+    FOR_EACH (const char *, id, workflows->keys) {
+        const struct workflow *workflow = map_get(workflows, *id);
+        FOR_EACH (const struct job_spec, spec, workflow->jobs) {
+            const struct entry *name = job_field(spec, platform->machine->name, "template");
+            if (name && (has_batch || lint_covers(linter, name->at)) &&
+                lint_once(linter, name->at, platform->batch->prefix))
+                LIST_PUSH(linter->scratch, specs, spec);
+        }
+    }
+    return specs;
+}
+
+void check_templates(struct linter *linter, const struct platform *platform)
+{
+    if (batch_is_none(platform->batch) || platform->batch->groups.count == 0)
+        return;
+    job_list specs = jobs_to_check(linter, platform);
+    struct arena *arena = linter->scratch;
+    struct job *job =
+        specs.count ? space_ask(arena, space_new(arena, platform, 1, 0), platform, 0, NULL).job
+                    : NULL;
+    for (size_t i = 0; job && i < specs.count; i++) {
+        job->spec = specs.items[i];
+        check_template(linter, job);
+    }
+    arena_reset(arena);
+}

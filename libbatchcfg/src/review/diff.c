@@ -1,0 +1,168 @@
+#include "review/diff.h"
+
+#include "review/compare.h"
+#include "review/survey.h"
+#include "site/markup.h"
+
+struct differ {
+    struct arena *arena;
+    struct arena *scratch;
+    bool same_workflow;
+    bool same_values;
+    const char *only; /* the one machine to compare, or NULL */
+    struct changes changes;
+    LIST(const batchcfg_value *) incomplete;
+};
+
+static bool same_workflows(const struct batchcfg_site *before, const struct batchcfg_site *after)
+{
+    bool same = before->workflows.keys.count == after->workflows.keys.count;
+    FOR_EACH (const char *, id, before->workflows.keys) {
+        const struct workflow *old = map_get(&before->workflows, *id);
+        const struct workflow *new = map_get(&after->workflows, *id);
+        same = same && new != NULL &&elements_are_alike(old->at, new->at);
+    }
+    return same;
+}
+
+/* Those that are for every machine, such as the default program. */
+static bool same_values(struct arena *arena, const struct batchcfg_site *before,
+                        const struct batchcfg_site *after)
+{
+    variable_list named = table_variables(arena, &before->values);
+    bool same = named.count == table_variables(arena, &after->values).count;
+    FOR_EACH (const struct variable *, variable, named) {
+        const struct entry *old = table_get(&before->values, *variable);
+        const struct entry *new = table_get(&after->values, *variable);
+        same = same && (new != NULL) && text_equal(old->text, new->text);
+    }
+    return same;
+}
+
+/* Most machines are untouched by most changes, and need no enumeration to say so. */
+static bool same_inputs(const struct platform *before, const struct platform *after)
+{
+    const block_list *old = &before->batch->stack;
+    const block_list *new = &after->batch->stack;
+    bool same =
+        old->count == new->count &&elements_are_alike(before->machine->at, after->machine->at);
+    for (size_t i = 0; same && i < old->count; i++)
+        same = elements_are_alike(old->items[i]->at, new->items[i]->at);
+    return same;
+}
+
+/* A machine whose blocks are at fault stops the comparison only if they have changed. */
+static void require_sound(struct findings *findings, struct platform before, struct platform after)
+{
+    bool has_faulty_block = false;
+    FOR_EACH (const struct block *, block, after.batch->stack)
+        has_faulty_block |= (*block)->faults.list.count > 0;
+    if (has_faulty_block && same_inputs(&before, &after))
+        return;
+    findings_refuse_faults(findings, &after.machine->faults);
+    findings_refuse_faults(findings, &before.machine->faults);
+}
+
+static void compare(struct differ *differ, struct platform before, struct platform after)
+{
+    if (!differ->same_workflow || !differ->same_values || !same_inputs(&before, &after)) {
+        const char *reason =
+            compare_platforms(&differ->changes, differ->scratch, (struct platform[]){before, after},
+                              differ->same_workflow);
+        batchcfg_value gap = {text_copy(differ->arena, after.machine->name), reason};
+        if (reason)
+            LIST_PUSH(differ->arena, differ->incomplete,
+                      arena_copy(differ->arena, &gap, sizeof gap));
+    }
+    arena_reset(differ->scratch);
+}
+
+static bool is_wanted(const struct differ *differ, const char *machine)
+{
+    return !differ->only || text_equal(machine, differ->only);
+}
+
+static string_list only_in(const struct differ *differ, const struct batchcfg_site *site,
+                           const struct batchcfg_site *other)
+{
+    string_list names = {0};
+    FOR_EACH (const char *, name, site->machines.keys)
+        if (is_wanted(differ, *name) && !map_get(&other->machines, *name))
+            LIST_PUSH(differ->arena, names, text_copy(differ->arena, *name));
+    return names;
+}
+
+static const batchcfg_survey *const *survey_all(struct arena *arena, struct findings *findings,
+                                                const struct batchcfg_site *site,
+                                                const string_list *names)
+{
+    LIST(const batchcfg_survey *) surveys = {0};
+    FOR_EACH (const char *, name, *names) {
+        batchcfg_survey *survey = NEW(arena, batchcfg_survey);
+        survey_machine(arena, site, site_machine(site, *name, findings), survey);
+        LIST_PUSH(arena, surveys, survey);
+    }
+    return surveys.items;
+}
+
+/* A file of generic blocks alone, as at the top of CESM's folder, serves machines that are
+ * elsewhere. */
+static void compare_generic_blocks(struct differ *differ, const struct batchcfg_site *before,
+                                   const struct batchcfg_site *after)
+{
+    struct map types = {0};
+    FOR_EACH (const char *, type, before->generic.keys)
+        map_add(differ->arena, &types, *type);
+    FOR_EACH (const char *, type, after->generic.keys)
+        map_add(differ->arena, &types, *type);
+    FOR_EACH (const char *, type, types.keys)
+        compare(differ, platform_of_type(differ->scratch, before, *type),
+                platform_of_type(differ->scratch, after, *type));
+}
+
+static void compare_machines(struct differ *differ, struct findings *findings,
+                             const struct batchcfg_site *before, const struct batchcfg_site *after)
+{
+    FOR_EACH (const char *, name, after->machines.keys) {
+        const struct machine *old = map_get(&before->machines, *name);
+        const struct machine *new = map_get(&after->machines, *name);
+        if (!old || !is_wanted(differ, *name))
+            continue;
+        require_sound(findings, platform_of_machine(before, old), platform_of_machine(after, new));
+        compare(differ, platform_of_machine(before, old), platform_of_machine(after, new));
+    }
+    if (after->machines.keys.count == 0)
+        findings_refuse_faults(findings, &after->block_faults);
+    if (before->machines.keys.count + after->machines.keys.count == 0)
+        compare_generic_blocks(differ, before, after);
+}
+
+void diff_sites(struct arena *arena, struct findings *findings, const struct batchcfg_site *before,
+                const struct batchcfg_site *after, const char *machine,
+                batchcfg_difference *difference)
+{
+    if (machine && !map_get(&before->machines, machine))
+        site_machine(after, machine, findings); /* refuses a name that neither has */
+    struct differ differ = {.arena = arena,
+                            .scratch = arena_child(arena),
+                            .same_workflow = same_workflows(before, after),
+                            .same_values = same_values(arena, before, after),
+                            .only = machine,
+                            .changes = {.arena = arena}};
+    compare_machines(&differ, findings, before, after);
+    string_list added = only_in(&differ, after, before);
+    string_list removed = only_in(&differ, before, after);
+    *difference = (batchcfg_difference){
+        .changes = differ.changes.lines.items,
+        .change_count = differ.changes.lines.count,
+        .added_machines = added.items,
+        .added_machine_count = added.count,
+        .removed_machines = removed.items,
+        .removed_machine_count = removed.count,
+        .incomplete = differ.incomplete.items,
+        .incomplete_count = differ.incomplete.count,
+        .queue_changes = differ.changes.queues.items,
+        .queue_change_count = differ.changes.queues.count,
+        .added_surveys = survey_all(arena, findings, after, &added),
+    };
+}

@@ -1,7 +1,0 @@
-/* One file by itself: its schema, and the patterns and expressions that a schema cannot read. */
-#pragma once
-
-#include "base/findings.h"
-
-/* It refuses if the file is at fault. */
-void site_validate(struct arena *arena, struct findings *findings, const batchcfg_file *file);

@@ -1,0 +1,237 @@
+#include "space/axes.h"
+
+#include "base/guard.h"
+#include "space/narrow.h"
+#include "space/selector_axes.h"
+
+#include <stdlib.h>
+
+enum { CELLS_WHEN_TRUNCATED = 1024 };
+
+typedef LIST(long) number_list;
+
+struct builder {
+    struct arena *arena;
+    struct space *space;
+    platform_list platforms;
+    const struct expectation *expectation; /* or NULL */
+    size_t lines;                          /* that one answer can cost */
+};
+
+static void add_axis(struct builder *builder, struct axis axis)
+{
+    LIST_PUSH(builder->arena, builder->space->axes, axis);
+}
+
+static struct axis axis_of_values(struct arena *arena, enum axis_kind kind, const char *label,
+                                  const char *variable, string_list values)
+{
+    struct axis axis = {.kind = kind, .label = label, .variable = variable, .complete = true};
+    LIST_PUSH(arena, axis.points, (struct point){0});
+    FOR_EACH (const char *, value, values)
+        LIST_PUSH(arena, axis.points, (struct point){.value = *value});
+    return axis;
+}
+
+/* ---- Sizes and times ---- */
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const long *)a > *(const long *)b) - (*(const long *)a < *(const long *)b);
+}
+
+/* A class ends at each maximum, and just before each minimum. */
+static void add_ends(struct arena *arena, number_list *ends, struct range range)
+{
+    if (range.min > 1)
+        LIST_PUSH(arena, *ends, range.min - 1);
+    if (range.max > 0)
+        LIST_PUSH(arena, *ends, range.max);
+}
+
+static struct range limits_of(const struct queue *queue, enum axis_kind kind)
+{
+    if (kind == AXIS_WALLTIME)
+        return (struct range){queue->min_time.seconds, queue->max_time.seconds};
+    return kind == AXIS_NODES ? queue->nodes : queue->tasks;
+}
+
+static struct range bounds_of(const struct expectation *expectation, enum axis_kind kind)
+{
+    if (kind == AXIS_WALLTIME)
+        return expectation->seconds;
+    return kind == AXIS_NODES ? expectation->nodes : expectation->tasks;
+}
+
+static struct point point_for(struct arena *arena, enum axis_kind kind, struct range range)
+{
+    if (kind != AXIS_WALLTIME)
+        return (struct point){integer_text(arena, range.min), range};
+    long next_hour = least((range.min / 3600 + 1) * 3600, MAX_COUNT);
+    return (struct point){duration_text(arena, range.max == NO_LIMIT ? next_hour : range.max),
+                          range};
+}
+
+static void add_number_axis(struct builder *builder, enum axis_kind kind, const char *label)
+{
+    struct arena *arena = builder->arena;
+    number_list ends = {0};
+    FOR_EACH (const struct platform, platform, builder->platforms)
+        FOR_EACH (const struct queue *, queue, platform->batch->queues)
+            add_ends(arena, &ends, limits_of(*queue, kind));
+    if (builder->expectation)
+        add_ends(arena, &ends, bounds_of(builder->expectation, kind));
+    if (ends.count > 1)
+        qsort(ends.items, ends.count, sizeof *ends.items, compare_numbers);
+    LIST_PUSH(arena, ends, NO_LIMIT);
+
+    struct axis axis = {.kind = kind, .label = label, .complete = true};
+    if (kind == AXIS_WALLTIME)
+        axis = axis_of_values(arena, kind, label, "USER_REQUESTED_WALLTIME", (string_list){0});
+    long start = 1;
+    FOR_EACH (long, end, ends)
+        if (*end == NO_LIMIT || *end >= start) {
+            LIST_PUSH(arena, axis.points, point_for(arena, kind, (struct range){start, *end}));
+            start = *end + 1;
+        }
+    add_axis(builder, axis);
+}
+
+static long most_tasks_per_node(const struct builder *builder)
+{
+    long most = 0;
+    FOR_EACH (const struct platform, platform, builder->platforms) {
+        const field_list *fields =
+            table_get(&platform->machine->fields, VAR(MAX_MPITASKS_PER_NODE));
+        for (size_t i = 0; fields && i < fields->count; i++) {
+            long tasks;
+            if (integer_parse(fields->items[i].text, &tasks))
+                most = greatest(most, tasks);
+        }
+    }
+    return most;
+}
+
+/* ---- Requests ---- */
+
+struct job_listing {
+    struct arena *arena;
+    const struct batchcfg_site *site;
+    string_list *names;
+};
+
+static void list_other_jobs(void *context)
+{
+    const struct job_listing *listing = context;
+    job_list jobs = workflow_jobs(listing->arena, &(struct findings){.arena = listing->arena},
+                                  &listing->site->workflows, "default");
+    FOR_EACH (const struct job_spec *, job, jobs)
+        if (!text_equal((*job)->name, "case.run"))
+            strings_add_new(listing->arena, listing->names, (*job)->name);
+}
+
+/* The point without a value is the primary job. */
+static void add_job_axis(struct builder *builder)
+{
+    string_list jobs = {0};
+    FOR_EACH (const struct platform, platform, builder->platforms)
+        guard_try(list_other_jobs, &(struct job_listing){builder->arena, platform->site, &jobs});
+    add_axis(builder, axis_of_values(builder->arena, AXIS_JOB, "job", NULL, jobs));
+}
+
+static void add_asked_queue_axis(struct builder *builder)
+{
+    string_list names = all_queue_names(builder->arena, builder->platforms);
+    LIST_PUSH(builder->arena, names, "(unlisted)");
+    add_axis(builder, axis_of_values(builder->arena, AXIS_ASKED_QUEUE, "requested queue",
+                                     "USER_REQUESTED_QUEUE", names));
+}
+
+/* ---- The whole ---- */
+
+static size_t count_cells(const struct space *space, size_t ceiling)
+{
+    size_t count = 1;
+    FOR_EACH (const struct axis, axis, space->axes)
+        if ((count *= axis->points.count) > ceiling)
+            break;
+    return count;
+}
+
+/* Past the limit, a corner of the space is still worth looking at. */
+static void enforce_limit(const struct builder *builder)
+{
+    struct space *space = builder->space;
+    size_t ceiling =
+        (size_t)greatest(1, least(MAX_CASES, MAX_ANALYSIS_WORK / (long)builder->lines));
+    if (count_cells(space, ceiling) <= ceiling)
+        return;
+    space->truncated = true;
+    space->incomplete =
+        text_format(builder->arena, "it has more distinct cases than the limit of %zu", ceiling);
+    size_t room = (size_t)least((long)ceiling, CELLS_WHEN_TRUNCATED);
+    FOR_EACH (struct axis, axis, space->axes) {
+        axis->complete &= axis->points.count <= room;
+        axis->points.count = (size_t)greatest(1, least((long)axis->points.count, (long)room));
+        room /= axis->points.count;
+    }
+}
+
+static size_t count_lines(const struct builder *builder)
+{
+    size_t lines = 1;
+    FOR_EACH (const struct platform, platform, builder->platforms) {
+        lines += platform->batch->queues.count / 4;
+        if (builder->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
+            lines += platform->machine->launchers.count + platform->machine->environment.count;
+        FOR_EACH (const struct group *, group, platform->batch->groups)
+            lines += builder->space->aspects & BY_SELECTORS ? (*group)->scope.selectors.count : 0;
+    }
+    return lines;
+}
+
+static void add_axes(struct builder *builder)
+{
+    unsigned aspects = builder->space->aspects;
+    if (aspects & BY_REQUEST)
+        add_job_axis(builder);
+    if ((aspects & (BY_SELECTORS | BY_LAUNCH_RULES | BY_LAUNCHER)) || builder->expectation)
+        add_selector_axes(builder->space, builder->platforms, builder->expectation);
+    if (aspects & BY_REQUEST)
+        add_asked_queue_axis(builder);
+    if (aspects & BY_SIZE_AND_TIME) {
+        add_number_axis(builder, AXIS_NODES, "nodes");
+        add_number_axis(builder, AXIS_TASKS, "tasks");
+        add_number_axis(builder, AXIS_WALLTIME, "walltime");
+    }
+}
+
+/* Says whether any case is left. */
+static bool narrow(struct space *space, const struct expectation *expectation)
+{
+    FOR_EACH (struct axis, axis, space->axes) {
+        narrow_axis(space->arena, axis, expectation);
+        if (axis->points.count == 0)
+            return false;
+    }
+    return true;
+}
+
+void build_axes(struct space *space, platform_list platforms, const struct expectation *expectation)
+{
+    struct builder builder = {
+        .arena = space->arena, .space = space, .platforms = platforms, .expectation = expectation};
+    builder.lines = count_lines(&builder);
+    FOR_EACH (const struct platform, platform, platforms)
+        space->has_generic |= platform->batch->generic != NULL;
+    space->tasks_per_node = most_tasks_per_node(&builder);
+    add_axes(&builder);
+    if (expectation && !narrow(space, expectation))
+        return;
+    enforce_limit(&builder);
+    space->count = 1;
+    for (size_t i = space->axes.count; i-- > 0;) {
+        space->axes.items[i].stride = space->count;
+        space->count *= space->axes.items[i].points.count;
+    }
+}

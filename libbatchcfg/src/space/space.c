@@ -1,0 +1,352 @@
+#include "space/space.h"
+
+#include "case/reach.h"
+#include "case/select.h"
+#include "job/launcher.h"
+#include "job/lines.h"
+#include "job/resolver.h"
+#include "space/axes.h"
+#include "space/classes.h"
+#include "space/selector_axes.h"
+
+/* ---- Launch choice ---- */
+
+struct chooser {
+    const struct job *job;
+    bool with_limits;
+    struct launch_choice choice;
+};
+
+static void add_applying(const struct job *job, const clause_list *clauses, clause_selection *into)
+{
+    FOR_EACH (const struct clause, clause, *clauses)
+        if (scope_applies(job->variables, &clause->scope))
+            LIST_PUSH(job->arena, *into, clause);
+}
+
+static void choose_line(void *context)
+{
+    struct chooser *chooser = context;
+    const struct launcher *launcher = choose_launcher(chooser->job->variables);
+    clause_selection arguments = {0};
+    if (launcher)
+        add_applying(chooser->job, &launcher->arguments, &arguments);
+    chooser->choice.launcher = launcher;
+    chooser->choice.arguments = arguments;
+}
+
+static bool is_sourced(const struct clause *setting)
+{
+    return text_equal(setting->source, "sh");
+}
+
+bool setting_reads(const struct clause *setting, const char *name)
+{
+    return strchr(setting->text, '$') && text_holds_word(setting->text, name);
+}
+
+/* Whether a later setting replaces this one before anything has read it. */
+static bool is_pointless(const clause_selection *settings, size_t index)
+{
+    const struct clause *setting = settings->items[index];
+    if (is_sourced(setting) || !setting->name)
+        return !is_sourced(setting);
+    for (size_t i = index + 1; i < settings->count; i++) {
+        const struct clause *later = settings->items[i];
+        if (is_sourced(later) || setting_reads(later, setting->name))
+            return false;
+        if (text_equal(later->name, setting->name))
+            return true;
+    }
+    return false;
+}
+
+static clause_selection in_force(const struct job *job, const struct environment_group *groups,
+                                 size_t count)
+{
+    clause_selection all = {0};
+    for (size_t i = 0; i < count; i++)
+        if (scope_applies(job->variables, &groups[i].scope))
+            add_applying(job, &groups[i].settings, &all);
+    clause_selection kept = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!is_pointless(&all, i))
+            LIST_PUSH(job->arena, kept, all.items[i]);
+    return kept;
+}
+
+static void choose_settings(void *context)
+{
+    struct chooser *chooser = context;
+    const struct job *job = chooser->job;
+    const struct machine *machine = job->platform.machine;
+    chooser->choice.settings =
+        in_force(job, machine->environment.items, machine->environment.count);
+    if (chooser->with_limits)
+        chooser->choice.limits =
+            in_force(job, machine->resource_limits.items, machine->resource_limits.count);
+}
+
+static const batchcfg_diagnostic *attempt(struct chooser *chooser, guarded_fn *body)
+{
+    struct findings aside = {.arena = chooser->job->arena};
+    return variables_try(chooser->job->variables, &aside, body, chooser) ? NULL
+                                                                         : LIST_LAST(aside.list);
+}
+
+struct launch_choice choose_launch(const struct job *job, bool with_limits)
+{
+    struct chooser chooser = {.job = job, .with_limits = with_limits};
+    chooser.choice.launcher_error = attempt(&chooser, choose_line);
+    chooser.choice.settings_error = attempt(&chooser, choose_settings);
+    return chooser.choice;
+}
+
+const char *launch_signature(struct arena *arena, const struct launch_choice *choice)
+{
+    struct buffer signature = {.arena = arena};
+    buffer_add(&signature, choice->launcher_error ? choice->launcher_error->message
+                                                  : map_key_of(arena, choice->launcher));
+    buffer_add(&signature, choice->settings_error ? choice->settings_error->message : "");
+    FOR_EACH (const struct clause *, argument, choice->arguments)
+        buffer_add(&signature, map_key_of(arena, *argument));
+    FOR_EACH (const struct clause *, setting, choice->settings)
+        buffer_add(&signature, map_key_of(arena, *setting));
+    FOR_EACH (const struct clause *, limit, choice->limits)
+        buffer_add(&signature, map_key_of(arena, *limit));
+    return buffer_text(&signature);
+}
+
+const char *launch_text(struct arena *arena, const struct launch_choice *choice)
+{
+    string_list parts = {0};
+    if (choice->launcher && !text_is_blank(choice->launcher->executable.text))
+        LIST_PUSH(arena, parts, text_trim(arena, choice->launcher->executable.text));
+    FOR_EACH (const struct clause *, argument, choice->arguments)
+        if (!text_is_blank((*argument)->text))
+            LIST_PUSH(arena, parts, text_trim(arena, (*argument)->text));
+    return text_replace(arena, strings_join(arena, &parts, " "), "\n", " ");
+}
+
+const char *setting_text(struct arena *arena, const struct clause *setting)
+{
+    if (is_sourced(setting))
+        return text_concat(arena, "source ", text_trim(arena, setting->text));
+    return *setting->text ? text_format(arena, "%s=%s", setting->name, setting->text)
+                          : text_concat(arena, "unset ", setting->name);
+}
+
+/* ---- Space ---- */
+
+static struct space *build(struct arena *arena, platform_list platforms,
+                           const struct expectation *expectation, unsigned aspects)
+{
+    struct space *space = NEW(arena, struct space);
+    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
+    build_axes(space, platforms, expectation);
+    return space;
+}
+
+struct space *space_new(struct arena *arena, const struct platform *platforms, size_t count,
+                        unsigned aspects)
+{
+    return build(arena, (platform_list){platforms, count}, NULL, aspects);
+}
+
+struct space *space_of_expectation(struct arena *arena, const struct platform *platform,
+                                   const struct expectation *expectation, unsigned aspects)
+{
+    return build(arena, (platform_list){platform, 1}, expectation, aspects);
+}
+
+const struct axis *space_axis(const struct space *space, enum axis_kind kind)
+{
+    FOR_EACH (const struct axis, axis, space->axes)
+        if (axis->kind == kind)
+            return axis;
+    return NULL;
+}
+
+const struct axis *space_variable(const struct space *space, const char *variable)
+{
+    FOR_EACH (const struct axis, axis, space->axes)
+        if (text_equal(axis->variable, variable))
+            return axis;
+    return NULL;
+}
+
+const struct axis *space_axis_of(const struct space *space, const struct selector *selector)
+{
+    return space_variable(space, selector_variable(selector));
+}
+
+struct extent space_extent(const struct space *space, size_t cell)
+{
+    const struct axis *node_axis = space_axis(space, AXIS_NODES);
+    if (!node_axis)
+        return (struct extent){1, 1};
+    long nodes = point_of(node_axis, cell)->range.min;
+    long tasks = point_of(space_axis(space, AXIS_TASKS), cell)->range.min;
+    if (space->tasks_per_node)
+        nodes = greatest(nodes, divide_up(tasks, space->tasks_per_node));
+    return (struct extent){nodes, greatest(tasks, nodes)};
+}
+
+static bool is_within(long number, const struct axis *axis, size_t cell)
+{
+    return !axis || point_of(axis, cell)->range.max == NO_LIMIT ||
+           number <= point_of(axis, cell)->range.max;
+}
+
+/* gpu_enabled is true exactly if there is both a GPU type and a count. */
+static bool gpus_agree(const struct space *space, size_t cell)
+{
+    const struct axis *enabled = space_variable(space, "GPU_ENABLED");
+    if (!enabled)
+        return true;
+    const struct axis *type = space_variable(space, "GPU_TYPE");
+    const struct axis *count = space_variable(space, "NGPUS_PER_NODE");
+    bool lacks_one = (type && text_equal(point_of(type, cell)->value, "none")) ||
+                     (count && text_equal(point_of(count, cell)->value, "0"));
+    return text_equal(point_of(enabled, cell)->value, "true") ? !lacks_one
+                                                              : lacks_one || !type || !count;
+}
+
+/* A test case has case.test in the place of case.run, if the workflow has that job. */
+static bool job_is_of_case(const struct space *space, size_t cell)
+{
+    const struct axis *jobs = space_axis(space, AXIS_JOB);
+    const struct axis *test = jobs ? space_variable(space, "TEST") : NULL;
+    if (!test)
+        return true;
+    const char *job = point_of(jobs, cell)->value;
+    if (!text_equal(point_of(test, cell)->value, "TRUE"))
+        return !text_equal(job, "case.test");
+    FOR_EACH (const struct point, point, jobs->points)
+        if (!job && text_equal(point->value, "case.test"))
+            return false;
+    return true;
+}
+
+bool space_is_possible(const struct space *space, size_t cell)
+{
+    struct extent extent = space_extent(space, cell);
+    return is_within(extent.nodes, space_axis(space, AXIS_NODES), cell) &&
+           is_within(extent.tasks, space_axis(space, AXIS_TASKS), cell) &&
+           gpus_agree(space, cell) && job_is_of_case(space, cell);
+}
+
+struct question {
+    struct arena *arena;
+    const struct space *space;
+    const struct platform *platform;
+    struct table values;
+    struct map assumed;
+    struct extent extent;
+    struct request request;
+    struct findings findings;
+    struct answer answer;
+};
+
+/* A template is read once for all cells, unless a value of the case decides what it holds. */
+static const struct script_head *shared_head(const struct space *space, const struct job *job)
+{
+    const char *key = text_concat(job->arena, map_key_of(job->arena, job->spec),
+                                  map_key_of(job->arena, job->platform.batch));
+    const struct script_head *head = map_get(space->heads, key);
+    if (!head) {
+        head = template_head(space->arena, job);
+        map_put(space->arena, space->heads, text_copy(space->arena, key), head);
+    } else if (head->varies) {
+        head = template_head(job->arena, job);
+    }
+    return head;
+}
+
+static void ask(void *context)
+{
+    struct question *question = context;
+    struct job *job = job_suppose(question->arena, &question->findings, question->platform,
+                                  &question->request, question->extent);
+    const struct batch *batch = job->platform.batch;
+    job->variables->assumed = &question->assumed;
+    /* The generic block may be in a file that is not here, but not if another version has it. */
+    if (question->space->has_generic && !batch->generic && !batch_is_none(batch))
+        refuse(job->findings, NULL, RULE_MISSING_GENERIC_BLOCK, NULL,
+               "there is no generic block of type %s", batch->type);
+    question->answer.head = job->head = shared_head(question->space, job);
+    if (question->space->aspects & BY_SELECTORS) {
+        struct lines lines = select_lines(job, &question->answer.groups);
+        question->answer.directives = lines.directives;
+        question->answer.arguments = lines.arguments;
+        question->answer.submitted = machine_sets(job->platform.machine, VAR(BATCH_COMMAND_FLAGS))
+                                         ? job_lines(job)->arguments
+                                         : lines.arguments;
+    }
+    if (question->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
+        question->answer.launch = choose_launch(job, question->space->aspects & BY_RESOURCE_LIMITS);
+    question->answer.job = job;
+}
+
+/* Where the queue is not in question, a fault in the queues must not hide the directives. */
+static void hold_queue(struct question *question)
+{
+    const struct batch *batch = question->platform->batch;
+    table_set(question->arena, &question->values, VAR(JOB_QUEUE),
+              batch->queues.count ? batch->queues.items[0]->name : "");
+    table_set(question->arena, &question->values, VAR(JOB_WALLCLOCK_TIME), "00:20:00");
+}
+
+struct answer space_ask(struct arena *arena, const struct space *space,
+                        const struct platform *platform, size_t cell, const char *queue)
+{
+    struct question *question = NEW(arena, struct question);
+    *question = (struct question){
+        .arena = arena,
+        .space = space,
+        .platform = platform,
+        .extent = space_extent(space, cell),
+        .request = {.values = &question->values},
+        .findings = {.arena = arena, .errors_only = true},
+    };
+    bool is_bare_type =
+        !platform->machine->at && !platform->batch->own && platform->batch->queues.count == 0;
+    if (!(space->aspects & BY_SIZE_AND_TIME) || is_bare_type)
+        hold_queue(question);
+    FOR_EACH (const struct axis, axis, space->axes) {
+        const char *value = point_of(axis, cell)->value;
+        if (axis->kind == AXIS_JOB)
+            question->request.options.job = value;
+        else if (axis->kind == AXIS_EXPRESSION)
+            map_put(arena, &question->assumed, axis->label, value);
+        else if (axis->variable && value)
+            table_put(arena, &question->values, axis->variable, value);
+    }
+    if (queue)
+        table_set(arena, &question->values, VAR(USER_REQUESTED_QUEUE), queue);
+    if (guard_try(ask, question))
+        return question->answer;
+    return (struct answer){.error = LIST_LAST(question->findings.list)};
+}
+
+struct option_sources answer_sources(const struct answer *answer)
+{
+    return (struct option_sources){
+        .head = answer->head, .directives = answer->directives, .arguments = answer->submitted};
+}
+
+const char *answer_signature(struct arena *arena, const struct answer *answer)
+{
+    struct buffer signature = {.arena = arena};
+    buffer_add(&signature, answer->head->reads_directives ? "" : "lost");
+    FOR_EACH (const struct line *const, line, answer->head->own)
+        buffer_format(&signature, "%s\n", (*line)->text);
+    FOR_EACH (const struct group *, group, answer->groups)
+        buffer_add(&signature, map_key_of(arena, *group));
+    FOR_EACH (const struct line *, argument, answer->arguments)
+        if ((*argument)->job_queue)
+            buffer_add(&signature, map_key_of(arena, (*argument)->at));
+    if (answer->submitted.count > 0)
+        buffer_add(&signature, map_key_of(arena, answer->submitted.items[0]->at));
+    return buffer_text(&signature);
+}

@@ -1,0 +1,160 @@
+/* The distinct cases of a machine.
+ *
+ * Each thing that can change an answer is an axis, cut into classes of values that the files treat
+ * alike. A cell is one class on every axis. Lint, diff and the survey learn what a cell gets by
+ * asking the resolver about one case in it. */
+#pragma once
+
+#include "job/job.h"
+#include "job/options.h"
+#include "site/expectation.h"
+
+/* The launcher, arguments and settings of the environment that a job gets. None is filled. */
+
+typedef LIST(const struct clause *) clause_selection;
+
+/* Each half can fail while the job and the other half stand. */
+struct launch_choice {
+    const struct launcher *launcher; /* NULL if it needs none, or there is an error */
+    clause_selection arguments;
+    const batchcfg_diagnostic *launcher_error;
+
+    clause_selection settings; /* in order, without those that a later one makes pointless */
+    clause_selection limits;   /* on resources, likewise; only if they are asked for */
+    const batchcfg_diagnostic *settings_error;
+};
+
+struct launch_choice choose_launch(const struct job *job, bool with_limits);
+
+/* The same for two choices on one machine exactly if they are alike. */
+const char *launch_signature(struct arena *arena, const struct launch_choice *choice);
+
+/* The executable and its arguments, unfilled and on one line. "" without a launcher. */
+const char *launch_text(struct arena *arena, const struct launch_choice *choice);
+
+/* "NAME=VALUE", "unset NAME" or "source FILE". */
+const char *setting_text(struct arena *arena, const struct clause *setting);
+
+/* Whether a setting's text reads the variable of the environment that has this name. */
+bool setting_reads(const struct clause *setting, const char *name);
+
+enum axis_kind {
+    AXIS_JOB,
+    AXIS_VARIABLE,
+    AXIS_EXPRESSION, /* of a when attribute, which is the label */
+    AXIS_QUEUE,
+    AXIS_ASKED_QUEUE,
+    AXIS_NODES,
+    AXIS_TASKS,
+    AXIS_WALLTIME
+};
+
+struct point {
+    const char *value;  /* one of the class; NULL: not set, or not asked for */
+    struct range range; /* on an axis of numbers */
+};
+
+typedef LIST(const struct selector *) selector_list;
+
+struct axis {
+    enum axis_kind kind;
+    const char *label;    /* for people */
+    const char *variable; /* that a point sets */
+    LIST(struct point) points;
+    size_t stride;
+
+    selector_list selectors; /* one for each distinct text */
+    string_list real_values; /* that are listed, well known, or a selector's own literal */
+    bool logical;
+    bool open;      /* a point stands for all the values that the selectors treat like it */
+    bool complete;  /* no class is missing */
+    bool truncated; /* one may be missing because of a limit */
+};
+
+enum aspect {
+    BY_SELECTORS = 1 << 0,
+    BY_SIZE_AND_TIME = 1 << 1,   /* without this, the queue is set outright, and may be an axis */
+    BY_REQUEST = 1 << 2,         /* each job, and each queue that can be asked for */
+    BY_LAUNCH_RULES = 1 << 3,    /* the selectors of the launchers and of the environment */
+    BY_RESOURCE_LIMITS = 1 << 4, /* with those, the selectors of <resource_limits> */
+    BY_COMPILER = 1 << 5,        /* each that the machine lists, even if no selector names it */
+    BY_LAUNCHER = 1 << 6,        /* only what chooses the launcher, and each listed MPI library */
+};
+
+struct space {
+    struct arena *arena;
+    unsigned aspects;
+    LIST(struct axis) axes;
+    size_t count;           /* of cells */
+    long tasks_per_node;    /* at most; 0 if it is not known */
+    bool has_generic;       /* some platform has a generic block */
+    const char *incomplete; /* why some cases have no cell, or NULL */
+    bool truncated;         /* and that reason is a limit */
+    struct map *heads;      /* of the templates that have been read */
+};
+
+typedef struct {
+    const struct platform *items;
+    size_t count;
+} platform_list;
+
+static inline bool range_holds(struct range range, long number)
+{
+    return number >= range.min && (range.max == NO_LIMIT || number <= range.max);
+}
+
+/* One space for all the platforms, so that their answers can be compared cell by cell. */
+struct space *space_new(struct arena *arena, const struct platform *platforms, size_t count,
+                        unsigned aspects);
+
+/* Only the cases that an expectation selects, which may be none. */
+struct space *space_of_expectation(struct arena *arena, const struct platform *platform,
+                                   const struct expectation *expectation, unsigned aspects);
+
+static inline size_t coordinate(const struct axis *axis, size_t cell)
+{
+    return cell / axis->stride % axis->points.count;
+}
+
+static inline const struct point *point_of(const struct axis *axis, size_t cell)
+{
+    return &axis->points.items[coordinate(axis, cell)];
+}
+
+/* The cell that differs from `cell` only on this axis. */
+static inline size_t move_to(const struct axis *axis, size_t cell, size_t point)
+{
+    return cell - coordinate(axis, cell) * axis->stride + point * axis->stride;
+}
+
+/* These return NULL if there is no such axis. */
+const struct axis *space_axis(const struct space *space, enum axis_kind kind);
+const struct axis *space_variable(const struct space *space, const char *variable);
+const struct axis *space_axis_of(const struct space *space, const struct selector *selector);
+
+/* False for a cell that no case is in, such as more nodes than tasks. */
+bool space_is_possible(const struct space *space, size_t cell);
+
+/* The smallest size in a cell. */
+struct extent space_extent(const struct space *space, size_t cell);
+
+struct answer {
+    struct job *job;                  /* NULL if the case fails */
+    const batchcfg_diagnostic *error; /* and then why */
+    const struct script_head *head;   /* of its template */
+    group_list groups;                /* whose selectors it meets */
+    line_list directives;             /* as the overlays leave them */
+    line_list arguments;
+    line_list submitted; /* those, or what the machine's BATCH_COMMAND_FLAGS puts in their place */
+    struct launch_choice launch; /* in a space that is by launch */
+};
+
+/* Resolves a case of the cell, in `arena`. `queue`, if given, is the queue to ask for. */
+struct answer space_ask(struct arena *arena, const struct space *space,
+                        const struct platform *platform, size_t cell, const char *queue);
+
+/* What the case gives its scheduler, unfilled. The environment here is not the user's. */
+struct option_sources answer_sources(const struct answer *answer);
+
+/* The same for two answers exactly if they have the same directives and arguments. */
+const char *answer_signature(struct arena *arena, const struct answer *answer);
