@@ -6,7 +6,7 @@
 #include "scheduler/families.h"
 #include "site/markup.h"
 
-/* ---- Losses ---- */
+/* ---- What is lost when a block replaces an earlier one ---- */
 
 enum { MOST_NAMED = 12 };
 
@@ -78,9 +78,7 @@ static void warn_of_block(struct findings *findings, const struct platform *plat
                     strings_join(arena, &lost, ", "));
 }
 
-/* Whoever writes both blocks of a machine has not counted on another file's generic one.
- * Warns of the options, queues and settings that a block from another file had, and that the one
- * in its place lacks. */
+/* A file that has both of a machine's blocks is complete, and loses nothing that it counted on. */
 static void warn_of_losses(struct findings *findings, const struct platform *platform)
 {
     const struct block *generic = platform->batch->generic;
@@ -91,7 +89,7 @@ static void warn_of_losses(struct findings *findings, const struct platform *pla
         warn_of_block(findings, platform, generic);
 }
 
-/* ---- Call overlay ---- */
+/* ---- The directives and drops of one call, as an overlay ---- */
 
 static const struct source call_source = {.path = "(this call)", .text = ""};
 static const struct place call_place = {.source = &call_source};
@@ -146,7 +144,7 @@ static const struct block *call_overlay(struct arena *arena, struct findings *fi
     return block;
 }
 
-/* ---- Blocks ---- */
+/* ---- Choosing ---- */
 
 static void explain_blocks(struct findings *findings, const struct platform *platform)
 {

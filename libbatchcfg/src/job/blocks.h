@@ -5,10 +5,6 @@
 #include "site/batch.h"
 #include "site/site.h"
 
-/* CIME's trap for whoever wants to change one thing: a block replaces all of an earlier one. */
-
-/* The directives and drops of one call, as an overlay. */
-
 /* The machine's, for the case's BATCH_SYSTEM and with the call's own directives and drops on top.
  * It warns of blocks that their author would expect to be used. */
 struct platform choose_blocks(struct variables *variables);

@@ -4,7 +4,7 @@
 #include "case/user_values.h"
 #include "case/variables.h"
 
-/* ---- Walltime ---- */
+/* ---- The walltime of a job whose queue is chosen ---- */
 
 static struct timing default_timing(struct findings *findings, const struct platform *platform,
                                     const struct queue *queue)
@@ -159,7 +159,7 @@ static void check_walltime(struct findings *findings, const struct platform *pla
     trap_warn(findings, format_at, cut);
 }
 
-/* ---- Stored booking ---- */
+/* ---- A case directory stores a booking, but not how it came by it ---- */
 
 struct second_choice {
     struct variables *variables;
@@ -227,7 +227,7 @@ static void review_stored_booking(struct variables *variables, const struct plat
             same_time ? "again choose" : "now choose", now.booking.walltime, time->origin);
 }
 
-/* ---- Booking ---- */
+/* ---- Booking and checking ---- */
 
 static bool overlays_change_queues(const struct batch *batch)
 {

@@ -3,10 +3,6 @@
 
 #include "job/queue.h"
 
-/* The walltime of a job whose queue is chosen. */
-
-/* A case directory stores its queue and walltime, but not how it came by them. */
-
 /* It settles JOB_QUEUE and JOB_WALLCLOCK_TIME, and the queue that selectors see. */
 struct booking book_job(struct variables *variables, const struct platform *platform,
                         bool is_primary);

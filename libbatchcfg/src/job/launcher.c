@@ -4,7 +4,7 @@
 #include "base/shell.h"
 #include "case/select.h"
 
-/* ---- Launcher ---- */
+/* ---- Choosing it ---- */
 
 static bool is_fallback(const struct launcher *launcher)
 {
@@ -52,13 +52,11 @@ const struct launcher *choose_launcher(struct variables *variables)
     return best;
 }
 
-/* ---- Launcher options ---- */
-
 #define BETWEEN_NAMES WHITESPACE ";&'\""
 
 /* ---- Where its options start ---- */
 
-struct start {
+struct options_start {
     size_t part;
     const char *rest; /* of that part, after the name */
     const char *name; /* NULL if no known launcher is there */
@@ -71,9 +69,9 @@ static bool is_launcher(struct arena *arena, const char *name)
 }
 
 /* The first launcher of the last command that has one, as in "date; time srun". */
-static struct start find_known(struct arena *arena, const given_list *parts)
+static struct options_start find_known(struct arena *arena, const given_list *parts)
 {
-    struct start start = {0};
+    struct options_start start = {0};
     bool is_sought = true;
     for (size_t i = 0; i < parts->count; i++)
         for (const char *at = parts->items[i].text; *at; at += *at != '\0') {
@@ -81,7 +79,7 @@ static struct start find_known(struct arena *arena, const given_list *parts)
             const char *name = path_name(text_slice(arena, at, length));
             at += length;
             if (is_sought && is_launcher(arena, name)) {
-                start = (struct start){i, at, name};
+                start = (struct options_start){i, at, name};
                 is_sought = false;
             }
             is_sought |= is_one_of(*at, ";&");
@@ -90,9 +88,9 @@ static struct start find_known(struct arena *arena, const given_list *parts)
 }
 
 /* Failing that, it is the first word. One with a reference stays, since it may hold options. */
-static struct start find_start(struct arena *arena, const given_list *parts)
+static struct options_start find_start(struct arena *arena, const given_list *parts)
 {
-    struct start start = find_known(arena, parts);
+    struct options_start start = find_known(arena, parts);
     if (start.name && !text_equal(start.name, "flux"))
         return start;
     const char *text = text_or(start.rest, parts->items[0].text); /* flux has a subcommand */
@@ -103,7 +101,7 @@ static struct start find_start(struct arena *arena, const given_list *parts)
 }
 
 static given_list after_start(struct arena *arena, const struct scheduler *reader,
-                              const given_list *parts, struct start start)
+                              const given_list *parts, struct options_start start)
 {
     given_list lines = {0};
     LIST_PUSH(arena, lines, parts->items[start.part]);
@@ -179,7 +177,7 @@ struct uses launcher_uses(struct arena *arena, given_list parts)
         return (struct uses){0};
     FOR_EACH (struct given, part, parts)
         part->origin = FROM_COMMAND;
-    struct start start = find_start(arena, &parts);
+    struct options_start start = find_start(arena, &parts);
     const struct scheduler *reader = start.name ? launcher_by_command(start.name) : NULL;
     given_list lines = after_start(arena, reader, &parts, start);
     return uses_read(arena, reader, reader ? lines : with_doubts(arena, &lines));

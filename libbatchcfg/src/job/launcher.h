@@ -1,4 +1,4 @@
-/* Which of a machine's <mpirun> elements a job gets. */
+/* Which of a machine's <mpirun> elements a job gets, and the options that its launcher reads. */
 #pragma once
 
 #include "case/variables.h"
@@ -7,8 +7,6 @@
 /* NULL for mpi-serial, which needs none. For any other library it refuses if there is none. */
 const struct launcher *choose_launcher(struct variables *variables);
 
-/* The options that a launcher gets, of a launch line that may hold other commands too. */
-
-/* The parts are the <executable> and then each <arg>, filled or not. Without a table, those
- * options that may be a wrapper's have a doubt. */
+/* The parts are the <executable> and then each <arg>, filled or not, and may hold other commands
+ * too. Without a table, those options that may be a wrapper's have a doubt. */
 struct uses launcher_uses(struct arena *arena, given_list parts);

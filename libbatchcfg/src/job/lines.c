@@ -7,7 +7,7 @@
 #include "case/traps.h"
 #include "job/resolver.h"
 
-/* ---- Lines ---- */
+/* ---- Selecting them ---- */
 
 static void add_directives(const struct job *job, const struct block *block, line_list *directives,
                            group_list *groups)
@@ -123,7 +123,7 @@ const struct lines *job_lines(struct job *job)
     return job->lines;
 }
 
-/* ---- Directives ---- */
+/* ---- Filling a directive ---- */
 
 const batchcfg_directive *directive_new(struct arena *arena, const struct place *at,
                                         const char *line)
@@ -220,7 +220,7 @@ directive_list job_directives(struct job *job)
     return lines;
 }
 
-/* ---- Named argument ---- */
+/* ---- An <arg flag name> as older releases read it: see ARGUMENTS_NAME_VARIABLES ---- */
 
 bool argument_is_named(const struct batchcfg_site *site, const struct line *argument)
 {
@@ -343,7 +343,7 @@ static const char *fill_named_argument(const struct job *job, const struct line 
     return code;
 }
 
-/* ---- Arguments ---- */
+/* ---- Filling an argument ---- */
 
 /* CIME leaves it to the shell, where it is empty unless it is exported. */
 static void report_unset(const struct job *job, const struct line *argument,

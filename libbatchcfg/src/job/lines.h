@@ -1,4 +1,5 @@
-/* Which directives and submit arguments a job gets, after its overlays. None is filled yet. */
+/* A job's directives and submit arguments: which it gets, after its overlays, and their filled
+ * text. */
 #pragma once
 
 #include "job/job.h"
@@ -9,8 +10,6 @@ struct lines select_lines(const struct job *job, group_list *groups);
 /* The job's, in which BATCH_COMMAND_FLAGS stands for the arguments of CIME's blocks. They are
  * selected, and explained, once. */
 const struct lines *job_lines(struct job *job);
-
-/* The directive lines of a job. */
 
 typedef LIST(const batchcfg_directive *) directive_list;
 
@@ -24,13 +23,8 @@ const char *fill_directive(const struct job *job, const struct line *directive);
 const batchcfg_directive *directive_new(struct arena *arena, const struct place *at,
                                         const char *line);
 
-/* An <arg flag name> as older releases read it: see ARGUMENTS_NAME_VARIABLES in model/traits.def.
- */
-
-/* Whether it is read in this way. */
+/* Whether it is an <arg> whose name is a variable's, as older releases read it. */
 bool argument_is_named(const struct batchcfg_site *site, const struct line *argument);
-
-/* The arguments of a job's submit command. */
 
 /* Filled, as shell code. An argument whose variable is empty is dropped, with its flag. */
 const char *job_arguments(struct job *job);

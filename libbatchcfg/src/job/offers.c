@@ -3,13 +3,13 @@
 #include "case/default_layout.h"
 #include "job/resolver.h"
 
-/* ---- Queue sizes ---- */
+/* ---- The sizes that a queue takes ---- */
 
 /* More tasks than any machine has cores. A queue that takes these has no limit. */
 enum { VAST = 20000000 };
 
 /* The case in one queue, with one size after another. */
-struct probe {
+struct size_search {
     const struct batchcfg_site *site;
     const struct queue *queue;
     struct request *request;
@@ -19,13 +19,13 @@ struct probe {
 };
 
 /* NULL if the size is refused. */
-static const struct layout *try_size(struct probe *probe, long tasks)
+static const struct layout *try_size(struct size_search *search, long tasks)
 {
-    struct arena *scratch = probe->scratch;
+    struct arena *scratch = search->scratch;
     arena_reset(scratch);
-    probe->last = try_case(scratch, probe->site, probe->request,
-                           one_change(scratch, "NTASKS", integer_text(scratch, tasks)), NULL);
-    return probe->last.job ? probe->last.job->layout : NULL;
+    search->last = try_case(scratch, search->site, search->request,
+                            one_change(scratch, "NTASKS", integer_text(scratch, tasks)), NULL);
+    return search->last.job ? search->last.job->layout : NULL;
 }
 
 static bool is_over(long count, struct range range)
@@ -34,29 +34,29 @@ static bool is_over(long count, struct range range)
 }
 
 /* A size that the machine's rules refuse is too large. */
-static bool is_too_large(struct probe *probe, long groups)
+static bool is_too_large(struct size_search *search, long groups)
 {
-    const struct layout *layout = try_size(probe, groups * probe->step);
-    return !layout || is_over(layout->nodes, probe->queue->nodes) ||
-           is_over(layout->tasks, probe->queue->tasks);
+    const struct layout *layout = try_size(search, groups * search->step);
+    return !layout || is_over(layout->nodes, search->queue->nodes) ||
+           is_over(layout->tasks, search->queue->tasks);
 }
 
-static bool is_large_enough(struct probe *probe, long groups)
+static bool is_large_enough(struct size_search *search, long groups)
 {
-    const struct layout *layout = try_size(probe, groups * probe->step);
+    const struct layout *layout = try_size(search, groups * search->step);
     return !layout ||
-           (layout->nodes >= probe->queue->nodes.min && layout->tasks >= probe->queue->tasks.min);
+           (layout->nodes >= search->queue->nodes.min && layout->tasks >= search->queue->tasks.min);
 }
 
 /* The fewest groups for which `holds` is true, by bisection. A right guess takes two tries. */
-static long first_groups(struct probe *probe, bool (*holds)(struct probe *probe, long groups),
-                         long guess)
+static long first_groups(struct size_search *search,
+                         bool (*holds)(struct size_search *search, long groups), long guess)
 {
     long below = 0;
-    long above = MAX_COUNT / probe->step + 1;
+    long above = MAX_COUNT / search->step + 1;
     for (long next = guess; above - below > 1; next = next == guess ? guess - 1 : 0) {
         long groups = below < next && next < above ? next : below + (above - below) / 2;
-        if (holds(probe, groups))
+        if (holds(search, groups))
             above = groups;
         else
             below = groups;
@@ -65,25 +65,25 @@ static long first_groups(struct probe *probe, bool (*holds)(struct probe *probe,
 }
 
 /* The tasks that are just past a limit on nodes or, without one, a limit on tasks. */
-static long groups_past(const struct probe *probe, long per_node, long nodes, long tasks)
+static long groups_past(const struct size_search *search, long per_node, long nodes, long tasks)
 {
-    return (nodes >= 0 ? nodes * per_node : tasks) / probe->step + 1;
+    return (nodes >= 0 ? nodes * per_node : tasks) / search->step + 1;
 }
 
-static struct queue_sizes search(struct probe *probe, long per_node)
+static struct queue_sizes search_sizes(struct size_search *search, long per_node)
 {
-    const struct queue *queue = probe->queue;
+    const struct queue *queue = search->queue;
     long least = first_groups(
-        probe, is_large_enough,
-        groups_past(probe, per_node, queue->nodes.min - 1, greatest(0, queue->tasks.min - 1)));
+        search, is_large_enough,
+        groups_past(search, per_node, queue->nodes.min - 1, greatest(0, queue->tasks.min - 1)));
     if (queue->nodes.max == NO_LIMIT && queue->tasks.max == NO_LIMIT &&
-        !is_too_large(probe, VAST / probe->step))
-        return (struct queue_sizes){.least = least * probe->step};
-    long past = first_groups(probe, is_too_large,
-                             groups_past(probe, per_node, queue->nodes.max, queue->tasks.max));
+        !is_too_large(search, VAST / search->step))
+        return (struct queue_sizes){.least = least * search->step};
+    long past = first_groups(search, is_too_large,
+                             groups_past(search, per_node, queue->nodes.max, queue->tasks.max));
     if (past <= least)
         return (struct queue_sizes){0};
-    return (struct queue_sizes){least * probe->step, (past - 1) * probe->step, NULL};
+    return (struct queue_sizes){least * search->step, (past - 1) * search->step, NULL};
 }
 
 /* The sizes are those of components that share their tasks, unless the user places them. */
@@ -103,22 +103,23 @@ struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *
 {
     if (queue->jobname)
         return (struct queue_sizes){0};
-    struct probe probe = {.site = site,
-                          .queue = queue,
-                          .request = on_shared_tasks(arena, request, machine),
-                          .scratch = arena_child(arena)};
-    probe.request->options.job = NULL;
-    const struct layout *one_node = try_size(&probe, -1);
+    struct size_search search = {.site = site,
+                                 .queue = queue,
+                                 .request = on_shared_tasks(arena, request, machine),
+                                 .scratch = arena_child(arena)};
+    search.request->options.job = NULL;
+    const struct layout *one_node = try_size(&search, -1);
     if (!one_node)
-        return (struct queue_sizes){.fault = text_copy(arena, probe.last.refusal->message)};
-    probe.step = variable_integer(probe.last.job->variables, VAR(TASKS_PER_GPU), 1);
-    probe.request = request_with(arena, probe.request, one_change(arena, "JOB_QUEUE", queue->name));
-    struct queue_sizes sizes = search(&probe, one_node->per_node);
-    arena_reset(probe.scratch);
+        return (struct queue_sizes){.fault = text_copy(arena, search.last.refusal->message)};
+    search.step = variable_integer(search.last.job->variables, VAR(TASKS_PER_GPU), 1);
+    search.request =
+        request_with(arena, search.request, one_change(arena, "JOB_QUEUE", queue->name));
+    struct queue_sizes sizes = search_sizes(&search, one_node->per_node);
+    arena_reset(search.scratch);
     return sizes;
 }
 
-/* ---- Offers ---- */
+/* ---- A checkout's grids and layouts ---- */
 
 static void read_grid(void *of_case)
 {

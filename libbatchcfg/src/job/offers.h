@@ -1,9 +1,8 @@
-/* The grids and sizes that a checkout offers a case, and the job that each would give. */
+/* The choices that a case has, for `list`: the sizes that a queue takes, and the grids and layouts
+ * of a checkout. Each is found by trying the case. */
 #pragma once
 
 #include "job/job.h"
-
-/* Which sizes of a case a queue takes. */
 
 /* In values of NTASKS. */
 struct queue_sizes {

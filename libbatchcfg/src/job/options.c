@@ -193,14 +193,14 @@ void add_batch_args(const struct job *job, given_list *givens)
                       .origin = FROM_ARGUMENT, .text = words_as_code(job, text), .is_users = true});
 }
 
-struct filling {
+struct line_filling {
     const struct job *job;
     struct given *given;
 };
 
 static void fill(void *context)
 {
-    const struct filling *filling = context;
+    const struct line_filling *filling = context;
     const struct line *line = filling->given->line;
     filling->given->text = line->kind == ARGUMENT ? fill_argument(filling->job, line)
                                                   : fill_directive(filling->job, line);
@@ -208,7 +208,7 @@ static void fill(void *context)
 
 void fill_quietly(void *job, struct given *given)
 {
-    struct filling filling = {job, given};
+    struct line_filling filling = {job, given};
     struct findings *findings = filling.job->findings;
     struct findings aside = {.arena = filling.job->arena};
     step_list *steps = findings->steps;
@@ -324,7 +324,7 @@ const struct use *job_option(struct job *job, const char *spelling)
     return search->found;
 }
 
-/* ---- Hint ---- */
+/* ---- What turns a node's hardware threads off ---- */
 
 bool thread_hint_matters(const struct job *job)
 {

@@ -58,7 +58,7 @@ struct uses job_uses(struct job *job, const char *keys);
  * the option cannot be filled. */
 const struct use *job_option(struct job *job, const char *spelling);
 
-/* What turns a node's hardware threads off. */
+/* ---- What turns a node's hardware threads off ---- */
 
 /* This needs only the part of a job that its case shares. */
 bool thread_hint_matters(const struct job *job);

@@ -4,7 +4,7 @@
 #include "scheduler/families.h"
 
 /* One line or drop of the overlay. */
-struct edit {
+struct overlay_edit {
     const struct line *line; /* NULL for a drop */
     const struct place *at;
     const char *text;
@@ -15,14 +15,15 @@ struct editor {
     struct arena *arena;
     struct findings *findings;
     const struct batch *batch;
-    LIST(struct edit *) edits;
+    LIST(struct overlay_edit *) edits;
     struct map by_family; /* the last edit of each */
     string_list displaced;
 };
 
-static void add_edit(struct editor *editor, const struct scheduler *scheduler, struct edit given)
+static void add_edit(struct editor *editor, const struct scheduler *scheduler,
+                     struct overlay_edit given)
 {
-    struct edit *edit = arena_copy(editor->arena, &given, sizeof given);
+    struct overlay_edit *edit = arena_copy(editor->arena, &given, sizeof given);
     LIST_PUSH(editor->arena, editor->edits, edit);
     string_list families = options_families(editor->arena, scheduler, edit->text, edit->line);
     FOR_EACH (const char *, family, families)
@@ -49,22 +50,22 @@ static void add_lines(struct editor *editor, const line_list *lines)
         bool is_option = in_first_part && batch_reader(batch, *line) == batch->scheduler &&
                          !directive_is_command(*line);
         add_edit(editor, batch->scheduler,
-                 (struct edit){
+                 (struct overlay_edit){
                      .line = *line, .at = (*line)->at, .text = is_option ? (*line)->text : ""});
     }
 }
 
 /* Dropping -l drops -l:select too. */
-static struct edit *edit_for(const struct editor *editor, const char *family)
+static struct overlay_edit *edit_for(const struct editor *editor, const char *family)
 {
-    struct edit *edit = map_get(&editor->by_family, family);
+    struct overlay_edit *edit = map_get(&editor->by_family, family);
     return edit ? edit
                 : map_get(&editor->by_family,
                           text_slice(editor->arena, family, strcspn(family, ":")));
 }
 
 static void explain_cut(const struct editor *editor, const struct line *line,
-                        const struct edit *edit)
+                        const struct overlay_edit *edit)
 {
     struct arena *arena = editor->arena;
     const char *where = edit->at->line
@@ -76,13 +77,13 @@ static void explain_cut(const struct editor *editor, const struct line *line,
 }
 
 /* Within an overlay too, a later use of an option replaces an earlier one. */
-static void cut_superseded(struct editor *editor, struct edit *edit)
+static void cut_superseded(struct editor *editor, struct overlay_edit *edit)
 {
     struct arena *arena = editor->arena;
     const struct scheduler *scheduler = editor->batch->scheduler;
     string_list families = options_families(arena, scheduler, edit->text, true);
     FOR_EACH (const char *, family, families) {
-        const struct edit *last = map_get(&editor->by_family, *family);
+        const struct overlay_edit *last = map_get(&editor->by_family, *family);
         if (last == edit)
             continue;
         explain_cut(editor, edit->line, last);
@@ -104,7 +105,7 @@ static bool edit_line(struct editor *editor, const struct line *line, line_list 
     struct line rest = *line;
     line_list successors = {0};
     FOR_EACH (const char *, family, families) {
-        struct edit *edit = edit_for(editor, *family);
+        struct overlay_edit *edit = edit_for(editor, *family);
         if (!edit)
             continue;
         explain_cut(editor, line, edit);
@@ -128,7 +129,7 @@ static bool edit_line(struct editor *editor, const struct line *line, line_list 
 static void append_unplaced(struct editor *editor, enum line_kind kind, bool commands_too,
                             line_list *into)
 {
-    FOR_EACH (struct edit *, edit, editor->edits) {
+    FOR_EACH (struct overlay_edit *, edit, editor->edits) {
         const struct line *line = (*edit)->line;
         if (line && line->kind == kind && !(*edit)->is_placed &&
             (commands_too || !directive_is_command(line))) {
@@ -189,10 +190,10 @@ struct lines overlay_lines(struct findings *findings, const struct batch *batch,
     FOR_EACH (const struct drop, drop, overlay->drops)
         if (drop->option)
             add_edit(&editor, batch->scheduler,
-                     (struct edit){.at = drop->at, .text = drop->option});
+                     (struct overlay_edit){.at = drop->at, .text = drop->option});
     add_lines(&editor, &added.directives);
     add_lines(&editor, &added.arguments);
-    FOR_EACH (struct edit *, edit, editor.edits)
+    FOR_EACH (struct overlay_edit *, edit, editor.edits)
         if ((*edit)->line)
             cut_superseded(&editor, *edit);
     lines.directives = edit_directives(&editor, &lines.directives);

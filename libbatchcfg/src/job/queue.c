@@ -4,7 +4,7 @@
 #include "case/traps.h"
 #include "case/variables.h"
 
-/* ---- Demand ---- */
+/* ---- What a job asks for ---- */
 
 /* The user's request is for the primary job. A case directory stores one for each. */
 static struct value requested(struct variables *variables, const struct variable *variable,
@@ -82,7 +82,7 @@ bool user_requests(const struct variables *variables)
            variable_given(variables, VAR(USER_REQUESTED_WALLTIME));
 }
 
-/* ---- Queue ---- */
+/* ---- Which queue takes it ---- */
 
 enum refusal {
     FITS,
@@ -95,7 +95,7 @@ enum refusal {
     TOO_LONG
 };
 
-struct search {
+struct queue_search {
     struct arena *arena;
     struct findings *findings;
     const struct platform *platform;
@@ -103,12 +103,12 @@ struct search {
     struct booking booking;
 };
 
-static bool search_has(const struct search *search, enum trait trait)
+static bool search_has(const struct queue_search *search, enum trait trait)
 {
     return site_has(search->platform->site, trait);
 }
 
-static long compared_seconds(const struct search *search, const struct duration *time)
+static long compared_seconds(const struct queue_search *search, const struct duration *time)
 {
     bool as_minutes =
         time->form == DURATION_HOURS_MINUTES && search_has(search, WALLTIME_STAYS_AS_TYPED);
@@ -133,7 +133,8 @@ bool queue_takes_size(const struct queue *queue, struct extent extent)
     return queue->jobname || judge_size(queue, extent) == FITS;
 }
 
-static enum refusal judge(const struct search *search, const struct queue *queue, bool with_time)
+static enum refusal judge(const struct queue_search *search, const struct queue *queue,
+                          bool with_time)
 {
     const struct demand *demand = search->demand;
     if (demand->queue && !text_equal(queue->name, demand->queue))
@@ -180,7 +181,7 @@ static const char *in_words(struct arena *arena, enum refusal refusal, const str
 }
 
 /* Tries one queue, unless an earlier one was taken. Returns the one that is taken so far. */
-static const struct queue *try_queue(struct search *search, const struct queue *queue,
+static const struct queue *try_queue(struct queue_search *search, const struct queue *queue,
                                      bool with_time, const struct queue *taken)
 {
     if (taken && !search->findings->steps)
@@ -198,7 +199,7 @@ static const struct queue *try_queue(struct search *search, const struct queue *
 }
 
 /* The one that is tried first, or NULL. */
-static const struct queue *favourite_queue(const struct search *search)
+static const struct queue *favourite_queue(const struct queue_search *search)
 {
     const struct batch *batch = search->platform->batch;
     if (search_has(search, QUEUES_GO_BY_NAME))
@@ -210,7 +211,7 @@ static const struct queue *favourite_queue(const struct search *search)
     return favourite;
 }
 
-static const struct queue *first_fit(struct search *search, bool with_time)
+static const struct queue *first_fit(struct queue_search *search, bool with_time)
 {
     const struct queue *favourite = favourite_queue(search);
     const struct queue *taken = favourite ? try_queue(search, favourite, with_time, NULL) : NULL;
@@ -258,14 +259,14 @@ const struct queue *default_queue(struct findings *findings, const struct platfo
            files_read(findings, platform));
 }
 
-static void limit_time(struct search *search, const struct queue *queue, const char *origin)
+static void limit_time(struct queue_search *search, const struct queue *queue, const char *origin)
 {
     if (!search->booking.time.is_forced)
         search->booking.time = (struct timing){queue->max_time, origin, queue->at, false};
 }
 
 /* How a warning that no queue fits ends. */
-static const char *consequence(const struct search *search)
+static const char *consequence(const struct queue_search *search)
 {
     const struct queue *fallback = search->platform->batch->default_queue;
     const struct timing *time = &search->demand->time;
@@ -281,7 +282,7 @@ static const char *consequence(const struct search *search)
                        drops_time ? time->duration.text : "");
 }
 
-static void report_no_fit(const struct search *search, enum rule rule, const char *help,
+static void report_no_fit(const struct queue_search *search, enum rule rule, const char *help,
                           const char *fault)
 {
     const struct place *at = batch_place(search->platform->batch, QUEUES);
@@ -290,7 +291,7 @@ static void report_no_fit(const struct search *search, enum rule rule, const cha
     add_warning(search->findings, at, rule, help, "%s%s", fault, consequence(search));
 }
 
-static void warn_of_no_fit(const struct search *search)
+static void warn_of_no_fit(const struct queue_search *search)
 {
     struct arena *arena = search->arena;
     const struct batch *batch = search->platform->batch;
@@ -318,7 +319,7 @@ static void warn_of_no_fit(const struct search *search)
     }
 }
 
-static const struct queue *fall_back(struct search *search)
+static const struct queue *fall_back(struct queue_search *search)
 {
     warn_of_no_fit(search);
     search->booking.fit = BATCHCFG_NO_QUEUE;
@@ -333,7 +334,7 @@ static const struct queue *fall_back(struct search *search)
     return queue;
 }
 
-static void shorten_test(struct search *search, const struct queue *queue)
+static void shorten_test(struct queue_search *search, const struct queue *queue)
 {
     const struct timing *time = &search->demand->time;
     if (!search->demand->is_test || time->is_forced)
@@ -344,7 +345,7 @@ static void shorten_test(struct search *search, const struct queue *queue)
     limit_time(search, queue, "the queue's walltimemax, for a test");
 }
 
-static const struct queue *best_queue(struct search *search)
+static const struct queue *best_queue(struct queue_search *search)
 {
     const struct timing *time = &search->demand->time;
     const struct queue *queue = first_fit(search, true);
@@ -360,7 +361,7 @@ static const struct queue *best_queue(struct search *search)
 }
 
 /* NULL if it is not listed. */
-static const struct queue *requested_queue(struct search *search)
+static const struct queue *requested_queue(struct queue_search *search)
 {
     const struct queue *queue = batch_queue(search->platform->batch, search->demand->queue);
     enum refusal refusal = queue ? judge(search, queue, true) : OTHER_NAME;
@@ -379,7 +380,8 @@ static const struct queue *requested_queue(struct search *search)
 struct booking choose_queue(struct findings *findings, const struct platform *platform,
                             const struct demand *demand)
 {
-    struct search search = {findings->arena, findings, platform, demand, {.time = demand->time}};
+    struct queue_search search = {
+        findings->arena, findings, platform, demand, {.time = demand->time}};
     const char *forced = demand->forced_queue;
     if (!forced && demand->takes_unlisted && !batch_queue(platform->batch, demand->queue))
         forced = demand->queue;

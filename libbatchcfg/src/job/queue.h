@@ -1,10 +1,8 @@
-/* The queue stage: which queue takes a demand. */
+/* What a job asks of the queues, and which of them takes it. */
 #pragma once
 
 #include "case/variables.h"
 #include "site/site.h"
-
-/* What a job asks of the queues. */
 
 /* A walltime, and where it is from. */
 struct timing {
@@ -45,7 +43,7 @@ struct booking {
     const struct queue *ill_formed; /* one that was tried, and on which CIME would stop; or NULL */
 };
 
-/* The walltime is still absent if the demand has none: see walltime.h. */
+/* The walltime is still absent if the demand has none. */
 struct booking choose_queue(struct findings *findings, const struct platform *platform,
                             const struct demand *demand);
 

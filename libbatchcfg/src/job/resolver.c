@@ -12,7 +12,7 @@
 #include "job/options.h"
 #include "job/read_back.h"
 
-/* ---- Creation ---- */
+/* ---- The layout with which create_newcase chose the queues of the later jobs ---- */
 
 struct creation {
     struct variables variables;
@@ -67,7 +67,7 @@ static const struct case_layout *layout_at_creation(const struct variables *of_c
     return creation->layout;
 }
 
-/* ---- Stages ---- */
+/* ---- The stages of each job: its layout and its queue ---- */
 
 /* The case's layout is worked out, under the thread hint (which may be NULL), unless one is
  * `supposed`. No trap is looked for. */
@@ -174,7 +174,7 @@ static struct job shared_part(struct variables *variables, const struct platform
     return shared;
 }
 
-/* ---- Resolver ---- */
+/* ---- Opening a job ---- */
 
 static struct variables *new_variables(struct arena *arena, struct findings *findings,
                                        const struct batchcfg_site *site,
@@ -188,8 +188,7 @@ static struct variables *new_variables(struct arena *arena, struct findings *fin
     return variables;
 }
 
-/* A job that is worked out only to learn something from it. */
-struct rehearsal {
+struct hint_search {
     const struct job *shared;
     const struct job_spec *spec;
     struct findings findings;
@@ -198,21 +197,20 @@ struct rehearsal {
 
 static void find_hint(void *context)
 {
-    struct rehearsal *rehearsal = context;
-    rehearsal->thread_hint = thread_hint_of_job(
-        new_job(rehearsal->shared, &rehearsal->findings, rehearsal->spec, NULL, NULL));
+    struct hint_search *search = context;
+    search->thread_hint =
+        thread_hint_of_job(new_job(search->shared, &search->findings, search->spec, NULL, NULL));
 }
 
-/* A hint among the lines is known only once the queue is, and the queue needs the layout. If the
- * rehearsal fails, so will the job, and it will say why. */
+/* A hint among the lines is known only once the queue is, and the queue needs the layout. If this
+ * first attempt fails, so will the job, and it will say why. */
 static const char *thread_hint_of(const struct job *shared, const struct job_spec *spec)
 {
     if (!thread_hint_matters(shared))
         return NULL;
-    struct rehearsal rehearsal = {
-        shared, spec, {.arena = shared->arena, .errors_only = true}, NULL};
-    guard_try(find_hint, &rehearsal);
-    return rehearsal.thread_hint;
+    struct hint_search search = {shared, spec, {.arena = shared->arena, .errors_only = true}, NULL};
+    guard_try(find_hint, &search);
+    return search.thread_hint;
 }
 
 static struct job *checked_job(const struct job *shared, const struct job_spec *spec)
@@ -278,10 +276,16 @@ struct job *job_reopen(const struct job *job, const struct job_spec *spec,
                        const struct map *changes, const struct kept_script *kept)
 {
     struct arena *arena = job->arena;
-    struct job other = *job;
-    other.spec = spec;
-    other.request = job->request->as_given ? job->request->as_given : job->request;
-    struct request *request = request_with(arena, request_for_job(arena, &other), changes);
+    const struct request *given = job->request->as_given ? job->request->as_given : job->request;
+    const char *test =
+        variable_settled(job->of_case, VAR(TEST)); /* the first job's name may have decided it */
+    struct request *request = request_with(arena, given, changes);
+    if (test)
+        request = request_with(arena, request, one_change(arena, "TEST", test));
+    if (spec != job->roster->asked) {
+        request->options.job = spec->name;
+        request->template_file = NULL;
+    }
     request->kept = kept;
     struct job *again = job_open(arena, job->findings, job->platform.site, request);
     /* A value that either job reads is not unread. */
@@ -343,7 +347,7 @@ struct job *job_suppose(struct arena *arena, struct findings *findings,
     return new_job(&shared, findings, shared.roster->asked, NULL, layout);
 }
 
-/* ---- Trial ---- */
+/* ---- Trying a case ---- */
 
 const struct map *one_change(struct arena *arena, const char *name, const char *value)
 {
@@ -366,17 +370,24 @@ struct request *request_with(struct arena *arena, const struct request *request,
     return copy;
 }
 
-struct request *request_for_job(struct arena *arena, const struct job *job)
+struct asking {
+    struct job *job;
+    job_question *question;
+    const char *answer;
+};
+
+static void put_question(void *context)
 {
-    const char *test = variable_settled(job->of_case, VAR(TEST));
-    struct request *request =
-        request_with(arena, job->request, test ? one_change(arena, "TEST", test) : NULL);
-    if (job->spec != job->roster->asked) {
-        request->options.job = job->spec->name;
-        request->template_file = NULL;
-        request->kept = NULL;
-    }
-    return request;
+    struct asking *asking = context;
+    asking->answer = asking->question(asking->job);
+}
+
+const char *ask_job(struct job *job, job_question *question, struct findings *aside)
+{
+    struct asking asking = {job, question, NULL};
+    struct findings unwanted = {.arena = job->arena};
+    variables_try(job->variables, aside ? aside : &unwanted, put_question, &asking);
+    return asking.answer;
 }
 
 struct trial_run {

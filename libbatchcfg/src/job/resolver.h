@@ -5,11 +5,6 @@
 #include "case/variables.h"
 #include "job/job.h"
 
-/* The case as create_newcase left it. It chose every job's queue then, and case.setup chooses again
- * only for the primary job. */
-
-/* The stages that each job of a case goes through by itself: the layout, and the queue. */
-
 /* The variables of the case's job of that name, or of its primary job for NULL. It gives NULL if
  * there is no such job, or the case's jobs are not known yet. */
 struct variables *variables_of_job(struct variables *asker, const char *name);
@@ -18,8 +13,8 @@ struct variables *variables_of_job(struct variables *asker, const char *name);
 struct variables *case_open(struct arena *arena, struct findings *findings,
                             const struct batchcfg_site *site, const struct request *request);
 
-/* Both, once the user's options are read back: the job that the request names. It refuses a case
- * that has no answer. */
+/* The job that the request names, once the user's options are read back. It refuses a case that has
+ * no answer. */
 struct job *job_open(struct arena *arena, struct findings *findings,
                      const struct batchcfg_site *site, const struct request *request);
 
@@ -29,8 +24,8 @@ struct job *job_sibling(const struct job *job, const struct job_spec *spec);
 /* One that is only listed, and whose traps must not stop those that are queued. */
 struct job *job_for_show(const struct job *job, const struct job_spec *spec);
 
-/* A job of the same case, opened afresh with changes to the user's values (see trial.h) or for a
- * script that is kept. Either may be NULL. */
+/* A job of the same case, opened afresh with changes to the user's values (see request_with) or for
+ * a script that is kept. Either may be NULL. */
 struct job *job_reopen(const struct job *job, const struct job_spec *spec,
                        const struct map *changes, const struct kept_script *kept);
 
@@ -43,10 +38,13 @@ struct job *job_suppose(struct arena *arena, struct findings *findings,
                         const struct platform *platform, const struct request *request,
                         struct extent extent);
 
-/* What would this case get, with these changes? A trial reports nothing, and may be refused. */
+/* ---- What would this case get, with these changes? ---- */
 
 /* Something to learn of a job. It may refuse, as the resolver does. */
 typedef const char *job_question(struct job *job);
+
+/* The answer, or NULL if it is refused. The findings go to `aside`, which may be NULL. */
+const char *ask_job(struct job *job, job_question *question, struct findings *aside);
 
 struct trial {
     struct job *job;                    /* NULL if the case or the question is refused, */
@@ -55,8 +53,8 @@ struct trial {
     struct variables *of_case;          /* as far as they got; NULL if case_open refused */
 };
 
-/* Resolves the request with `changes`, and puts the question to its job. Either may be NULL. All
- * that it makes is in `arena`. */
+/* Resolves the request with `changes`, and puts the question to its job. Either may be NULL. It
+ * reports nothing, and all that it makes is in `arena`. */
 struct trial try_case(struct arena *arena, const struct batchcfg_site *site,
                       const struct request *request, const struct map *changes,
                       job_question *question);
@@ -64,9 +62,6 @@ struct trial try_case(struct arena *arena, const struct batchcfg_site *site,
 /* A copy, whose values have the changes: a variable's name -> its text, or NULL to unset it. */
 struct request *request_with(struct arena *arena, const struct request *request,
                              const struct map *changes);
-
-/* The request that gives this very job, which may be a sibling of the one that was asked for. */
-struct request *request_for_job(struct arena *arena, const struct job *job);
 
 /* The changes that set one variable. */
 const struct map *one_change(struct arena *arena, const char *name, const char *value);

@@ -5,7 +5,7 @@
 #include "base/shell.h"
 #include "scheduler/families.h"
 
-/* ---- Uses ---- */
+/* ---- What is given ---- */
 
 /* Without a table, a reference could as well be more options. */
 static bool awaits_value(struct arena *arena, const struct scheduler *reader, const char *before,
@@ -178,7 +178,7 @@ const char *use_in_words(struct arena *arena, const struct use *use)
     return use->given->name ? words : text_concat(arena, words, " on the command line");
 }
 
-/* ---- Tally ---- */
+/* ---- The sizes that are asked for ---- */
 
 static struct amount amount_of(const char *label, const char *text, const struct use *use)
 {

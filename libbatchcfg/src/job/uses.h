@@ -78,7 +78,7 @@ const char *use_words(struct arena *arena, const struct use *use);
 /* The same, with where it stands. */
 const char *use_in_words(struct arena *arena, const struct use *use);
 
-/* The sizes that the options of a job or a launcher ask for. */
+/* ---- The sizes that are asked for ---- */
 
 struct amount {
     const char *text; /* NULL if no option gives it */

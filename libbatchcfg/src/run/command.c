@@ -8,7 +8,7 @@
 #include "job/passing.h"
 #include "scheduler/families.h"
 
-/* ---- Command line ---- */
+/* ---- What the job's files give ---- */
 
 /* Fills a setting such as <batch_submit>, as shell code. */
 static const char *fill_setting(const struct job *job, const struct place *at, const char *text)
@@ -49,7 +49,7 @@ static void cut_family(const struct job *job, struct given *given, const char *f
             options_without(job->arena, job->platform.batch->scheduler, given->text, family);
 }
 
-/* ---- Joining ---- */
+/* ---- Joining an option of ours with the user's ---- */
 
 /* What goes between two values of the option, or NULL. After a ?, Slurm would wait for either. */
 static const char *joint_of(const struct scheduler *scheduler, const struct use *ours,
@@ -134,7 +134,7 @@ static void join_with_users(const struct job *job, given_list *givens, size_t in
     }
 }
 
-/* ---- Giving way ---- */
+/* ---- Giving way to the user ---- */
 
 void yield_to_user(const struct job *job, given_list *givens)
 {
@@ -149,7 +149,7 @@ void yield_to_user(const struct job *job, given_list *givens)
     }
 }
 
-/* ---- Command ---- */
+/* ---- The command ---- */
 
 struct command {
     struct job *job;

@@ -1,10 +1,7 @@
-/* The command that submits one job. */
+/* The command that submits one job, and who wins where two of its options clash. */
 #pragma once
 
-#include "job/job.h"
 #include "job/options.h"
-
-/* The options on a job's submit command, and who wins where two of them clash. */
 
 /* What the job's files give the scheduler, in its script too. Those for the command line are shell
  * code. */

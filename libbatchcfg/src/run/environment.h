@@ -1,4 +1,4 @@
-/* A machine's <environment_variables>, for one job. */
+/* A machine's <environment_variables> and <resource_limits>, for one job. */
 #pragma once
 
 #include "case/expand.h"
@@ -17,8 +17,3 @@ const struct expansion_hooks *environment_hooks(struct environment *environment)
  */
 void environment_publish(struct environment *environment, batchcfg_launcher *launcher,
                          piece_list *pieces);
-
-/* A machine's <resource_limits>, which CIME sets in its own process before it launches. */
-
-/* As ulimit commands, each with its newline. */
-const char *resource_limit_lines(const struct job *job);

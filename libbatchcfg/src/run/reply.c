@@ -52,7 +52,7 @@ const struct place *reply_pattern_place(const struct reply_reader *reader)
     return reader->at;
 }
 
-struct search {
+struct id_search {
     const struct reply_reader *reader;
     const char *text;
     const char *id;
@@ -60,7 +60,7 @@ struct search {
 
 static void capture(void *context)
 {
-    struct search *search = context;
+    struct id_search *search = context;
     search->id = pattern_capture(search->reader->pattern, search->text,
                                  &(struct findings){.arena = search->reader->job->arena}, NULL);
 }
@@ -68,7 +68,7 @@ static void capture(void *context)
 /* A pattern that gives up must not hide that the command has run. */
 static const char *id_in(const struct reply_reader *reader, const char *text)
 {
-    struct search search = {reader, text, NULL};
+    struct id_search search = {reader, text, NULL};
     guard_try(capture, &search);
     return search.id && is_job_id(search.id) ? search.id : NULL;
 }
@@ -135,8 +135,8 @@ static const char *failure_of(struct arena *arena, struct process_result result)
     return result.status ? text_format(arena, "ended with status %d", result.status) : NULL;
 }
 
-struct reply reply_to(const struct reply_reader *reader, const char *command, const char *folder,
-                      const batchcfg_submit_options *options)
+struct submit_reply reply_to(const struct reply_reader *reader, const char *command,
+                             const char *folder, const batchcfg_submit_options *options)
 {
     struct arena *arena = reader->job->arena;
     const char *argv[] = {"/bin/sh", "-c", command, NULL};
@@ -150,8 +150,9 @@ struct reply reply_to(const struct reply_reader *reader, const char *command, co
     struct process_result result = process_run(arena, reader->job->findings, &process);
     const char *output = text_printable(arena, result.output);
     const char *errors = text_printable(arena, result.errors);
-    struct reply reply = {.failure = failure_of(arena, result),
-                          .text = text_trim(arena, text_format(arena, "%s\n%s", output, errors))};
+    struct submit_reply reply = {
+        .failure = failure_of(arena, result),
+        .text = text_trim(arena, text_format(arena, "%s\n%s", output, errors))};
     reply.id = announced_id(reader, reply.text);
     if (!reply.id && !reply.failure)
         reply.id = likely_id(reader, output, errors);

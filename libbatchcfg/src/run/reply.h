@@ -7,7 +7,7 @@ struct reply_reader;
 
 enum fate { FATE_QUEUED, FATE_REFUSED, FATE_UNKNOWN, FATE_NO_ID };
 
-struct reply {
+struct submit_reply {
     enum fate fate;
     const char *id;      /* if it is queued */
     const char *failure; /* how the command ended, in words; NULL if it succeeded */
@@ -19,8 +19,8 @@ struct reply_reader *reply_reader_open(struct job *job);
 
 const struct place *reply_pattern_place(const struct reply_reader *reader);
 
-struct reply reply_to(const struct reply_reader *reader, const char *command, const char *folder,
-                      const batchcfg_submit_options *options);
+struct submit_reply reply_to(const struct reply_reader *reader, const char *command,
+                             const char *folder, const batchcfg_submit_options *options);
 
 /* An id goes into the next command inside the file's own quoting, so it must need none. */
 bool is_job_id(const char *id);

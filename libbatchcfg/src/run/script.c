@@ -5,12 +5,13 @@
 #include "case/expand.h"
 #include "job/lines.h"
 #include "job/passing.h"
+#include "job/resolver.h"
 #include "run/command.h"
 #include "run/launch.h"
 
 #include <strings.h>
 
-/* ---- Language ---- */
+/* ---- The script's language, which decides how text is quoted ---- */
 
 /* The program that `env` runs, past its options and settings. */
 static const char *program_of_env(const string_list *words)
@@ -54,14 +55,13 @@ enum language language_of(struct arena *arena, const char *script)
     return words_hold("python platform-python pypy", name) ? LANGUAGE_PYTHON : LANGUAGE_UNKNOWN;
 }
 
-/* Perl reads @ and % as the start of a variable.
- * Whether the text can be taken to mean itself in a language that we do not know. */
+/* Whether the text means itself in any language. Perl reads @ and % as the start of a variable. */
 static bool language_needs_no_quoting(const char *text)
 {
     return shell_is_plain(text) && !strpbrk(text, "@%");
 }
 
-/* ---- Script ---- */
+/* ---- Filling the template ---- */
 
 struct script {
     struct job *job;
@@ -293,26 +293,27 @@ static struct job *with_arguments_as_directives(struct job *job)
     return whole;
 }
 
-static void note_command(void *context)
+static const char *plain_command(struct job *job)
 {
-    struct job *job = context;
     const batchcfg_submit_options options = BATCHCFG_SUBMIT_OPTIONS_INIT;
-    add_note(job->findings, NULL, RULE_NEEDS_ARGUMENTS, NULL,
-             "this script leaves part of the job to its submit command, which is: %s",
-             submit_command(job, &options, job_script_name(job), &(string_list){0}));
+    return submit_command(job, &options, job_script_name(job), &(string_list){0});
 }
 
 /* The script is right whether or not its command can be made. */
 static void give_command(struct job *job)
 {
     struct findings aside = {.arena = job->arena};
-    if (variables_try(job->variables, &aside, note_command, job))
+    const char *command = ask_job(job, plain_command, &aside);
+    if (command) {
         findings_copy(job->findings, &aside);
-    else
-        add_warning(job->findings, NULL, RULE_NEEDS_ARGUMENTS, LIST_LAST(aside.list)->help,
-                    "this script leaves part of the job to its submit command, which could not be "
-                    "worked out: %s",
-                    LIST_LAST(aside.list)->message);
+        add_note(job->findings, NULL, RULE_NEEDS_ARGUMENTS, NULL,
+                 "this script leaves part of the job to its submit command, which is: %s", command);
+        return;
+    }
+    add_warning(job->findings, NULL, RULE_NEEDS_ARGUMENTS, LIST_LAST(aside.list)->help,
+                "this script leaves part of the job to its submit command, which could not be "
+                "worked out: %s",
+                LIST_LAST(aside.list)->message);
 }
 
 const char *job_whole_script(struct job *job)

@@ -1,10 +1,7 @@
 /* A job's script, from its template. */
 #pragma once
 
-#include "base/arena.h"
 #include "job/job.h"
-
-/* The language of a script, which decides how a user's text is quoted in it. */
 
 enum language { LANGUAGE_SHELL, LANGUAGE_PYTHON, LANGUAGE_UNKNOWN };
 

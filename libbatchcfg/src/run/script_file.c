@@ -11,7 +11,7 @@
 #include "run/launch.h"
 #include "run/script.h"
 
-/* ---- Difference ---- */
+/* ---- How two scripts differ, for people ---- */
 
 enum { LINES_SHOWN = 20 };
 
@@ -53,7 +53,7 @@ static const char *lines_difference(struct arena *arena, const char *before, con
     return buffer_text(&out);
 }
 
-/* ---- Script file ---- */
+/* ---- The file ---- */
 
 #define EITHER_WAY "submit it as it is with `keep_scripts`, or replace it with `rewrite_scripts`"
 
@@ -70,28 +70,6 @@ struct script_file {
     bool write_record;
 };
 
-/* Something to make of a job, which may turn out to have no answer. */
-struct attempt {
-    struct job *job;
-    const char *(*make)(struct job *job);
-    const char *text;
-};
-
-static void run_attempt(void *context)
-{
-    struct attempt *attempt = context;
-    attempt->text = attempt->make(attempt->job);
-}
-
-static const char *attempt(struct job *job, const char *(*make)(struct job *job),
-                           struct findings *aside)
-{
-    struct attempt attempt = {job, make, NULL};
-    variables_try(job->variables, aside ? aside : &(struct findings){.arena = job->arena},
-                  run_attempt, &attempt);
-    return attempt.text;
-}
-
 struct script_file *script_file_open(struct job *job, const char *path)
 {
     struct arena *arena = job->arena;
@@ -105,7 +83,7 @@ struct script_file *script_file_open(struct job *job, const char *path)
         .has_template = job->request->template_file || job_head(job)->start,
         .rendering = {.arena = arena},
     };
-    file->wanted = attempt(job, job_script, &file->rendering);
+    file->wanted = ask_job(job, job_script, &file->rendering);
     return file;
 }
 
@@ -229,7 +207,7 @@ static struct job *keep(const struct script_file *file, bool is_insisted_on)
         line->is_users = !twin || twin->is_users;
         *entry = line;
     }
-    const char *launch = attempt(job, job_launch_command, NULL);
+    const char *launch = ask_job(job, job_launch_command, NULL);
     bool has_launch = launch && strstr(file->present->text, launch);
     struct kept_script kept = {head, is_insisted_on,
                                !job->platform.site->is_case && (is_insisted_on || !has_launch)};
@@ -327,7 +305,7 @@ static struct job *judge_whole(struct script_file *file)
         return plan_writing(file);
     if (is_ours && file->record)
         refuse_edited(file);
-    if (!holds(file->present, attempt(job, job_whole_script, NULL)))
+    if (!holds(file->present, ask_job(job, job_whole_script, NULL)))
         refuse_stranger(file, text_or(difference(file), "they differ in order or spacing"));
     return job;
 }

@@ -5,10 +5,7 @@
  * scripts of a CIME case are CIME's, and only their directives are compared. */
 #pragma once
 
-#include "base/arena.h"
 #include "job/job.h"
-
-/* How two scripts differ, for people. */
 
 struct script_file;
 

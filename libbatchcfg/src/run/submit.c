@@ -15,7 +15,24 @@
 #include <errno.h>
 #include <poll.h>
 
-/* ---- Chain ---- */
+/* ---- Which jobs are submitted, and which each waits for ---- */
+
+struct link {
+    struct job *job;
+    size_t position;          /* in the workflow */
+    const char *script;       /* its path */
+    struct script_file *file; /* NULL for a job that is only shown */
+    bool only_shown;          /* a dry run lists it, though its prerequisite would leave it out */
+    const struct link *namesake; /* the last one before it of the same name, or NULL */
+    const char *id;              /* once it is submitted */
+};
+
+typedef struct {
+    struct link *items;
+    size_t count;
+    size_t capacity;
+    struct map by_name; /* the last link of each name */
+} chain;
 
 static string_list checked_names(struct job *first, const char *const *names)
 {
@@ -169,7 +186,7 @@ static string_list chain_dependencies(const chain *links, const struct link *lin
     return ids.keys;
 }
 
-/* ---- Submit ---- */
+/* ---- Submitting them ---- */
 
 #define LOCK_FILE ".batchcfg.lock"
 #define LOOK_FIRST "look at the queue before you submit again; "
@@ -297,7 +314,8 @@ static void lock_folder(struct submitter *submitter)
 }
 
 static void refuse_unless_clean(const struct submitter *submitter,
-                                const batchcfg_submitted_job *entry, const struct reply *reply)
+                                const batchcfg_submitted_job *entry,
+                                const struct submit_reply *reply)
 {
     struct findings *findings = submitter->findings;
     if (reply->fate == FATE_QUEUED && !reply->failure)
@@ -327,7 +345,7 @@ static void submit_link(struct submitter *submitter, struct link *link,
     entry->script = text_copy(arena, link->script);
     entry->command = submit_command(link->job, options, link->script, &ids);
     stop_if_cancelled(submitter);
-    struct reply reply = {.fate = FATE_QUEUED, .id = link->id};
+    struct submit_reply reply = {.fate = FATE_QUEUED, .id = link->id};
     if (!options->dry_run)
         reply = reply_to(submitter->reader, entry->command, submitter->caseroot, options);
     entry->id = link->id = reply.id;
