@@ -31,7 +31,7 @@ static struct capacity capacity_of(const struct destination *destination)
 }
 
 /* Nodes that are too small do not count, unless all are: that is a finding of its own. */
-static struct footprint footprint_of(struct arena *arena, const struct prospect *prospect,
+static struct footprint footprint_of(struct arena *arena, const struct test_job *test_job,
                                      const struct destination *destination, long tasks)
 {
     const struct partition *partition = destination->route.partition;
@@ -44,10 +44,10 @@ static struct footprint footprint_of(struct arena *arena, const struct prospect 
         }
     if (footprint.node_count == 0)
         footprint.node_count = partition->node_count;
-    else if (uses_find(&prospect->uses, "--exclusive"))
+    else if (uses_find(&test_job->uses, "--exclusive"))
         footprint.cpus = smallest;
     footprint.gpus =
-        gpus_taken_per_node(arena, &prospect->uses, prospect->nodes, prospect->tasks_per_node);
+        gpus_taken_per_node(arena, &test_job->uses, test_job->nodes, test_job->tasks_per_node);
     return footprint;
 }
 
@@ -163,11 +163,11 @@ static void compare_least_nodes(struct report *report, const struct queue *queue
 
 /* ---- The node's shape ---- */
 
-static bool any_node_matches(const struct prospect *prospect, const struct destination *destination)
+static bool any_node_matches(const struct test_job *test_job, const struct destination *destination)
 {
     FOR_EACH (const struct node_set *const, nodes, destination->nodes)
-        if ((*nodes)->cores == prospect->max_tasks.value &&
-            node_cpus(*nodes) == prospect->max_cpus.value)
+        if ((*nodes)->cores == test_job->max_tasks.value &&
+            node_cpus(*nodes) == test_job->max_cpus.value)
             return true;
     return false;
 }
@@ -200,34 +200,34 @@ static void compare_figure(struct report *report, const struct destination *dest
                shapes_of(arena, destination));
 }
 
-static void compare_gpus(struct report *report, const struct prospect *prospect,
+static void compare_gpus(struct report *report, const struct test_job *test_job,
                          const struct destination *destination, long most)
 {
-    struct gpu_need wanted = gpus_needed(report->findings->arena, &prospect->uses);
-    const struct use *per_node = uses_find(&prospect->uses, "--gpus-per-node");
+    struct gpu_need wanted = gpus_needed(report->findings->arena, &test_job->uses);
+    const struct use *per_node = uses_find(&test_job->uses, "--gpus-per-node");
     if (wanted.gpus.count == 0)
         return;
-    compare_figure(report, destination, prospect->max_gpus, most, most);
-    if (prospect->max_gpus.value == 0 && wanted.gpus.count == 1 && per_node && per_node->given->at)
+    compare_figure(report, destination, test_job->max_gpus, most, most);
+    if (test_job->max_gpus.value == 0 && wanted.gpus.count == 1 && per_node && per_node->given->at)
         compare_figure(
             report, destination,
             (struct figure){"--gpus-per-node", wanted.gpus.items[0].count, per_node->given->at},
             most, most);
 }
 
-static void compare_shape(struct report *report, const struct prospect *prospect,
+static void compare_shape(struct report *report, const struct test_job *test_job,
                           const struct destination *destination)
 {
     struct capacity most = capacity_of(destination);
-    long queue_tasks = prospect->queue ? prospect->queue->tasks.max : NO_LIMIT;
+    long queue_tasks = test_job->queue ? test_job->queue->tasks.max : NO_LIMIT;
     if (destination->nodes.count == 0 ||
-        (queue_tasks != NO_LIMIT && queue_tasks < prospect->max_tasks.value))
+        (queue_tasks != NO_LIMIT && queue_tasks < test_job->max_tasks.value))
         return; /* such a queue is for parts of a node, which may be of another kind */
-    if (!any_node_matches(prospect, destination) || prospect->max_cpus.value > most.cpus) {
-        compare_figure(report, destination, prospect->max_cpus, most.cpus, most.cpus);
-        compare_figure(report, destination, prospect->max_tasks, most.cores, most.cpus);
+    if (!any_node_matches(test_job, destination) || test_job->max_cpus.value > most.cpus) {
+        compare_figure(report, destination, test_job->max_cpus, most.cpus, most.cpus);
+        compare_figure(report, destination, test_job->max_tasks, most.cores, most.cpus);
     }
-    compare_gpus(report, prospect, destination, most.gpus);
+    compare_gpus(report, test_job, destination, most.gpus);
 }
 
 /* A queue's two limits cannot say what their product may be. */
@@ -245,19 +245,19 @@ static void compare_cpu_minutes(struct report *report, const struct queue *queue
 }
 
 void audit_machine(struct report *report, const struct cluster *cluster,
-                   const struct prospect *prospect, const struct destination *destination)
+                   const struct test_job *test_job, const struct destination *destination)
 {
     struct arena *arena = report->findings->arena;
-    const struct queue *queue = destination->has_unknown_qos ? NULL : prospect->queue;
+    const struct queue *queue = destination->has_unknown_qos ? NULL : test_job->queue;
     long tasks =
-        greatest(prospect->is_sized ? prospect->tasks_per_node : prospect->max_tasks.value, 1);
-    struct footprint footprint = footprint_of(arena, prospect, destination, tasks);
+        greatest(test_job->is_sized ? test_job->tasks_per_node : test_job->max_tasks.value, 1);
+    struct footprint footprint = footprint_of(arena, test_job, destination, tasks);
     struct allowance allowance = route_allowance(arena, cluster, &destination->route, footprint);
     if (queue)
         compare_times(report, queue, allowance.most_seconds);
-    if (prospect->is_sized)
+    if (test_job->is_sized)
         return;
-    compare_shape(report, prospect, destination);
+    compare_shape(report, test_job, destination);
     if (queue && !queue->jobname) { /* CIME ignores the sizes of a queue that has one */
         compare_most_nodes(report, queue, allowance.most_nodes, tasks);
         compare_least_nodes(report, queue, allowance.least_nodes, tasks);
@@ -268,35 +268,35 @@ void audit_machine(struct report *report, const struct cluster *cluster,
 /* ---- One job ---- */
 
 /* Unless a job asks for CPUs for its threads, Slurm gives it any node that holds its tasks. */
-static void warn_of_small_nodes(struct report *report, const struct prospect *prospect,
+static void warn_of_small_nodes(struct report *report, const struct test_job *test_job,
                                 const struct destination *destination)
 {
     const struct partition *partition = destination->route.partition;
-    long needed = prospect->tasks_per_node * prospect->threads;
-    if (uses_find(&prospect->uses, "--cpus-per-task"))
+    long needed = test_job->tasks_per_node * test_job->threads;
+    if (uses_find(&test_job->uses, "--cpus-per-task"))
         return;
     FOR_EACH (const struct node_set *const, nodes, destination->nodes) {
         long cpus = usable_cpus(*nodes, partition);
-        if (cpus >= prospect->tasks_per_node && cpus < needed)
-            report_warning(report, prospect->at, RULE_NODE_SHAPE,
+        if (cpus >= test_job->tasks_per_node && cpus < needed)
+            report_warning(report, test_job->at, RULE_NODE_SHAPE,
                            "ask for nodes that are large enough, with --constraint",
                            "%s puts %ld threads on a node, but the partition '%s' may give it "
                            "nodes with %ld CPUs",
-                           prospect->job, needed, partition->name, cpus);
+                           test_job->job, needed, partition->name, cpus);
     }
 }
 
 const char *audit_job(struct report *report, const struct cluster *cluster,
-                      const struct prospect *prospect, const struct destination *destination)
+                      const struct test_job *test_job, const struct destination *destination)
 {
     struct arena *arena = report->findings->arena;
-    long tasks = prospect->tasks_per_node;
-    struct footprint footprint = footprint_of(arena, prospect, destination, tasks);
+    long tasks = test_job->tasks_per_node;
+    struct footprint footprint = footprint_of(arena, test_job, destination, tasks);
     struct allowance allowance = route_allowance(arena, cluster, &destination->route, footprint);
-    long nodes = slurm_count(uses_value(&prospect->uses, "--nodes"), prospect->nodes);
-    long seconds = slurm_seconds(arena, uses_value(&prospect->uses, "--time"));
+    long nodes = slurm_count(uses_value(&test_job->uses, "--nodes"), test_job->nodes);
+    long seconds = slurm_seconds(arena, uses_value(&test_job->uses, "--time"));
     long cpus = capacity_of(destination).cpus;
-    warn_of_small_nodes(report, prospect, destination);
+    warn_of_small_nodes(report, test_job, destination);
     if (destination->has_unknown_qos)
         return NULL;
     FOR_EACH (const char *, limit, allowance.others)

@@ -5,12 +5,12 @@
 
 /* The limits of the job's queue, and the shape of the machine's node. */
 void audit_machine(struct report *report, const struct cluster *cluster,
-                   const struct prospect *prospect, const struct destination *destination);
+                   const struct test_job *test_job, const struct destination *destination);
 
 /* The limit that the job itself is beyond, in words, or NULL. What else bears on this job alone is
  * reported. */
 const char *audit_job(struct report *report, const struct cluster *cluster,
-                      const struct prospect *prospect, const struct destination *destination);
+                      const struct test_job *test_job, const struct destination *destination);
 
 /* What the cluster offers and a machine's file does not use. None of it is a fault. */
 

@@ -22,7 +22,7 @@ struct collector {
     LIST(size_t) size_cells; /* one for each class of sizes, the smallest first */
     struct map classes;
     struct map goals; /* a queue or a job -> goal */
-    prospect_list prospects;
+    test_job_list test_jobs;
 };
 
 bool names_one_case(const struct batchcfg_site *site, const struct request *request)
@@ -102,13 +102,13 @@ static void note_left_out(struct report *report, const struct job_spec *spec, en
                 chance == NEVER ? "is false" : "cannot be evaluated");
 }
 
-prospect_list cases_of_user(struct report *report, struct job *usual)
+test_job_list cases_of_user(struct report *report, struct job *usual)
 {
     struct witness witness = with_users_values(usual->arena, usual, (struct witness){0});
-    prospect_list prospects = {0};
-    LIST_PUSH(usual->arena, prospects, prospect_of(usual, &witness));
+    test_job_list test_jobs = {0};
+    LIST_PUSH(usual->arena, test_jobs, test_job_of(usual, &witness));
     if (!usual->platform.site->is_case || usual->request->options.job)
-        return prospects;
+        return test_jobs;
     const struct roster *roster = usual->roster;
     size_t next = 0;
     while (roster->jobs.items[next++] != usual->spec)
@@ -118,11 +118,11 @@ prospect_list cases_of_user(struct report *report, struct job *usual)
         enum chance chance = chance_of(usual, spec);
         witness.job = spec->name;
         if (chance == SURELY)
-            LIST_PUSH(usual->arena, prospects, prospect_of(job_sibling(usual, spec), &witness));
+            LIST_PUSH(usual->arena, test_jobs, test_job_of(job_sibling(usual, spec), &witness));
         else
             note_left_out(report, spec, chance);
     }
-    return prospects;
+    return test_jobs;
 }
 
 /* ---- One case ---- */
@@ -185,7 +185,7 @@ static bool try_witness(struct collector *collector, struct goal *goal,
     map_add(arena, &collector->classes, text_copy(arena, trial.answer));
     struct job *lasting = try_for_user(collector, arena, witness).job;
     if (lasting)
-        LIST_PUSH(arena, collector->prospects, prospect_of(lasting, witness));
+        LIST_PUSH(arena, collector->test_jobs, test_job_of(lasting, witness));
     return true;
 }
 
@@ -320,15 +320,15 @@ static void note_unreached(struct collector *collector)
         note_if_unreached(collector, *spec, NULL, "job", (*spec)->name);
     const struct job_spec *primary = usual->roster->primary;
     bool has_primary = !asks_about(usual, primary);
-    FOR_EACH (const struct prospect *const, prospect, collector->prospects)
-        has_primary |= text_equal((*prospect)->job, primary->name);
+    FOR_EACH (const struct test_job *const, test_job, collector->test_jobs)
+        has_primary |= text_equal((*test_job)->job, primary->name);
     if (!has_primary)
         report_warning(collector->report, NULL, RULE_UNCHECKED, NULL,
                        "no case was found in which %s gets a queue, so it is not tried",
                        primary->name);
 }
 
-prospect_list cases_of_machine(struct report *report, struct job *usual)
+test_job_list cases_of_machine(struct report *report, struct job *usual)
 {
     struct collector collector = {
         .arena = usual->arena,
@@ -358,5 +358,5 @@ prospect_list cases_of_machine(struct report *report, struct job *usual)
         report_note(report, batch_home(usual->platform.batch), RULE_UNCHECKED, NULL,
                     "some kinds of case are not checked: %s", incomplete);
     note_unreached(&collector);
-    return collector.prospects;
+    return collector.test_jobs;
 }

@@ -7,11 +7,11 @@
 bool names_one_case(const struct batchcfg_site *site, const struct request *request);
 
 /* The user's job as it stands. In a case directory, also those that would be submitted after it. */
-prospect_list cases_of_user(struct report *report, struct job *usual);
+test_job_list cases_of_user(struct report *report, struct job *usual);
 
 /* One job of each class on the machine of `usual`, which is the user's case as it stands. A class
  * is a job of the workflow, a queue, and a set of directives and arguments. Each has the fewest
  * whole nodes and the longest time that its queue takes: with the most nodes, one that is down
  * would fail it. All the queues come before any comes twice. What has no job is reported as
  * unchecked. */
-prospect_list cases_of_machine(struct report *report, struct job *usual);
+test_job_list cases_of_machine(struct report *report, struct job *usual);

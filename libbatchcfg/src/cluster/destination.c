@@ -7,24 +7,24 @@ struct search {
     struct arena *arena;
     struct report *report;
     const struct cluster *cluster;
-    const struct prospect *prospect;
+    const struct test_job *test_job;
     const struct forecast *forecast; /* NULL unless sbatch has accepted the job */
 };
 
 static const char *asked(const struct search *search, const char *key)
 {
-    const char *value = uses_value(&search->prospect->uses, key);
+    const char *value = uses_value(&search->test_job->uses, key);
     return text_is_blank(value) ? NULL : value;
 }
 
 /* A name that is the queue's own is blamed on the queue, and not on the line that passes it on. */
 static const struct place *place_of(const struct search *search, const char *key)
 {
-    const struct prospect *prospect = search->prospect;
-    const struct use *use = uses_find(&prospect->uses, key);
-    return use && use->given->at && !text_equal(use->option->value, prospect->queue_name)
+    const struct test_job *test_job = search->test_job;
+    const struct use *use = uses_find(&test_job->uses, key);
+    return use && use->given->at && !text_equal(use->option->value, test_job->queue_name)
                ? use->given->at
-               : prospect->at;
+               : test_job->at;
 }
 
 static const char *listing(struct arena *arena, const string_list *names)
@@ -65,7 +65,7 @@ static const struct partition *asked_partition(const struct search *search)
 /* A queue's name may instead be a QOS, or a label for directives that name the partition. */
 static const char *meant_partitions(const struct search *search)
 {
-    const char *queue = search->prospect->queue_name;
+    const char *queue = search->test_job->queue_name;
     const char *named = asked(search, "--partition");
     bool is_label = named && !cluster_partition(search->cluster, queue);
     return !*queue || is_label || text_equal(queue, asked(search, "--qos")) ? named : queue;
@@ -73,16 +73,16 @@ static const char *meant_partitions(const struct search *search)
 
 static void report_landing(const struct search *search, const char *meant, const char *landing)
 {
-    const struct prospect *prospect = search->prospect;
+    const struct test_job *test_job = search->test_job;
     bool is_passed = text_equal(meant, asked(search, "--partition"));
-    if (report_once(search->report, prospect->at, landing))
-        report_warning(search->report, prospect->at, RULE_OTHER_PARTITION,
+    if (report_once(search->report, test_job->at, landing))
+        report_warning(search->report, test_job->at, RULE_OTHER_PARTITION,
                        text_format(search->arena, "%s; to see the job, run: %s",
                                    is_passed ? "the cluster sends it there"
                                              : "sbatch is not told the queue's name",
-                                   prospect->command),
+                                   test_job->command),
                        "a job for the queue '%s' would land in the partition '%s', and not in '%s'",
-                       prospect->queue_name, landing, meant);
+                       test_job->queue_name, landing, meant);
 }
 
 static const struct partition *find_partition(const struct search *search)
@@ -134,10 +134,10 @@ static bool is_closed(const struct search *search, const struct route *route)
 {
     const char *obstacle = obstacle_of(search, route);
     if (obstacle)
-        report_warning(search->report, search->prospect->at, RULE_CLOSED_QUEUE,
+        report_warning(search->report, search->test_job->at, RULE_CLOSED_QUEUE,
                        "if that is as it should be, name the queue in `skip_queues`",
                        "jobs in the queue '%s' cannot start: the partition '%s' %s",
-                       search->prospect->queue_name, route->partition->name, obstacle);
+                       search->test_job->queue_name, route->partition->name, obstacle);
     return obstacle != NULL;
 }
 
@@ -191,7 +191,7 @@ static node_set_list with_gpus(const struct search *search, const struct partiti
                                const node_set_list *sets)
 {
     struct arena *arena = search->arena;
-    struct gpu_need wanted = gpus_needed(arena, &search->prospect->uses);
+    struct gpu_need wanted = gpus_needed(arena, &search->test_job->uses);
     node_set_list kept = {0};
     string_list offers = {0};
     FOR_EACH (const struct node_set *const, nodes, *sets) {
@@ -201,7 +201,7 @@ static node_set_list with_gpus(const struct search *search, const struct partiti
     }
     if (kept.count > 0 || sets->count == 0 || search->forecast)
         return kept.count > 0 ? kept : *sets;
-    report_error(search->report, wanted.at ? wanted.at : search->prospect->at, RULE_MISSING_GPU,
+    report_error(search->report, wanted.at ? wanted.at : search->test_job->at, RULE_MISSING_GPU,
                  NULL, "the job needs %s on each node, and those of the partition '%s' have %s",
                  gpus_text(arena, &wanted.gpus), partition->name,
                  strings_join(arena, &offers, " or "));
@@ -222,7 +222,7 @@ static bool find_nodes(const struct search *search, struct destination *destinat
         return true;
     }
     if (sets.count == 0) {
-        report_error(search->report, search->prospect->at, RULE_CLOSED_QUEUE, NULL,
+        report_error(search->report, search->test_job->at, RULE_CLOSED_QUEUE, NULL,
                      "the partition '%s' has no nodes", partition->name);
         return false;
     }
@@ -242,9 +242,9 @@ static bool is_elsewhere(const struct search *search)
 }
 
 struct destination find_destination(struct report *report, const struct cluster *cluster,
-                                    const struct prospect *prospect, const struct ruling *ruling)
+                                    const struct test_job *test_job, const struct ruling *ruling)
 {
-    struct search search = {report->findings->arena, report, cluster, prospect,
+    struct search search = {report->findings->arena, report, cluster, test_job,
                             ruling && ruling->forecast.start ? &ruling->forecast : NULL};
     if (is_elsewhere(&search))
         return (struct destination){0};

@@ -15,4 +15,4 @@ struct destination {
 /* Reports what is missing or closed. `ruling` is NULL if sbatch was not asked. A job that it has
  * accepted is taken to be sound, since a site's submit filter may rewrite any name. */
 struct destination find_destination(struct report *report, const struct cluster *cluster,
-                                    const struct prospect *prospect, const struct ruling *ruling);
+                                    const struct test_job *test_job, const struct ruling *ruling);

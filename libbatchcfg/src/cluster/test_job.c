@@ -24,10 +24,10 @@ void report_add(struct report *report, batchcfg_severity severity, const struct 
         finding_add(report->findings, severity, at, rule, help, message);
 }
 
-/* ---- Prospect ---- */
+/* ---- The test job ---- */
 
 /* A line that cannot be filled is left out, since the rest of the job can still be compared. */
-static void add_options(struct prospect *prospect, struct job *job)
+static void add_options(struct test_job *test_job, struct job *job)
 {
     struct arena *arena = job->arena;
     given_list all = job_uses(job, NULL).given;
@@ -37,17 +37,17 @@ static void add_options(struct prospect *prospect, struct job *job)
             given->doubt =
                 text_format(arena, "only a shell could read the argument '%s'", given->text);
         if (given->doubt) {
-            prospect->unknown = given->doubt;
-            prospect->remedy = given->remedy;
+            test_job->unknown = given->doubt;
+            test_job->remedy = given->remedy;
             continue;
         }
         LIST_PUSH(arena, known, *given);
         if (given->origin == FROM_SCRIPT)
-            LIST_PUSH(arena, prospect->proposal.directives, given->text);
+            LIST_PUSH(arena, test_job->proposal.directives, given->text);
         else if (given_is_argument(given))
-            shell_split(arena, given->text, &prospect->proposal.arguments);
+            shell_split(arena, given->text, &test_job->proposal.arguments);
     }
-    prospect->uses = uses_read(arena, &scheduler_slurm, known);
+    test_job->uses = uses_read(arena, &scheduler_slurm, known);
 }
 
 /* A machine that has a shape in place of CIME's limits is blamed for that. */
@@ -62,23 +62,23 @@ static struct figure figure_of(const struct job *job, const struct variable *var
     return (struct figure){variable->name, value, field ? field->at : machine->at};
 }
 
-static void add_figures(struct prospect *prospect, const struct job *job)
+static void add_figures(struct test_job *test_job, const struct job *job)
 {
     const struct node_limits *node = &job->variables->layout->node;
     const struct variable *gpus = variable_integer(job->variables, VAR(GPUS_PER_NODE), 0) > 0
                                       ? VAR(GPUS_PER_NODE)
                                       : VAR(MAX_GPUS_PER_NODE);
-    prospect->max_cpus = figure_of(job, VAR(MAX_TASKS_PER_NODE), node->cpus, VAR(CORES_PER_NODE));
-    prospect->max_tasks =
+    test_job->max_cpus = figure_of(job, VAR(MAX_TASKS_PER_NODE), node->cpus, VAR(CORES_PER_NODE));
+    test_job->max_tasks =
         figure_of(job, VAR(MAX_MPITASKS_PER_NODE), node->usual_tasks, VAR(CORES_PER_NODE));
-    prospect->max_gpus = figure_of(job, gpus, variable_integer(job->variables, gpus, 0), gpus);
+    test_job->max_gpus = figure_of(job, gpus, variable_integer(job->variables, gpus, 0), gpus);
 }
 
-struct prospect *prospect_of(struct job *job, const struct witness *witness)
+struct test_job *test_job_of(struct job *job, const struct witness *witness)
 {
     const struct booking *booking = &job->booking;
-    struct prospect *prospect = NEW(job->arena, struct prospect);
-    *prospect = (struct prospect){
+    struct test_job *test_job = NEW(job->arena, struct test_job);
+    *test_job = (struct test_job){
         .job = job->spec->name,
         .queue_name = booking->queue_name,
         .queue = booking->queue,
@@ -90,9 +90,9 @@ struct prospect *prospect_of(struct job *job, const struct witness *witness)
         .is_sized = job->layout->is_sized,
         .command = witness_command(job->arena, job->platform.site, witness, "resolve"),
     };
-    add_figures(prospect, job);
-    add_options(prospect, job);
-    return prospect;
+    add_figures(test_job, job);
+    add_options(test_job, job);
+    return test_job;
 }
 
 /* ---- GPUs ---- */

@@ -34,7 +34,7 @@ struct figure {
     const struct place *at;
 };
 
-struct prospect {
+struct test_job {
     const char *job;
     const char *queue_name;
     const struct queue *queue; /* NULL if it is not listed */
@@ -56,10 +56,10 @@ struct prospect {
     const char *command; /* that resolves it */
 };
 
-typedef LIST(const struct prospect *) prospect_list;
+typedef LIST(const struct test_job *) test_job_list;
 
 /* It lives in the job's arena. `witness` is the case that the job is of. */
-struct prospect *prospect_of(struct job *job, const struct witness *witness);
+struct test_job *test_job_of(struct job *job, const struct witness *witness);
 
 struct gpu_need {
     gpu_list gpus; /* that each node must have */

@@ -87,15 +87,15 @@ static void stop_if_cancelled(const struct verifier *verifier)
 }
 
 /* Why the job is not put to sbatch, or NULL. */
-static const char *reason_to_pass(struct verifier *verifier, const struct prospect *prospect)
+static const char *reason_to_pass(struct verifier *verifier, const struct test_job *test_job)
 {
-    const char *hazard = proposal_hazard(verifier->arena, &prospect->proposal);
-    if (hazard || prospect->unknown) {
-        report_add(&verifier->report, hazard ? BATCHCFG_WARNING : BATCHCFG_NOTE, prospect->at,
-                   RULE_UNCHECKED, hazard ? NULL : prospect->remedy,
-                   "a job for the queue '%s' is not tried with sbatch: %s", prospect->queue_name,
-                   text_or(hazard, prospect->unknown));
-        return text_or(hazard, prospect->unknown);
+    const char *hazard = proposal_hazard(verifier->arena, &test_job->proposal);
+    if (hazard || test_job->unknown) {
+        report_add(&verifier->report, hazard ? BATCHCFG_WARNING : BATCHCFG_NOTE, test_job->at,
+                   RULE_UNCHECKED, hazard ? NULL : test_job->remedy,
+                   "a job for the queue '%s' is not tried with sbatch: %s", test_job->queue_name,
+                   text_or(hazard, test_job->unknown));
+        return text_or(hazard, test_job->unknown);
     }
     if (verifier->breakdown)
         return "Slurm has stopped answering";
@@ -106,14 +106,14 @@ static const char *reason_to_pass(struct verifier *verifier, const struct prospe
 }
 
 /* NULL if sbatch gives no ruling. */
-static const struct ruling *ask_sbatch(struct verifier *verifier, const struct prospect *prospect,
+static const struct ruling *ask_sbatch(struct verifier *verifier, const struct test_job *test_job,
                                        batchcfg_trial *trial)
 {
-    if ((trial->reply = reason_to_pass(verifier, prospect)))
+    if ((trial->reply = reason_to_pass(verifier, test_job)))
         return NULL;
     stop_if_cancelled(verifier);
     struct ruling *ruling = NEW(verifier->arena, struct ruling);
-    *ruling = sbatch_test(verifier->arena, &verifier->slurm, &prospect->proposal);
+    *ruling = sbatch_test(verifier->arena, &verifier->slurm, &test_job->proposal);
     verifier->called++;
     show_progress(verifier);
     trial->reply = *ruling->reply.words ? ruling->reply.words : "sbatch gives no reason";
@@ -127,97 +127,97 @@ static const struct ruling *ask_sbatch(struct verifier *verifier, const struct p
     return ruling;
 }
 
-static const char *how_to_see(const struct verifier *verifier, const struct prospect *prospect)
+static const char *how_to_see(const struct verifier *verifier, const struct test_job *test_job)
 {
-    return text_concat(verifier->arena, "to see the job, run: ", prospect->command);
+    return text_concat(verifier->arena, "to see the job, run: ", test_job->command);
 }
 
 /* `excess` is the limit that the job is beyond, or NULL. */
-static void report_refusal(struct verifier *verifier, const struct prospect *prospect,
+static void report_refusal(struct verifier *verifier, const struct test_job *test_job,
                            const char *words, const char *excess)
 {
-    if (report_once(&verifier->report, prospect->at, words))
-        report_error(&verifier->report, prospect->at, RULE_JOB_REFUSED,
-                     how_to_see(verifier, prospect), "Slurm refuses %s in the queue '%s': %s%s",
-                     prospect->job, prospect->queue_name, words,
+    if (report_once(&verifier->report, test_job->at, words))
+        report_error(&verifier->report, test_job->at, RULE_JOB_REFUSED,
+                     how_to_see(verifier, test_job), "Slurm refuses %s in the queue '%s': %s%s",
+                     test_job->job, test_job->queue_name, words,
                      excess ? text_format(verifier->arena, " (%s)", excess) : "");
 }
 
-static void remember(struct verifier *verifier, const struct prospect *prospect,
+static void remember(struct verifier *verifier, const struct test_job *test_job,
                      const struct destination *destination)
 {
     strings_add_new(verifier->arena, &verifier->partitions, destination->route.partition->name);
-    if (!verifier->home && prospect->queue == verifier->usual->platform.batch->default_queue)
+    if (!verifier->home && test_job->queue == verifier->usual->platform.batch->default_queue)
         verifier->home = arena_copy(verifier->arena, destination, sizeof *destination);
 }
 
-static void judge(struct verifier *verifier, const struct prospect *prospect,
+static void judge(struct verifier *verifier, const struct test_job *test_job,
                   const struct ruling *ruling, batchcfg_trial *trial)
 {
     struct report *report = &verifier->report;
-    struct destination destination = find_destination(report, verifier->cluster, prospect, ruling);
+    struct destination destination = find_destination(report, verifier->cluster, test_job, ruling);
     size_t faults = report->faults;
     const char *excess = NULL;
     if (destination.route.partition) {
-        remember(verifier, prospect, &destination);
-        excess = audit_job(report, verifier->cluster, prospect, &destination);
+        remember(verifier, test_job, &destination);
+        excess = audit_job(report, verifier->cluster, test_job, &destination);
         if (!verifier->one_case)
-            audit_machine(report, verifier->cluster, prospect, &destination);
+            audit_machine(report, verifier->cluster, test_job, &destination);
     }
     if (ruling && !trial->start)
-        report_refusal(verifier, prospect, trial->reply, excess);
+        report_refusal(verifier, test_job, trial->reply, excess);
     else if (excess && report->faults == faults) /* or else the file's limit has been blamed */
-        report_error(report, prospect->at, RULE_JOB_STUCK, how_to_see(verifier, prospect),
-                     "%s would never run in the queue '%s': %s", prospect->job,
-                     prospect->queue_name, excess);
+        report_error(report, test_job->at, RULE_JOB_STUCK, how_to_see(verifier, test_job),
+                     "%s would never run in the queue '%s': %s", test_job->job,
+                     test_job->queue_name, excess);
     if (trial->start && (excess || destination.is_closed)) {
         trial->verdict = "stuck";
         trial->start = NULL;
     }
 }
 
-static bool is_skipped(const struct verifier *verifier, const struct prospect *prospect)
+static bool is_skipped(const struct verifier *verifier, const struct test_job *test_job)
 {
     string_list skipped = strings_from(verifier->arena, verifier->options->skip_queues);
-    return strings_contain(&skipped, prospect->queue_name);
+    return strings_contain(&skipped, test_job->queue_name);
 }
 
-static const batchcfg_trial *try_out(struct verifier *verifier, const struct prospect *prospect)
+static const batchcfg_trial *try_out(struct verifier *verifier, const struct test_job *test_job)
 {
     struct arena *arena = verifier->arena;
     batchcfg_trial *trial = NEW(arena, batchcfg_trial);
-    *trial = (batchcfg_trial){.job = text_copy(arena, prospect->job),
-                              .queue = text_copy(arena, prospect->queue_name),
-                              .walltime = text_copy(arena, prospect->walltime),
-                              .num_nodes = prospect->nodes,
-                              .command = prospect->command,
+    *trial = (batchcfg_trial){.job = text_copy(arena, test_job->job),
+                              .queue = text_copy(arena, test_job->queue_name),
+                              .walltime = text_copy(arena, test_job->walltime),
+                              .num_nodes = test_job->nodes,
+                              .command = test_job->command,
                               .verdict = "untried"};
-    judge(verifier, prospect, ask_sbatch(verifier, prospect, trial), trial);
+    judge(verifier, test_job, ask_sbatch(verifier, test_job, trial), trial);
     return trial;
 }
 
 /* ---- The whole ---- */
 
-static prospect_list choose_cases(struct verifier *verifier)
+static test_job_list choose_cases(struct verifier *verifier)
 {
-    prospect_list all = verifier->one_case ? cases_of_user(&verifier->report, verifier->usual)
+    test_job_list all = verifier->one_case ? cases_of_user(&verifier->report, verifier->usual)
                                            : cases_of_machine(&verifier->report, verifier->usual);
-    prospect_list kept = {0};
-    FOR_EACH (const struct prospect *, prospect, all)
-        if (is_skipped(verifier, *prospect))
+    test_job_list kept = {0};
+    FOR_EACH (const struct test_job *, test_job, all)
+        if (is_skipped(verifier, *test_job))
             report_note(&verifier->report, NULL, RULE_UNCHECKED, NULL,
-                        "the queue '%s' is skipped, as was asked", (*prospect)->queue_name);
+                        "the queue '%s' is skipped, as was asked", (*test_job)->queue_name);
         else
-            LIST_PUSH(verifier->arena, kept, *prospect);
+            LIST_PUSH(verifier->arena, kept, *test_job);
     return kept;
 }
 
-static void plan_calls(struct verifier *verifier, const prospect_list *prospects)
+static void plan_calls(struct verifier *verifier, const test_job_list *test_jobs)
 {
     size_t cap = verifier->options->max_trials ? verifier->options->max_trials : DEFAULT_MAX_TRIALS;
-    FOR_EACH (const struct prospect *const, prospect, *prospects)
-        if (verifier->planned < cap && !(*prospect)->unknown &&
-            !proposal_hazard(verifier->arena, &(*prospect)->proposal))
+    FOR_EACH (const struct test_job *const, test_job, *test_jobs)
+        if (verifier->planned < cap && !(*test_job)->unknown &&
+            !proposal_hazard(verifier->arena, &(*test_job)->proposal))
             verifier->planned++;
     show_progress(verifier);
 }
@@ -266,11 +266,11 @@ void verifier_run(struct verifier *verifier, batchcfg_verification *result)
                                 verifier->one_case,
                                 NULL,
                                 0};
-    prospect_list prospects = choose_cases(verifier);
+    test_job_list test_jobs = choose_cases(verifier);
     LIST(const batchcfg_trial *) trials = {0};
-    plan_calls(verifier, &prospects);
-    FOR_EACH (const struct prospect *, prospect, prospects)
-        LIST_PUSH(verifier->arena, trials, try_out(verifier, *prospect));
+    plan_calls(verifier, &test_jobs);
+    FOR_EACH (const struct test_job *, test_job, test_jobs)
+        LIST_PUSH(verifier->arena, trials, try_out(verifier, *test_job));
     result->trials = trials.items;
     result->trial_count = trials.count;
     if (verifier->breakdown)
