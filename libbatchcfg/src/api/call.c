@@ -5,7 +5,7 @@
 
 /* ---- Call ---- */
 
-struct run {
+struct guarded_call {
     void (*body)(struct call *call);
     struct call call;
     size_t result_size;
@@ -14,7 +14,7 @@ struct run {
 
 static void run_body(void *context)
 {
-    struct run *run = context;
+    struct guarded_call *run = context;
     run->call.findings = NEW(run->call.arena, struct findings);
     run->call.findings->arena = run->call.arena;
     run->call.result = arena_handle(run->call.arena, run->result_size);
@@ -23,7 +23,7 @@ static void run_body(void *context)
 
 static void hand_over_findings(void *context)
 {
-    const struct run *run = context;
+    const struct guarded_call *run = context;
     struct findings *findings = &run->diagnostics->findings;
     if (arena_reached_limit(run->call.arena)) /* a copy of its findings might not fit */
         add_error(findings, NULL, RULE_LIMIT, NULL,
@@ -35,7 +35,7 @@ static void hand_over_findings(void *context)
 void *call_run(void (*body)(struct call *call), const void *arguments, size_t result_size,
                batchcfg_diagnostics *diagnostics, batchcfg_status *status)
 {
-    struct run run = {
+    struct guarded_call run = {
         body, {.arena = arena_new(), .arguments = arguments}, result_size, diagnostics};
     *status = run.call.arena ? guard_run(run_body, &run) : BATCHCFG_NO_MEMORY;
     if (run.call.arena && arena_reached_limit(run.call.arena))
@@ -99,7 +99,7 @@ bool options_read(void *into, size_t size, const void *given)
     return given_size >= sizeof given_size;
 }
 
-struct creation {
+struct handle_creation {
     struct arena *arena;
     size_t size;
     void *handle;
@@ -107,13 +107,13 @@ struct creation {
 
 static void create(void *context)
 {
-    struct creation *creation = context;
+    struct handle_creation *creation = context;
     creation->handle = arena_handle(creation->arena, creation->size);
 }
 
 void *handle_new(size_t size, struct arena **arena)
 {
-    struct creation creation = {.arena = arena_new(), .size = size};
+    struct handle_creation creation = {.arena = arena_new(), .size = size};
     if (creation.arena && guard_run(create, &creation) != BATCHCFG_OK)
         arena_free(creation.arena);
     *arena = creation.arena;

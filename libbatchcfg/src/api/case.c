@@ -39,7 +39,7 @@ static const char *stored_name(batchcfg_case *values, const char *name)
     return name;
 }
 
-struct assignment {
+struct value_change {
     batchcfg_case *values;
     const char *name;
     char *value; /* which the case takes over */
@@ -47,7 +47,7 @@ struct assignment {
 
 static void assign(void *context)
 {
-    const struct assignment *assignment = context;
+    const struct value_change *assignment = context;
     batchcfg_case *values = assignment->values;
     const char *name = stored_name(values, assignment->name);
     free(table_find(&values->values, name));
@@ -74,7 +74,7 @@ batchcfg_status batchcfg_case_assign(batchcfg_case *values, const char *name, co
         call_run(refuse_name, name, 0, diagnostics, &status);
         return status;
     }
-    struct assignment assignment = {values, name, value ? strdup(value) : NULL};
+    struct value_change assignment = {values, name, value ? strdup(value) : NULL};
     if (value && !assignment.value)
         return BATCHCFG_NO_MEMORY;
     status = guard_run(assign, &assignment);

@@ -52,14 +52,14 @@ batchcfg_status batchcfg_site_load(const batchcfg_site_options *options,
 static void let_go(void *object)
 {
     batchcfg_site *site = object;
-    if (atomic_fetch_sub(&site->borrowers, 1) == 0)
+    if (atomic_fetch_sub(&site->plan_count, 1) == 0)
         arena_free_handle(site);
 }
 
 void site_borrow(struct arena *arena, const batchcfg_site *site)
 {
     batchcfg_site *shared = (batchcfg_site *)site;
-    atomic_fetch_add(&shared->borrowers, 1);
+    atomic_fetch_add(&shared->plan_count, 1);
     arena_defer(arena, let_go, shared);
 }
 

@@ -15,8 +15,8 @@ enum { BLOCK_SIZE = 0, ALIGNMENT = 1 };
 enum { BLOCK_SIZE = 16 << 10, ALIGNMENT = 8 };
 #endif
 
-struct block {
-    struct block *previous;
+struct arena_block {
+    struct arena_block *previous;
     max_align_t data[];
 };
 
@@ -34,7 +34,7 @@ struct account {
 struct arena {
     char *next;
     size_t room;
-    struct block *blocks;
+    struct arena_block *blocks;
     struct cleanup *cleanups;
     size_t size;             /* of its blocks */
     struct account *account; /* its own, or the one that it shares with its parent */
@@ -66,7 +66,7 @@ void arena_reset(struct arena *arena)
     for (struct cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->previous)
         cleanup->release(cleanup->object);
     while (arena->blocks) {
-        struct block *block = arena->blocks;
+        struct arena_block *block = arena->blocks;
         arena->blocks = block->previous;
         free(block);
     }
@@ -86,7 +86,7 @@ static char *add_block(struct arena *arena, size_t size)
         arena->account->reached_limit = true;
         return NULL;
     }
-    struct block *block = malloc(sizeof *block + size);
+    struct arena_block *block = malloc(sizeof *block + size);
     if (!block)
         return NULL;
     arena->size += size;

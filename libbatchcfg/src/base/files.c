@@ -127,7 +127,7 @@ static void check_size(struct findings *findings, const struct source *source, s
                "the file is larger than the limit of %d MiB", MAX_FILE_SIZE >> 20);
 }
 
-struct reading {
+struct file_reading {
     struct arena *arena;
     struct findings *findings;
     struct source *source;
@@ -137,7 +137,7 @@ struct reading {
 /* The size from fstat is only a first guess, because the file may be a pipe. */
 static void read_all(void *context)
 {
-    const struct reading *reading = context;
+    const struct file_reading *reading = context;
     struct source *source = reading->source;
     struct stat status;
     bool sized = fstat(reading->descriptor, &status) == 0 && status.st_size > 0;
@@ -161,7 +161,8 @@ static void read_all(void *context)
 
 static void read_from_disk(struct arena *arena, struct findings *findings, struct source *source)
 {
-    struct reading reading = {arena, findings, source, open(source->path, O_RDONLY | O_CLOEXEC)};
+    struct file_reading reading = {arena, findings, source,
+                                   open(source->path, O_RDONLY | O_CLOEXEC)};
     if (reading.descriptor < 0)
         refuse_io(findings, "read", source->path, errno);
     batchcfg_status status = guard_run(read_all, &reading);

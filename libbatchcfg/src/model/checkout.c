@@ -14,8 +14,8 @@
 /* ---- Checkout ---- */
 
 /* What was read from one file. It lives in its own arena, and never changes once it is kept. */
-struct reading {
-    struct reading *next;
+struct part_reading {
+    struct part_reading *next;
     struct arena *arena;
     const char *path;
     struct xml_goal goal;
@@ -29,13 +29,13 @@ struct checkout {
     const char *model;
     /* The list only grows, at its head, so it needs no lock. Two threads that miss the same file
      * both read it, which is harmless. */
-    _Atomic(struct reading *) readings;
+    _Atomic(struct part_reading *) readings;
 };
 
 static void close_checkout(void *object)
 {
     struct checkout *checkout = object;
-    for (struct reading *reading = checkout->readings, *next; reading; reading = next) {
+    for (struct part_reading *reading = checkout->readings, *next; reading; reading = next) {
         next = reading->next;
         arena_free(reading->arena);
     }
@@ -83,9 +83,10 @@ const char *checkout_show(const struct model_reader *reader, const char *path)
     return show(reader->arena, reader->checkout, path);
 }
 
-typedef const void *reading_fn(const struct model_reader *reader, const struct reading *reading);
+typedef const void *reading_fn(const struct model_reader *reader,
+                               const struct part_reading *reading);
 
-static const void *read_xml(const struct model_reader *reader, const struct reading *reading)
+static const void *read_xml(const struct model_reader *reader, const struct part_reading *reading)
 {
     struct storage storage = checkout_storage(reading->arena, reader->checkout);
     struct source *file =
@@ -97,7 +98,7 @@ static const void *read_xml(const struct model_reader *reader, const struct read
     return document->root;
 }
 
-static const void *read_text(const struct model_reader *reader, const struct reading *reading)
+static const void *read_text(const struct model_reader *reader, const struct part_reading *reading)
 {
     struct storage storage = checkout_storage(reading->arena, reader->checkout);
     struct source *source =
@@ -122,7 +123,7 @@ static const void *read_and_keep(const struct model_reader *reader, const char *
     struct arena *arena = *owner = arena_new();
     if (!arena)
         guard_raise(BATCHCFG_NO_MEMORY);
-    struct reading *reading = NEW(arena, struct reading);
+    struct part_reading *reading = NEW(arena, struct part_reading);
     reading->arena = arena;
     reading->path = text_copy(arena, path);
     reading->goal = (struct xml_goal){text_copy(arena, goal.name), text_copy(arena, goal.id)};
@@ -139,7 +140,7 @@ static const void *content_of(const struct model_reader *reader, const char *pat
 {
     if (!path)
         return NULL;
-    for (const struct reading *kept = reader->checkout->readings; kept; kept = kept->next)
+    for (const struct part_reading *kept = reader->checkout->readings; kept; kept = kept->next)
         if (text_equal(kept->goal.name, goal.name) && text_equal(kept->goal.id, goal.id) &&
             text_equal(kept->path, path))
             return kept->content;

@@ -16,7 +16,7 @@ struct slot {
 typedef LIST(struct slot) slot_list;
 
 /* An alias without the level counts that it may hold, as ne30z58_ne30 does. */
-struct request {
+struct grid_request {
     const char *alias;
     const char *atm_levels; /* "z58", or "" */
     const char *lnd_levels;
@@ -89,7 +89,7 @@ static void fill_slots(struct arena *arena, slot_list *slots, const struct xml_n
 }
 
 static const char *join_slots(const struct model_reader *reader, const struct xml_node *grids,
-                              const slot_list *slots, const struct request *request)
+                              const slot_list *slots, const struct grid_request *request)
 {
     struct buffer name = {.arena = reader->arena};
     FOR_EACH (const struct slot, slot, *slots) {
@@ -119,9 +119,9 @@ static const char *cut_levels(const struct model_reader *reader, const char **al
     return text_slice(reader->arena, levels, length);
 }
 
-static struct request read_request(const struct model_reader *reader, const char *alias)
+static struct grid_request read_request(const struct model_reader *reader, const char *alias)
 {
-    struct request request = {.alias = alias};
+    struct grid_request request = {.alias = alias};
     request.atm_levels = cut_levels(reader, &request.alias, "([^_]+)z\\d");
     request.lnd_levels = cut_levels(reader, &request.alias, "(.*_[^_]+)z\\d+_[^m]");
     return request;
@@ -177,7 +177,7 @@ static const struct xml_node *find_entry(struct model_reader *reader, const stru
 struct grid grid_find(struct model_reader *reader, const char *alias, const char *compset)
 {
     const struct xml_node *grids = read_grids(reader);
-    struct request request = read_request(reader, alias);
+    struct grid_request request = read_request(reader, alias);
     slot_list slots = default_slots(reader, grids, compset);
     if (is_written_out(reader, grids, &slots, request.alias))
         return (struct grid){alias, request.alias, NULL};

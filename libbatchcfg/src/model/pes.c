@@ -70,14 +70,14 @@ const char *criterion_name(enum criterion criterion)
     return criteria[criterion].name;
 }
 
-struct reading {
+struct pes_reading {
     struct model_reader *reader;
     const struct pes_query *query;
     struct pes_file file;
 };
 
 /* Returns whether the entry meets this criterion. If it lacks the attribute, it never does. */
-static bool judge(struct reading *reading, struct pes_entry *entry, enum criterion criterion,
+static bool judge(struct pes_reading *reading, struct pes_entry *entry, enum criterion criterion,
                   const struct xml_node *node, const char *attribute)
 {
     const char *want = xml_attribute(node, attribute);
@@ -93,7 +93,8 @@ static bool judge(struct reading *reading, struct pes_entry *entry, enum criteri
     return met;
 }
 
-static void read_entry(struct reading *reading, struct pes_entry entry, const struct xml_node *pes)
+static void read_entry(struct pes_reading *reading, struct pes_entry entry,
+                       const struct xml_node *pes)
 {
     struct arena *arena = reading->reader->arena;
     const char *comment = xml_text(xml_child(pes, "comment"));
@@ -106,7 +107,7 @@ static void read_entry(struct reading *reading, struct pes_entry entry, const st
 }
 
 /* The machine is tried first, because it rules out most entries, and seldom needs PCRE2. */
-static void read_machine(struct reading *reading, const struct xml_node *mach, bool overrides)
+static void read_machine(struct pes_reading *reading, const struct xml_node *mach, bool overrides)
 {
     struct pes_entry shared = {.overrides = overrides};
     bool ours = judge(reading, &shared, BY_MACHINE, mach, "name");
@@ -119,7 +120,7 @@ static void read_machine(struct reading *reading, const struct xml_node *mach, b
             reading->file.for_other_machines += xml_is(pes, "pes");
 }
 
-static void read_grids(struct reading *reading, const struct xml_node *parent, bool overrides)
+static void read_grids(struct pes_reading *reading, const struct xml_node *parent, bool overrides)
 {
     FOR_EACH_CHILD (grid, parent)
         FOR_EACH_CHILD (mach, grid)
@@ -139,7 +140,7 @@ struct pes_file pes_read(struct model_reader *reader, const struct pes_query *qu
     if (!xml_is(root, "config_pes"))
         refuse(reader->findings, &root->place, RULE_BAD_LAYOUT, NULL,
                "the root of a layout file must be <config_pes>, not <%s>", root->name);
-    struct reading reading = {reader, query, {.at = &root->place}};
+    struct pes_reading reading = {reader, query, {.at = &root->place}};
     read_grids(&reading, root, false);
     read_grids(&reading, xml_child(root, "overrides"), true);
     return reading.file;

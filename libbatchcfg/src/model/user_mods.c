@@ -14,7 +14,7 @@
 
 enum { MOST_LOOP_VALUES = 64 };
 
-struct scan {
+struct script_scan {
     struct arena *arena;
     change_list *changes;
     struct place at;
@@ -45,7 +45,7 @@ static string_list split_commands(struct arena *arena, const char *line)
     return commands;
 }
 
-static void add_change(struct scan *scan, const char *name, const char *text, bool certain)
+static void add_change(struct script_scan *scan, const char *name, const char *text, bool certain)
 {
     certain = certain && text_is_name(name) && !strpbrk(text, "$`");
     LIST_PUSH(scan->arena, *scan->changes,
@@ -67,7 +67,7 @@ static string_list split_settings(struct arena *arena, const char *word)
     return settings;
 }
 
-static void add_assignments(struct scan *scan, const char *word, bool certain)
+static void add_assignments(struct script_scan *scan, const char *word, bool certain)
 {
     string_list parts = split_settings(scan->arena, word);
     FOR_EACH (const char *, part, parts) {
@@ -80,7 +80,8 @@ static void add_assignments(struct scan *scan, const char *word, bool certain)
 }
 
 /* With any other option, such as --append or --subgroup, the result is not known. */
-static void read_arguments(struct scan *scan, const string_list *words, size_t first, bool certain)
+static void read_arguments(struct script_scan *scan, const string_list *words, size_t first,
+                           bool certain)
 {
     const char *id = NULL;
     const char *value = NULL;
@@ -104,7 +105,7 @@ static void read_arguments(struct scan *scan, const string_list *words, size_t f
         add_assignments(scan, *list, certain);
 }
 
-static void read_call(struct scan *scan, const char *command, bool certain)
+static void read_call(struct script_scan *scan, const char *command, bool certain)
 {
     string_list words = {0};
     certain &= shell_split(scan->arena, command, &words) && !shell_bare_operator(command);
@@ -115,7 +116,7 @@ static void read_call(struct scan *scan, const char *command, bool certain)
         }
 }
 
-static void read_calls(struct scan *scan, const char *command)
+static void read_calls(struct script_scan *scan, const char *command)
 {
     struct arena *arena = scan->arena;
     if (scan->depth != 1 || !scan->counter) {
@@ -131,7 +132,7 @@ static void read_calls(struct scan *scan, const char *command)
 }
 
 /* `for NAME in WORDS`, or csh's `foreach NAME ( WORDS )`. */
-static void note_loop(struct scan *scan, const string_list *words)
+static void note_loop(struct script_scan *scan, const string_list *words)
 {
     size_t first = text_equal(words->items[0], "for") ? 3 : 2;
     bool plain = words_hold("for foreach", words->items[0]) && words->count > first &&
@@ -145,7 +146,7 @@ static void note_loop(struct scan *scan, const string_list *words)
 }
 
 /* A block that is wrongly taken for open only turns later changes into unknown ones. */
-static void follow_blocks(struct scan *scan, const char *command)
+static void follow_blocks(struct script_scan *scan, const char *command)
 {
     string_list words = strings_split(scan->arena, command, WHITESPACE "()", false);
     for (; words.count > 0 && words_hold("then do", words.items[0]); words.count--)
@@ -164,7 +165,7 @@ static void follow_blocks(struct scan *scan, const char *command)
         add_change(scan, ANY_VARIABLE, "", false);
 }
 
-static void note_here_document(struct scan *scan, const char *command)
+static void note_here_document(struct script_scan *scan, const char *command)
 {
     const char *word = strstr(command, "<<");
     if (!word || word[2] == '<')
@@ -173,7 +174,7 @@ static void note_here_document(struct scan *scan, const char *command)
     scan->delimiter = text_slice(scan->arena, word, text_word_length(word));
 }
 
-static void read_line(struct scan *scan, const char *line)
+static void read_line(struct script_scan *scan, const char *line)
 {
     if (scan->delimiter) {
         if (text_equal(text_trim(scan->arena, line), scan->delimiter))
@@ -201,7 +202,7 @@ static size_t line_length(const char *line)
 /* Appends the changes of a script for sh or csh, in order. */
 static void xmlchange_read(struct arena *arena, const struct source *script, change_list *changes)
 {
-    struct scan scan = {.arena = arena, .changes = changes, .at = place_start(script)};
+    struct script_scan scan = {.arena = arena, .changes = changes, .at = place_start(script)};
     for (const char *line = script->text + scan.at.offset; *line;) {
         size_t length = line_length(line);
         scan.at = place_at(scan.at, (size_t)(line - script->text) + strspn(line, " \t"));

@@ -54,7 +54,7 @@ const struct document *document_read(const struct storage *storage, struct findi
     return document;
 }
 
-struct reading {
+struct document_reading {
     const struct storage *storage;
     struct findings findings;
     const batchcfg_file *file;
@@ -64,7 +64,7 @@ struct reading {
 
 static void read_quietly(void *context)
 {
-    struct reading *reading = context;
+    struct document_reading *reading = context;
     reading->document =
         document_read(reading->storage, &reading->findings, reading->file, reading->model_folder);
 }
@@ -72,7 +72,8 @@ static void read_quietly(void *context)
 const struct document *document_if_sound(const struct storage *storage, const batchcfg_file *file,
                                          const char *model_folder)
 {
-    struct reading reading = {storage, {.arena = storage->arena}, file, model_folder, NULL};
+    struct document_reading reading = {
+        storage, {.arena = storage->arena}, file, model_folder, NULL};
     if (file->data || storage_has_file(storage, file->path))
         guard_try(read_quietly, &reading);
     return reading.document;

@@ -36,10 +36,10 @@ struct batchcfg_site {
     struct findings block_faults; /* of all the blocks that are not valid */
     const char *default_machine;  /* or NULL */
     bool is_case;
-    bool has_added_blocks;   /* a file appends blocks of CIME's kind to those of a case */
-    bool has_machines_file;  /* one that is not built in */
-    bool has_machines_v3;    /* one of version 3, whose schema wants a folder for each machine */
-    atomic_size_t borrowers; /* the plans that keep it alive: see api/site.c */
+    bool has_added_blocks;    /* a file appends blocks of CIME's kind to those of a case */
+    bool has_machines_file;   /* one that is not built in */
+    bool has_machines_v3;     /* one of version 3, whose schema wants a folder for each machine */
+    atomic_size_t plan_count; /* the plans that keep it alive: see api/site.c */
 };
 
 /* The machine of this name. It refuses if there is none, or if its own files are at fault. */

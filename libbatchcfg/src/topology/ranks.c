@@ -282,7 +282,7 @@ static const char *surroundings(struct arena *arena, const struct topology *topo
 }
 
 /* Consecutive ranks that differ only in their cores, which run on from one to the next. */
-struct run {
+struct rank_run {
     size_t first;
     size_t count;
     size_t width; /* the cores of each */
@@ -290,7 +290,7 @@ struct run {
     const char *surroundings;
 };
 
-static bool continues(const struct run *run, const struct rank *rank, const char *surroundings)
+static bool continues(const struct rank_run *run, const struct rank *rank, const char *surroundings)
 {
     long start = rank->cores.items[0];
     bool shares_core = run->width == 1 && start == LIST_LAST(run->cores);
@@ -298,7 +298,7 @@ static bool continues(const struct run *run, const struct rank *rank, const char
            text_equal(surroundings, run->surroundings);
 }
 
-static const char *run_in_words(struct arena *arena, const struct run *run)
+static const char *run_in_words(struct arena *arena, const struct rank_run *run)
 {
     const char *cores = counted(arena, "core", &run->cores);
     if (run->count == 1)
@@ -311,21 +311,21 @@ static const char *run_in_words(struct arena *arena, const struct run *run)
 
 string_list ranks_in_words(struct arena *arena, const struct topology *topology, rank_list ranks)
 {
-    LIST(struct run) runs = {0};
+    LIST(struct rank_run) runs = {0};
     for (size_t index = 0; index < ranks.count; index++) {
         const struct rank *rank = &ranks.items[index];
         const char *words = surroundings(arena, topology, rank);
         if (index == 0 || ranks.count <= MOST_SINGLE_RANKS ||
             !continues(&LIST_LAST(runs), rank, words))
-            LIST_PUSH(arena, runs, (struct run){index, 0, rank->cores.count, {0}, words});
-        struct run *run = &LIST_LAST(runs);
+            LIST_PUSH(arena, runs, (struct rank_run){index, 0, rank->cores.count, {0}, words});
+        struct rank_run *run = &LIST_LAST(runs);
         run->count++;
         FOR_EACH (long, core, rank->cores)
             if (run->cores.count == 0 || LIST_LAST(run->cores) != *core)
                 LIST_PUSH(arena, run->cores, *core);
     }
     string_list lines = {0};
-    FOR_EACH (const struct run, run, runs)
+    FOR_EACH (const struct rank_run, run, runs)
         LIST_PUSH(arena, lines, run_in_words(arena, run));
     return lines;
 }

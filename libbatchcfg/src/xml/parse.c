@@ -92,7 +92,7 @@ struct open_element {
     struct buffer text;
 };
 
-struct builder {
+struct tree_builder {
     struct arena *arena;
     struct findings *findings;
     const struct source *source;
@@ -114,7 +114,7 @@ struct builder {
 
 /* The arguments of a callback, for its guarded body. */
 struct event {
-    struct builder *builder;
+    struct tree_builder *builder;
     const char *text;
     size_t count;
     const char *uri;
@@ -123,14 +123,14 @@ struct event {
 };
 
 /* After a failure or the goal nothing more is done, and `feed` ends the parse. */
-static bool is_building(const struct builder *builder)
+static bool is_building(const struct tree_builder *builder)
 {
     return builder->status == BATCHCFG_OK && !builder->goal_met;
 }
 
 static void dispatch(guarded_fn *body, struct event *event)
 {
-    struct builder *builder = event->builder;
+    struct tree_builder *builder = event->builder;
     if (is_building(builder))
         builder->status = guard_run(body, event);
 }
@@ -145,7 +145,7 @@ static struct xml_attribute read_attribute(struct arena *arena, const xmlChar **
     return (struct xml_attribute){(const char *)fields[NAME], (const char *)fields[URI], value};
 }
 
-static void attach_pragmas(struct builder *builder, const struct xml_node *node)
+static void attach_pragmas(struct tree_builder *builder, const struct xml_node *node)
 {
     for (; builder->pragmas_seen < builder->outline.pragmas.count; builder->pragmas_seen++) {
         struct outline_pragma *found = &builder->outline.pragmas.items[builder->pragmas_seen];
@@ -160,7 +160,7 @@ static void open_element(void *context)
 {
     enum { FIELDS_PER_ATTRIBUTE = 5 };
     const struct event *event = context;
-    struct builder *builder = event->builder;
+    struct tree_builder *builder = event->builder;
     if (builder->tags_seen >= builder->outline.tags.count)
         refuse(builder->findings, &(struct place){.source = builder->source}, RULE_ENCODING,
                "save it as UTF-8", "the file's encoding is not supported");
@@ -190,7 +190,7 @@ static void open_element(void *context)
 }
 
 /* A machine's modules are half of config_machines.xml, and of no use to us. */
-static bool is_ignored(const struct builder *builder, const char *name)
+static bool is_ignored(const struct tree_builder *builder, const char *name)
 {
     const struct xml_node *parent = builder->open[builder->depth].node;
     return text_equal(name, "module_system") &&
@@ -202,7 +202,7 @@ static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, con
                      int defaulted_count, const xmlChar **attributes)
 {
     (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted_count;
-    struct builder *builder = user;
+    struct tree_builder *builder = user;
     if (builder->ignored_depth > 0 || is_ignored(builder, (const char *)name))
         builder->ignored_depth++;
     else
@@ -217,7 +217,7 @@ static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, con
 static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     (void)name, (void)prefix, (void)uri;
-    struct builder *builder = user;
+    struct tree_builder *builder = user;
     if (builder->ignored_depth > 0) {
         builder->ignored_depth--;
     } else if (is_building(builder)) {
@@ -242,7 +242,7 @@ static void add_text(void *context)
 
 static void on_text(void *user, const xmlChar *text, int length)
 {
-    struct builder *builder = user;
+    struct tree_builder *builder = user;
     if (builder->ignored_depth > 0 || builder->depth == 0)
         return;
     int spaces = 0;
@@ -269,7 +269,7 @@ static struct place error_place(const struct source *source, libxml_error error)
 static void report_error(void *context)
 {
     const struct event *event = context;
-    struct builder *builder = event->builder;
+    struct tree_builder *builder = event->builder;
     if (event->error->code == XML_ERR_NO_MEMORY || !event->error->message)
         guard_raise(BATCHCFG_NO_MEMORY);
     struct place place = error_place(builder->source, event->error);
@@ -288,7 +288,7 @@ static void on_error(void *user, libxml_error error)
 
 static void report_doctype(void *context)
 {
-    const struct builder *builder = ((const struct event *)context)->builder;
+    const struct tree_builder *builder = ((const struct event *)context)->builder;
     refuse_doctype(builder->findings, &builder->place);
 }
 
@@ -302,7 +302,7 @@ static void on_doctype(void *user, const xmlChar *name, const xmlChar *public_id
 
 static void check_names(void *context)
 {
-    const struct builder *builder = ((const struct event *)context)->builder;
+    const struct tree_builder *builder = ((const struct event *)context)->builder;
     if (xmlDictSize(builder->parser->dict) > MAX_XML_NAMES)
         refuse(builder->findings, &builder->place, RULE_LIMIT, NULL,
                "the file has more than the limit of %d distinct names", MAX_XML_NAMES);
@@ -312,7 +312,7 @@ static void check_names(void *context)
  * cannot safely be stopped from an error handler. So its input ends at the first failure. */
 static int feed(void *user, char *into, int room)
 {
-    struct builder *builder = user;
+    struct tree_builder *builder = user;
     dispatch(check_names, &(struct event){.builder = builder});
     struct span *unread = &builder->unread;
     size_t left = is_building(builder) ? unread->end - unread->start : 0;
@@ -328,7 +328,7 @@ static void release_names(void *dictionary)
 }
 
 /* libxml2 interns every name in the parser's dictionary, and the tree points into that. */
-static void free_parser_but_keep_names(struct builder *builder)
+static void free_parser_but_keep_names(struct tree_builder *builder)
 {
     xmlDict *names = builder->parser->dict;
     xmlDictReference(names);
@@ -336,7 +336,7 @@ static void free_parser_but_keep_names(struct builder *builder)
     arena_defer(builder->arena, release_names, names);
 }
 
-static void run_parser(struct builder *builder)
+static void run_parser(struct tree_builder *builder)
 {
     static const xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
@@ -398,7 +398,7 @@ struct xml_document *xml_parse_part(struct arena *arena, struct findings *findin
 
     struct arena *scratch = arena_child(arena);
     struct xml_document *document = NEW(arena, struct xml_document);
-    struct builder builder = {
+    struct tree_builder builder = {
         .arena = arena,
         .findings = findings,
         .source = source,

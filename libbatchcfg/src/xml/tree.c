@@ -79,7 +79,7 @@ static const char *past_tag(const char *at, size_t *attributes)
     return part.end + (*part.end == '>');
 }
 
-struct scan {
+struct tag_scan {
     struct arena *arena;
     struct findings *findings;
     struct outline outline;
@@ -88,13 +88,13 @@ struct scan {
     size_t settled_pragmas;
 };
 
-static const struct place *place_of(struct scan *scan, const char *at)
+static const struct place *place_of(struct tag_scan *scan, const char *at)
 {
     scan->place = place_at(scan->place, (size_t)(at - scan->place.source->text));
     return &scan->place;
 }
 
-static void note_comment(struct scan *scan, const char *start, const char *end)
+static void note_comment(struct tag_scan *scan, const char *start, const char *end)
 {
     const char *text = start + strlen("<!--");
     text += strspn(text, WHITESPACE);
@@ -108,13 +108,13 @@ static void note_comment(struct scan *scan, const char *start, const char *end)
     scan->tally->elements++;
 }
 
-static void settle_pragmas(struct scan *scan, size_t next_tag)
+static void settle_pragmas(struct tag_scan *scan, size_t next_tag)
 {
     for (; scan->settled_pragmas < scan->outline.pragmas.count; scan->settled_pragmas++)
         scan->outline.pragmas.items[scan->settled_pragmas].next_tag = next_tag;
 }
 
-static const char *note_start_tag(struct scan *scan, const char *at)
+static const char *note_start_tag(struct tag_scan *scan, const char *at)
 {
     size_t attributes;
     const char *end = past_tag(at, &attributes);
@@ -129,7 +129,7 @@ static const char *note_start_tag(struct scan *scan, const char *at)
 }
 
 /* Returns where to look for the next "<". */
-static const char *note_markup(struct scan *scan, const char *at)
+static const char *note_markup(struct tag_scan *scan, const char *at)
 {
     if (at[1] == '/') {
         settle_pragmas(scan, NO_TAG);
@@ -146,7 +146,7 @@ static const char *note_markup(struct scan *scan, const char *at)
 struct outline outline_scan(struct arena *arena, struct findings *findings,
                             const struct source *source, struct xml_tally *tally)
 {
-    struct scan scan = {
+    struct tag_scan scan = {
         .arena = arena, .findings = findings, .place = place_start(source), .tally = tally};
     for (const char *at = source->text, *next; (at = strchr(at, '<')); at = next) {
         next = note_markup(&scan, at);
