@@ -93,7 +93,7 @@ static struct inputs find_inputs(const struct locator *locator, struct findings 
 /* Mending what the parser or the schema refuses lets the rules run, and they may offer more. */
 enum { FIX_ROUNDS = 4 };
 
-struct run {
+struct lint_run {
     struct findings *report;
     const batchcfg_lint_options *options;
     string_list disabled;
@@ -106,7 +106,7 @@ struct run {
 
 /* One reading of one file or one case directory or, with neither, of the overlays. */
 struct pass {
-    const struct run *run;
+    const struct lint_run *run;
     const batchcfg_file *file;
     const char *caseroot;
     const struct document *document; /* the file's; NULL if it could not be parsed */
@@ -124,13 +124,13 @@ static string_list names_in(struct arena *arena, const char *const *array)
     return strings_split(arena, strings_join(arena, &given, ","), ", ", false);
 }
 
-static struct run start_run(struct arena *arena, struct findings *report,
-                            const batchcfg_lint_options *options)
+static struct lint_run start_run(struct arena *arena, struct findings *report,
+                                 const batchcfg_lint_options *options)
 {
-    struct run run = {.report = report,
-                      .options = options,
-                      .disabled = names_in(arena, options->disable),
-                      .variables = names_in(arena, options->variables)};
+    struct lint_run run = {.report = report,
+                           .options = options,
+                           .disabled = names_in(arena, options->disable),
+                           .variables = names_in(arena, options->variables)};
     run.publisher = NEW(arena, struct publisher);
     *run.publisher =
         (struct publisher){.arena = arena, .report = report, .with_notes = options->notes};
@@ -158,7 +158,7 @@ static int compare_findings(const void *a, const void *b)
     return first->place.offset < second->place.offset ? -1 : 1;
 }
 
-static void drop_disabled(const struct run *run, finding_list *findings)
+static void drop_disabled(const struct lint_run *run, finding_list *findings)
 {
     size_t kept = 0;
     FOR_EACH (struct lint_finding *, finding, *findings)
@@ -167,7 +167,7 @@ static void drop_disabled(const struct run *run, finding_list *findings)
     findings->count = kept;
 }
 
-static void run_rules(const struct run *run, struct linter *linter)
+static void run_rules(const struct lint_run *run, struct linter *linter)
 {
     FOR_EACH (const char *, name, run->variables)
         map_add(linter->arena, &linter->declared, text_upper(linter->arena, *name));
@@ -313,7 +313,7 @@ static void check_bytes(void *context)
 }
 
 /* An include can name any file, so one is edited only if the user gave it too. */
-static bool was_given(const struct run *run, const struct source *source)
+static bool was_given(const struct lint_run *run, const struct source *source)
 {
     FOR_EACH (const batchcfg_file, file, run->files)
         if (!file->data && files_are_same(file->path, source->path))
@@ -376,7 +376,7 @@ static void publish(const struct pass *pass)
 /* A case has no files of expectations beside it, but one can be named. */
 static bool check_expectations_of_case(const struct pass *pass)
 {
-    const struct run *run = pass->run;
+    const struct lint_run *run = pass->run;
     expectation_file_list files = {0};
     if (!pass->caseroot || !run->options->expect)
         return true;
@@ -385,7 +385,7 @@ static bool check_expectations_of_case(const struct pass *pass)
     return check_expectations(pass->linter.arena, &check, pass->linter.site, &files);
 }
 
-static struct pass *read_input(struct arena *arena, const struct run *run,
+static struct pass *read_input(struct arena *arena, const struct lint_run *run,
                                const batchcfg_file *file, const char *caseroot)
 {
     arena_reset(arena);
@@ -404,7 +404,7 @@ static struct pass *read_input(struct arena *arena, const struct run *run,
 }
 
 /* Says whether everything could be read. */
-static bool lint_input(struct arena *arena, const struct run *run, const batchcfg_file *file,
+static bool lint_input(struct arena *arena, const struct lint_run *run, const batchcfg_file *file,
                        const char *caseroot)
 {
     const struct pass *pass = read_input(arena, run, file, caseroot);
@@ -415,7 +415,7 @@ static bool lint_input(struct arena *arena, const struct run *run, const batchcf
 
 /* All files are mended before any is judged, since one file's fault can stop another's rules. Says
  * whether all could be written. */
-static bool fix_files(struct arena *arena, const struct run *run)
+static bool fix_files(struct arena *arena, const struct lint_run *run)
 {
     bool all_written = true;
     bool edited = true;
@@ -453,7 +453,7 @@ static batchcfg_site_options site_options_of(struct arena *arena, const batchcfg
 void lint_files(struct arena *arena, struct findings *report, const batchcfg_file *files,
                 size_t count, const batchcfg_lint_options *options)
 {
-    struct run run = start_run(arena, report, options);
+    struct lint_run run = start_run(arena, report, options);
     run.site_options = site_options_of(arena, files, count, options);
     struct locator locator = locator_from(arena, report, &run.site_options);
     run.locator = &locator;
@@ -502,7 +502,7 @@ static void keep_machine(const struct machine *machine, finding_list *findings)
 void lint_loaded_site(struct arena *arena, struct findings *report,
                       const struct batchcfg_site *site, const batchcfg_lint_options *options)
 {
-    struct run run = start_run(arena, report, options);
+    struct lint_run run = start_run(arena, report, options);
     struct linter linter = {.arena = arena, .scratch = arena_child(arena), .site = site};
     const struct machine *only =
         options->machine ? map_get(&site->machines, options->machine) : NULL;

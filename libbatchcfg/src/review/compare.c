@@ -163,7 +163,7 @@ struct entry_draft {
     bool follows_from_queues;
 };
 
-struct comparison {
+struct platform_comparison {
     struct arena *arena;
     struct arena *cell_arena;
     const struct platform *versions;
@@ -175,7 +175,8 @@ struct comparison {
     struct map effects;             /* a delta's text -> effect */
 };
 
-static const struct outcome *outcome_at(struct comparison *comparison, int version, size_t cell)
+static const struct outcome *outcome_at(struct platform_comparison *comparison, int version,
+                                        size_t cell)
 {
     const struct platform *platform = &comparison->versions[version];
     struct answer answer =
@@ -193,7 +194,7 @@ static const struct outcome *outcome_at(struct comparison *comparison, int versi
     return outcome;
 }
 
-static struct effect *effect_of(struct comparison *comparison, const struct delta *delta)
+static struct effect *effect_of(struct platform_comparison *comparison, const struct delta *delta)
 {
     struct arena *arena = comparison->arena;
     const char *key = text_format(arena, "%d%s\r%s", delta->of_recovery,
@@ -209,7 +210,7 @@ static struct effect *effect_of(struct comparison *comparison, const struct delt
 }
 
 /* NULL for a case that fails in both versions, which conditions need not step round. */
-static const effect_list *effects_at(struct comparison *comparison, size_t cell)
+static const effect_list *effects_at(struct platform_comparison *comparison, size_t cell)
 {
     struct arena *arena = comparison->arena;
     const struct outcome *before = outcome_at(comparison, BEFORE, cell);
@@ -241,7 +242,7 @@ static size_t representative(const struct space *space, size_t cell)
                    move_to(space_axis(space, AXIS_ASKED_QUEUE), cell, 0), 0);
 }
 
-static void compare_cells(struct comparison *comparison)
+static void compare_cells(struct platform_comparison *comparison)
 {
     const struct space *space = comparison->space;
     bool jobs_follow_primary = comparison->versions[BEFORE].batch->has_arguments_by_queue ||
@@ -259,11 +260,11 @@ static void compare_cells(struct comparison *comparison)
     }
 }
 
-static struct comparison compare_by(struct arena *scratch, const struct platform *versions,
-                                    unsigned aspects)
+static struct platform_comparison compare_by(struct arena *scratch, const struct platform *versions,
+                                             unsigned aspects)
 {
     const struct space *space = space_new(scratch, versions, VERSIONS, aspects);
-    struct comparison comparison = {
+    struct platform_comparison comparison = {
         .arena = scratch,
         .cell_arena = arena_child(scratch),
         .versions = versions,
@@ -277,7 +278,7 @@ static struct comparison compare_by(struct arena *scratch, const struct platform
 
 /* ---- From effects to entries ---- */
 
-struct drafter {
+struct entry_drafter {
     struct map drafts;   /* by their conditions */
     bool tables_changes; /* the table of queues stands for the queues and walltimes that change, */
     bool tables_recoveries; /* and for those of cases that used to fail */
@@ -293,8 +294,8 @@ static void add_lines(struct arena *arena, string_list *into, const string_list 
             LIST_PUSH(arena, *into, *line);
 }
 
-static void add_to_drafts(struct drafter *drafter, const struct comparison *comparison,
-                          const struct effect *effect)
+static void add_to_drafts(struct entry_drafter *drafter,
+                          const struct platform_comparison *comparison, const struct effect *effect)
 {
     struct arena *arena = comparison->arena;
     const struct delta *delta = effect->delta;
@@ -315,13 +316,13 @@ static void add_to_drafts(struct drafter *drafter, const struct comparison *comp
     }
 }
 
-static void draft_all(struct drafter *drafter, const struct comparison *comparison)
+static void draft_all(struct entry_drafter *drafter, const struct platform_comparison *comparison)
 {
     FOR_EACH (const char *, key, comparison->effects.keys)
         add_to_drafts(drafter, comparison, map_get(&comparison->effects, *key));
 }
 
-static bool recovers_into_several_queues(const struct comparison *comparison)
+static bool recovers_into_several_queues(const struct platform_comparison *comparison)
 {
     size_t queues = 0;
     FOR_EACH (const char *, key, comparison->effects.keys) {
@@ -391,10 +392,11 @@ const char *compare_platforms(struct changes *changes, struct arena *scratch,
     batchcfg_queue_change queues = {text_copy(arena, versions[AFTER].machine->name),
                                     queue_table(arena, versions[BEFORE].batch),
                                     queue_table(arena, versions[AFTER].batch)};
-    struct comparison batch =
+    struct platform_comparison batch =
         compare_by(scratch, versions, BY_SELECTORS | BY_SIZE_AND_TIME | BY_REQUEST);
-    struct comparison launch = compare_by(scratch, versions, BY_LAUNCH_RULES | BY_RESOURCE_LIMITS);
-    struct drafter drafter = {
+    struct platform_comparison launch =
+        compare_by(scratch, versions, BY_LAUNCH_RULES | BY_RESOURCE_LIMITS);
+    struct entry_drafter drafter = {
         .tables_changes = same_workflow && !same_queues(scratch, queues.before, queues.after, true),
         .tables_recoveries = recovers_into_several_queues(&batch),
         .needs_table = !same_queues(scratch, queues.before, queues.after, false)};

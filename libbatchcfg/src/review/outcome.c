@@ -8,7 +8,7 @@
 
 /* ---- Outcome ---- */
 
-struct writer {
+struct outcome_writer {
     struct arena *arena;
     const struct platform *platform;
     const struct job *job;
@@ -73,12 +73,12 @@ static struct outcome_line fact(struct arena *arena, enum line_role role, const 
     return (struct outcome_line){role, text, text, text, topic};
 }
 
-static void add_fact(const struct writer *writer, const char *topic, const char *value)
+static void add_fact(const struct outcome_writer *writer, const char *topic, const char *value)
 {
     LIST_PUSH(writer->arena, writer->outcome->lines, fact(writer->arena, BACKGROUND, topic, value));
 }
 
-static void add_booking(const struct writer *writer, const char *topic, const char *value)
+static void add_booking(const struct outcome_writer *writer, const char *topic, const char *value)
 {
     LIST_PUSH(writer->arena, writer->outcome->lines,
               fact(writer->arena, PART_OF_BOOKING, topic, value));
@@ -95,7 +95,8 @@ static const char *topic_of(struct arena *arena, const struct scheduler *schedul
     return text_slice(arena, words, strcspn(words, " ="));
 }
 
-static void add_option_line(const struct writer *writer, const struct line *line, const char *shown)
+static void add_option_line(const struct outcome_writer *writer, const struct line *line,
+                            const char *shown)
 {
     struct arena *arena = writer->arena;
     struct outcome *outcome = writer->outcome;
@@ -114,7 +115,7 @@ static void add_option_line(const struct writer *writer, const struct line *line
         });
 }
 
-static void add_directives(const struct writer *writer, const struct answer *answer)
+static void add_directives(const struct outcome_writer *writer, const struct answer *answer)
 {
     const struct batch *batch = writer->platform->batch;
     line_list directives = head_directives(writer->arena, answer->head, &answer->directives);
@@ -131,7 +132,7 @@ static void add_directives(const struct writer *writer, const struct answer *ans
     }
 }
 
-static void add_arguments(const struct writer *writer, const struct answer *answer)
+static void add_arguments(const struct outcome_writer *writer, const struct answer *answer)
 {
     FOR_EACH (const struct line *, argument, answer->submitted) {
         const char *label =
@@ -140,7 +141,7 @@ static void add_arguments(const struct writer *writer, const struct answer *answ
     }
 }
 
-static void add_winners(const struct writer *writer, const struct answer *answer)
+static void add_winners(const struct outcome_writer *writer, const struct answer *answer)
 {
     struct arena *arena = writer->arena;
     struct option_sources sources = answer_sources(answer);
@@ -160,7 +161,7 @@ static void add_winners(const struct writer *writer, const struct answer *answer
     }
 }
 
-static void add_submit_settings(const struct writer *writer)
+static void add_submit_settings(const struct outcome_writer *writer)
 {
     static const enum setting settings[] = {
         BATCH_SUBMIT,   BATCH_REDIRECT,      BATCH_ENV,        JOBID_PATTERN,
@@ -174,7 +175,7 @@ static void add_submit_settings(const struct writer *writer)
     }
 }
 
-static void add_job_fields(const struct writer *writer)
+static void add_job_fields(const struct outcome_writer *writer)
 {
     static const char *const names[] = {"task_count",   "tasks_per_node", "thread_count",
                                         "mem_per_task", "dependency",     "prereq",
@@ -200,7 +201,7 @@ static const char *describe_clause(struct arena *arena, const struct clause *cla
     return buffer_text(&text);
 }
 
-static void add_defaults(const struct writer *writer, const struct machine *machine)
+static void add_defaults(const struct outcome_writer *writer, const struct machine *machine)
 {
     struct arena *arena = writer->arena;
     variable_list defaulted = table_variables(arena, &machine->defaults);
@@ -239,8 +240,8 @@ static void outcome_add_fields(struct arena *arena, struct outcome *outcome,
 }
 
 /* A case that names none gets the first of the list. */
-static void add_first_choice(const struct writer *writer, const char *topic, const char *field,
-                             const char *compiler)
+static void add_first_choice(const struct outcome_writer *writer, const char *topic,
+                             const char *field, const char *compiler)
 {
     string_list choices =
         machine_choices(writer->arena, writer->platform->machine, field, compiler);
@@ -248,7 +249,7 @@ static void add_first_choice(const struct writer *writer, const char *topic, con
         add_fact(writer, topic, choices.items[0]);
 }
 
-static void add_machine_values(const struct writer *writer, const struct space *space)
+static void add_machine_values(const struct outcome_writer *writer, const struct space *space)
 {
     struct arena *arena = writer->arena;
     const struct machine *machine = writer->platform->machine;
@@ -274,8 +275,8 @@ static const char *walltime_of(struct arena *arena, const struct job *job)
 const struct outcome *outcome_of(struct arena *arena, const struct space *space,
                                  const struct platform *platform, const struct answer *answer)
 {
-    struct writer writer = {arena, platform, answer->job, NEW(arena, struct outcome),
-                            NEW(arena, struct map)};
+    struct outcome_writer writer = {arena, platform, answer->job, NEW(arena, struct outcome),
+                                    NEW(arena, struct map)};
     if (!answer->job) {
         writer.outcome->fails = true;
         add_fact(&writer, "error", answer->error->message);
@@ -318,7 +319,7 @@ const char *outcome_signature(struct arena *arena, const struct answer *answer)
 
 /* ---- Launch outcome ---- */
 
-static void add(const struct writer *writer, enum line_role role, const char *topic,
+static void add(const struct outcome_writer *writer, enum line_role role, const char *topic,
                 const char *label, const char *text)
 {
     LIST_PUSH(writer->arena, writer->outcome->lines,
@@ -326,7 +327,7 @@ static void add(const struct writer *writer, enum line_role role, const char *to
                            text_format(writer->arena, "%s: %s", label, text)));
 }
 
-static void add_argument(const struct writer *writer, const struct clause *argument)
+static void add_argument(const struct outcome_writer *writer, const struct clause *argument)
 {
     struct arena *arena = writer->arena;
     const char *text = text_trim(arena, argument->text);
@@ -338,15 +339,15 @@ static void add_argument(const struct writer *writer, const struct clause *argum
 }
 
 /* The launcher's own, or else the machine's or the site's. */
-static void add_own_or_default(const struct writer *writer, const char *label, const char *own,
-                               const struct variable *variable)
+static void add_own_or_default(const struct outcome_writer *writer, const char *label,
+                               const char *own, const struct variable *variable)
 {
     const char *text = text_or(own, variable_find(writer->job->variables, variable).text);
     if (!text_is_blank(text))
         add(writer, BACKGROUND, label, label, text_trim(writer->arena, text));
 }
 
-static void add_launcher(const struct writer *writer, const struct launch_choice *choice)
+static void add_launcher(const struct outcome_writer *writer, const struct launch_choice *choice)
 {
     struct arena *arena = writer->arena;
     const struct launcher *launcher = choice->launcher;
@@ -383,7 +384,8 @@ static const char *names_read(struct arena *arena, const clause_selection *setti
     return strings_join(arena, &names, ", ");
 }
 
-static void add_setting(const struct writer *writer, const clause_selection *settings, size_t index)
+static void add_setting(const struct outcome_writer *writer, const clause_selection *settings,
+                        size_t index)
 {
     struct arena *arena = writer->arena;
     struct outcome *outcome = writer->outcome;
@@ -397,14 +399,14 @@ static void add_setting(const struct writer *writer, const clause_selection *set
         *read ? text_concat(arena, "environment, after ", read) : "environment", text);
 }
 
-static void add_limit(const struct writer *writer, const struct clause *limit)
+static void add_limit(const struct outcome_writer *writer, const struct clause *limit)
 {
     const char *name = text_or(limit->name, "?");
     add(writer, PART_OF_JOB, text_concat(writer->arena, "limit ", name), "resource limit",
         text_format(writer->arena, "%s=%s", name, text_trim(writer->arena, limit->text)));
 }
 
-static void add_error_line(const struct writer *writer, const char *label,
+static void add_error_line(const struct outcome_writer *writer, const char *label,
                            const batchcfg_diagnostic *error)
 {
     add(writer, PART_OF_JOB, label, label,
@@ -414,7 +416,7 @@ static void add_error_line(const struct writer *writer, const char *label,
 const struct outcome *launch_outcome_of(struct arena *arena, const struct space *space,
                                         const struct answer *answer)
 {
-    struct writer writer = {
+    struct outcome_writer writer = {
         .arena = arena, .job = answer->job, .outcome = NEW(arena, struct outcome)};
     const struct launch_choice *choice = &answer->launch;
     writer.outcome->fails = !answer->job; /* the batch outcome says why */

@@ -91,7 +91,7 @@ struct variant {
 
 typedef LIST(struct variant) variant_list;
 
-struct sweep {
+struct variant_table {
     struct arena *arena; /* of the result */
     struct arena *scratch;
     struct arena *cell_arena;
@@ -111,20 +111,20 @@ struct rows {
     struct row *last;
 };
 
-static struct sweep sweep_start(struct arena *arena, struct arena *scratch,
-                                const struct platform *platform, unsigned aspects)
+static struct variant_table sweep_start(struct arena *arena, struct arena *scratch,
+                                        const struct platform *platform, unsigned aspects)
 {
     const struct space *space = space_new(scratch, platform, 1, aspects);
-    return (struct sweep){.arena = arena,
-                          .scratch = scratch,
-                          .cell_arena = arena_child(scratch),
-                          .platform = platform,
-                          .space = space,
-                          .possible = NEW_ARRAY(scratch, bool, space->count)};
+    return (struct variant_table){.arena = arena,
+                                  .scratch = scratch,
+                                  .cell_arena = arena_child(scratch),
+                                  .platform = platform,
+                                  .space = space,
+                                  .possible = NEW_ARRAY(scratch, bool, space->count)};
 }
 
-static void sweep_cells(struct sweep *sweep,
-                        void (*note)(struct sweep *, const struct answer *, size_t cell))
+static void sweep_cells(struct variant_table *sweep,
+                        void (*note)(struct variant_table *, const struct answer *, size_t cell))
 {
     for (size_t cell = 0; cell < sweep->space->count; cell++, arena_reset(sweep->cell_arena)) {
         if (!space_is_possible(sweep->space, cell))
@@ -137,7 +137,7 @@ static void sweep_cells(struct sweep *sweep,
     }
 }
 
-static variant_list *variants_at(struct sweep *sweep, const struct place *at)
+static variant_list *variants_at(struct variant_table *sweep, const struct place *at)
 {
     variant_list *variants = map_get(&sweep->elements, map_key_of(sweep->cell_arena, at));
     return variants ? variants
@@ -145,7 +145,8 @@ static variant_list *variants_at(struct sweep *sweep, const struct place *at)
                                  sizeof *variants);
 }
 
-static void note_line(struct sweep *sweep, const struct place *at, const char *text, size_t cell)
+static void note_line(struct variant_table *sweep, const struct place *at, const char *text,
+                      size_t cell)
 {
     variant_list *variants = variants_at(sweep, at);
     size_t i = 0;
@@ -159,7 +160,7 @@ static void note_line(struct sweep *sweep, const struct place *at, const char *t
 }
 
 /* Neighbouring lines for the same cases share a row. */
-static void add_line(const struct sweep *sweep, struct rows *rows, const char *condition,
+static void add_line(const struct variant_table *sweep, struct rows *rows, const char *condition,
                      const struct place *at, const char *text)
 {
     struct arena *arena = sweep->arena;
@@ -174,7 +175,7 @@ static void add_line(const struct sweep *sweep, struct rows *rows, const char *c
     row->published.directive_count = row->lines.count;
 }
 
-static const char *describe_cells(const struct sweep *sweep, const bool *cells)
+static const char *describe_cells(const struct variant_table *sweep, const bool *cells)
 {
     condition_list conditions =
         least_conditions(sweep->scratch, sweep->space, cells, sweep->possible);
@@ -185,7 +186,8 @@ static const char *describe_cells(const struct sweep *sweep, const bool *cells)
 }
 
 /* Says whether any case selects the element. */
-static bool add_variants(const struct sweep *sweep, struct rows *rows, const struct place *at)
+static bool add_variants(const struct variant_table *sweep, struct rows *rows,
+                         const struct place *at)
 {
     const variant_list *variants = map_get(&sweep->elements, map_key_of(sweep->scratch, at));
     for (size_t i = 0; variants && i < variants->count; i++)
@@ -207,7 +209,7 @@ static const char *submit_text(struct arena *arena, const struct batch *batch,
     return text_squeeze(arena, buffer_text(&text));
 }
 
-static void note_batch(struct sweep *sweep, const struct answer *answer, size_t cell)
+static void note_batch(struct variant_table *sweep, const struct answer *answer, size_t cell)
 {
     const struct batch *batch = sweep->platform->batch;
     FOR_EACH (const struct group *, group, answer->groups)
@@ -225,7 +227,7 @@ static const char *survey_batch_lines(struct arena *arena, struct arena *scratch
                                       const struct platform *platform, batchcfg_survey *survey)
 {
     const struct batch *batch = platform->batch;
-    struct sweep sweep = sweep_start(arena, scratch, platform, BY_SELECTORS);
+    struct variant_table sweep = sweep_start(arena, scratch, platform, BY_SELECTORS);
     sweep_cells(&sweep, note_batch);
     struct rows directives = {0};
     FOR_EACH (const struct group *, group, batch->groups)
@@ -244,7 +246,7 @@ static const char *survey_batch_lines(struct arena *arena, struct arena *scratch
 
 /* ---- The launch line and the environment ---- */
 
-static void note_launch(struct sweep *sweep, const struct answer *answer, size_t cell)
+static void note_launch(struct variant_table *sweep, const struct answer *answer, size_t cell)
 {
     const struct launch_choice *choice = &answer->launch;
     if (choice->launcher_error && sweep->platform->machine->launchers.count > 0) {
@@ -263,7 +265,7 @@ static void note_launch(struct sweep *sweep, const struct answer *answer, size_t
 static const char *survey_launch_lines(struct arena *arena, struct arena *scratch,
                                        const struct platform *platform, batchcfg_survey *survey)
 {
-    struct sweep sweep = sweep_start(arena, scratch, platform, BY_LAUNCH_RULES);
+    struct variant_table sweep = sweep_start(arena, scratch, platform, BY_LAUNCH_RULES);
     sweep_cells(&sweep, note_launch);
     struct rows commands = {0};
     FOR_EACH (const struct launcher, launcher, platform->machine->launchers)

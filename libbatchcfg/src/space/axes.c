@@ -10,7 +10,7 @@ enum { CELLS_WHEN_TRUNCATED = 1024 };
 
 typedef LIST(long) number_list;
 
-struct builder {
+struct axis_builder {
     struct arena *arena;
     struct space *space;
     platform_list platforms;
@@ -18,7 +18,7 @@ struct builder {
     size_t lines;                          /* that one answer can cost */
 };
 
-static void add_axis(struct builder *builder, struct axis axis)
+static void add_axis(struct axis_builder *builder, struct axis axis)
 {
     LIST_PUSH(builder->arena, builder->space->axes, axis);
 }
@@ -72,7 +72,7 @@ static struct point point_for(struct arena *arena, enum axis_kind kind, struct r
                           range};
 }
 
-static void add_number_axis(struct builder *builder, enum axis_kind kind, const char *label)
+static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, const char *label)
 {
     struct arena *arena = builder->arena;
     number_list ends = {0};
@@ -97,7 +97,7 @@ static void add_number_axis(struct builder *builder, enum axis_kind kind, const 
     add_axis(builder, axis);
 }
 
-static long most_tasks_per_node(const struct builder *builder)
+static long most_tasks_per_node(const struct axis_builder *builder)
 {
     long most = 0;
     FOR_EACH (const struct platform, platform, builder->platforms) {
@@ -131,7 +131,7 @@ static void list_other_jobs(void *context)
 }
 
 /* The point without a value is the primary job. */
-static void add_job_axis(struct builder *builder)
+static void add_job_axis(struct axis_builder *builder)
 {
     string_list jobs = {0};
     FOR_EACH (const struct platform, platform, builder->platforms)
@@ -139,7 +139,7 @@ static void add_job_axis(struct builder *builder)
     add_axis(builder, axis_of_values(builder->arena, AXIS_JOB, "job", NULL, jobs));
 }
 
-static void add_asked_queue_axis(struct builder *builder)
+static void add_asked_queue_axis(struct axis_builder *builder)
 {
     string_list names = all_queue_names(builder->arena, builder->platforms);
     LIST_PUSH(builder->arena, names, "(unlisted)");
@@ -159,7 +159,7 @@ static size_t count_cells(const struct space *space, size_t ceiling)
 }
 
 /* Past the limit, a corner of the space is still worth looking at. */
-static void enforce_limit(const struct builder *builder)
+static void enforce_limit(const struct axis_builder *builder)
 {
     struct space *space = builder->space;
     size_t ceiling =
@@ -177,7 +177,7 @@ static void enforce_limit(const struct builder *builder)
     }
 }
 
-static size_t count_lines(const struct builder *builder)
+static size_t count_lines(const struct axis_builder *builder)
 {
     size_t lines = 1;
     FOR_EACH (const struct platform, platform, builder->platforms) {
@@ -190,7 +190,7 @@ static size_t count_lines(const struct builder *builder)
     return lines;
 }
 
-static void add_axes(struct builder *builder)
+static void add_axes(struct axis_builder *builder)
 {
     unsigned aspects = builder->space->aspects;
     if (aspects & BY_REQUEST)
@@ -219,7 +219,7 @@ static bool narrow(struct space *space, const struct expectation *expectation)
 
 void build_axes(struct space *space, platform_list platforms, const struct expectation *expectation)
 {
-    struct builder builder = {
+    struct axis_builder builder = {
         .arena = space->arena, .space = space, .platforms = platforms, .expectation = expectation};
     builder.lines = count_lines(&builder);
     FOR_EACH (const struct platform, platform, platforms)

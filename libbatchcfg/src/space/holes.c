@@ -7,7 +7,7 @@
 enum { MINUTE = 60 };
 
 /* What the primary job can have at one size. */
-struct reach {
+struct size_offer {
     size_t cell;
     struct extent extent;
     const struct queue *queue; /* the one that it gets unasked; NULL if none fits */
@@ -20,7 +20,7 @@ struct chart {
     struct arena *scratch;
     const struct space *space;
     const struct platform *platform;
-    LIST(struct reach) sizes;
+    LIST(struct size_offer) sizes;
     struct map causes;
     shortfall_list shortfalls;
 };
@@ -73,7 +73,7 @@ static const struct queue *better_queue(const struct chart *chart, size_t cell, 
 
 /* ---- At one size ---- */
 
-static void add_gap(struct chart *chart, const struct reach *reach, const struct queue *better,
+static void add_gap(struct chart *chart, const struct size_offer *reach, const struct queue *better,
                     long seconds)
 {
     const char *text =
@@ -86,7 +86,7 @@ static void add_gap(struct chart *chart, const struct reach *reach, const struct
                                   .text = text});
 }
 
-static void add_not_strict(struct chart *chart, const struct reach *reach,
+static void add_not_strict(struct chart *chart, const struct size_offer *reach,
                            const struct queue *chosen, const struct queue *better)
 {
     const char *text = text_format(
@@ -101,7 +101,7 @@ static void add_not_strict(struct chart *chart, const struct reach *reach,
 }
 
 /* Asks for ever longer walltimes, until no queue takes one. */
-static void measure(struct chart *chart, struct reach *reach)
+static void measure(struct chart *chart, struct size_offer *reach)
 {
     const struct axis *times = space_axis(chart->space, AXIS_WALLTIME);
     reach->longest_queue = reach->queue;
@@ -125,12 +125,13 @@ static void measure(struct chart *chart, struct reach *reach)
 
 /* ---- Between sizes ---- */
 
-static bool is_larger(const struct reach *a, const struct reach *b)
+static bool is_larger(const struct size_offer *a, const struct size_offer *b)
 {
     return a != b && a->extent.nodes >= b->extent.nodes && a->extent.tasks >= b->extent.tasks;
 }
 
-static void add_size_hole(struct chart *chart, const struct reach *small, const struct queue *above)
+static void add_size_hole(struct chart *chart, const struct size_offer *small,
+                          const struct queue *above)
 {
     const char *text =
         text_format(chart->arena, "no queue takes a job with %s, although '%s' takes larger ones",
@@ -142,7 +143,8 @@ static void add_size_hole(struct chart *chart, const struct reach *small, const 
                                   .text = text});
 }
 
-static void add_time_hole(struct chart *chart, const struct reach *small, const struct reach *large)
+static void add_time_hole(struct chart *chart, const struct size_offer *small,
+                          const struct size_offer *large)
 {
     const struct queue *longer = large->longest_queue;
     const char *text = text_format(
@@ -157,9 +159,9 @@ static void add_time_hole(struct chart *chart, const struct reach *small, const 
                                   .text = text});
 }
 
-static void compare_with_larger(struct chart *chart, const struct reach *small)
+static void compare_with_larger(struct chart *chart, const struct size_offer *small)
 {
-    FOR_EACH (const struct reach, large, chart->sizes) {
+    FOR_EACH (const struct size_offer, large, chart->sizes) {
         if (!is_larger(large, small) || !large->queue ||
             (small->queue && large->longest <= small->longest))
             continue;
@@ -181,14 +183,14 @@ shortfall_list find_shortfalls(struct arena *arena, const struct space *space,
         if (!space_is_possible(space, cell))
             continue;
         /* With a walltime given, a queue that lacks one cannot fail the case. */
-        struct reach reach = {.cell = cell,
-                              .extent = space_extent(space, cell),
-                              .queue = queue_for(&chart, cell + 1, NULL)};
+        struct size_offer reach = {.cell = cell,
+                                   .extent = space_extent(space, cell),
+                                   .queue = queue_for(&chart, cell + 1, NULL)};
         if (reach.queue)
             measure(&chart, &reach);
         LIST_PUSH(arena, chart.sizes, reach);
     }
-    FOR_EACH (const struct reach, reach, chart.sizes)
+    FOR_EACH (const struct size_offer, reach, chart.sizes)
         compare_with_larger(&chart, reach);
     return chart.shortfalls;
 }

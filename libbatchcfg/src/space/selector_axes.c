@@ -5,7 +5,7 @@
 #include "space/classes.h"
 #include "space/narrow.h"
 
-struct collector {
+struct selector_collector {
     struct arena *arena;
     struct space *space;
     platform_list platforms;
@@ -26,7 +26,7 @@ string_list all_queue_names(struct arena *arena, platform_list platforms)
 
 /* ---- Collecting ---- */
 
-static struct axis *axis_for(struct collector *collector, const char *variable)
+static struct axis *axis_for(struct selector_collector *collector, const char *variable)
 {
     struct arena *arena = collector->arena;
     struct axis *axis = map_get(&collector->axes, variable);
@@ -58,7 +58,7 @@ static const struct selector *as_pattern(struct arena *arena, const struct selec
     return copy;
 }
 
-static void add_selector(struct collector *collector, const struct selector *selector)
+static void add_selector(struct selector_collector *collector, const struct selector *selector)
 {
     struct arena *arena = collector->arena;
     const char *variable = selector_variable(selector);
@@ -70,7 +70,7 @@ static void add_selector(struct collector *collector, const struct selector *sel
     }
 }
 
-static void add_scope(struct collector *collector, const struct scope *scope)
+static void add_scope(struct selector_collector *collector, const struct scope *scope)
 {
     FOR_EACH (const struct selector, selector, scope->selectors)
         if (!text_equal(selector->name, "unit_testing")) /* a job never is */
@@ -79,13 +79,13 @@ static void add_scope(struct collector *collector, const struct scope *scope)
         strings_add_new(collector->arena, &collector->expressions, scope->when);
 }
 
-static void add_clauses(struct collector *collector, const clause_list *clauses)
+static void add_clauses(struct selector_collector *collector, const clause_list *clauses)
 {
     FOR_EACH (const struct clause, clause, *clauses)
         add_scope(collector, &clause->scope);
 }
 
-static void add_batch(struct collector *collector, const struct platform *platform)
+static void add_batch(struct selector_collector *collector, const struct platform *platform)
 {
     const struct batch *batch = platform->batch;
     const clause_list *flags = table_get(&platform->machine->defaults, VAR(BATCH_COMMAND_FLAGS));
@@ -97,13 +97,14 @@ static void add_batch(struct collector *collector, const struct platform *platfo
         axis_for(collector, "JOB_QUEUE");
 }
 
-static void add_settings(struct collector *collector, const struct environment_group *group)
+static void add_settings(struct selector_collector *collector,
+                         const struct environment_group *group)
 {
     add_scope(collector, &group->scope);
     add_clauses(collector, &group->settings);
 }
 
-static void add_launch(struct collector *collector, const struct machine *machine)
+static void add_launch(struct selector_collector *collector, const struct machine *machine)
 {
     FOR_EACH (const struct launcher, launcher, machine->launchers) {
         add_scope(collector, &launcher->scope);
@@ -117,7 +118,8 @@ static void add_launch(struct collector *collector, const struct machine *machin
 }
 
 /* A case directory has one compiler and one library, and no limits of a node for any other. */
-static void add_launcher_choice(struct collector *collector, const struct platform *platform)
+static void add_launcher_choice(struct selector_collector *collector,
+                                const struct platform *platform)
 {
     if (table_find(&platform->machine->fields, "MPILIBS"))
         axis_for(collector, "MPILIB");
@@ -142,7 +144,7 @@ static bool has_fields_by(struct arena *arena, const struct machine *machine, co
 }
 
 /* If the other platform takes any value, the axis is open, and only selectors cut it. */
-static void set_entries_apart(struct collector *collector, const char *variable,
+static void set_entries_apart(struct selector_collector *collector, const char *variable,
                               const field_list *lists)
 {
     struct arena *arena = collector->arena;
@@ -157,7 +159,7 @@ static void set_entries_apart(struct collector *collector, const char *variable,
 }
 
 /* Between two platforms, the machines' own values can differ by compiler and MPI library too. */
-static void add_machine_choices(struct collector *collector, const char *variable)
+static void add_machine_choices(struct selector_collector *collector, const char *variable)
 {
     const char *field = text_concat(collector->arena, variable, "S");
     const char *first = machine_text(collector->platforms.items[0].machine, field);
@@ -209,7 +211,7 @@ static bool is_serial_by_default(const struct machine *machine)
 }
 
 /* A variable that the machine's defaults decide has no axis, but those they select on do. */
-static void add_expectation(struct collector *collector, const struct platform *platform)
+static void add_expectation(struct selector_collector *collector, const struct platform *platform)
 {
     struct arena *arena = collector->arena;
     const struct machine *machine = platform->machine;
@@ -237,7 +239,7 @@ static void add_expectation(struct collector *collector, const struct platform *
         axis_for(collector, "MPILIB");
 }
 
-static void collect(struct collector *collector)
+static void collect(struct selector_collector *collector)
 {
     unsigned aspects = collector->space->aspects;
     map_put(collector->arena, &collector->axes, "COMPILER", NULL); /* conditions name it first */
@@ -302,7 +304,7 @@ void add_selector_axes(struct space *space, platform_list platforms,
                        const struct expectation *expectation)
 {
     struct arena *arena = space->arena;
-    struct collector collector = {
+    struct selector_collector collector = {
         .arena = arena, .space = space, .platforms = platforms, .expectation = expectation};
     collect(&collector);
     FOR_EACH (const char *, variable, collector.axes.keys) {

@@ -139,7 +139,7 @@ void check_dependencies(struct linter *linter)
 
 /* ---- Jobid ---- */
 
-struct reading {
+struct jobid_reading {
     struct findings ignored;
     const struct pattern *pattern;
     const char *reply;
@@ -148,13 +148,13 @@ struct reading {
 
 static void capture_id(void *context)
 {
-    struct reading *reading = context;
+    struct jobid_reading *reading = context;
     reading->id = pattern_capture(reading->pattern, reading->reply, &reading->ignored, NULL);
 }
 
 static const char *id_in(struct linter *linter, const struct pattern *pattern, const char *reply)
 {
-    struct reading reading = {
+    struct jobid_reading reading = {
         .ignored = {.arena = linter->arena}, .pattern = pattern, .reply = reply};
     guard_try(capture_id, &reading);
     return reading.id;

@@ -87,7 +87,7 @@ bool check_arithmetic(struct linter *linter, const struct scheduler *scheduler, 
 /* ---- Options ---- */
 
 /* An element with options, and the scheduler or launcher that reads them. */
-struct reading {
+struct option_check {
     struct linter *linter;
     const struct scheduler *scheduler;
     const struct place *at;
@@ -116,7 +116,7 @@ static bool all_are_sound(const struct scheduler *scheduler, const option_list *
 }
 
 /* A widely used scheduler for which a line that is faulty here is sound, or NULL. */
-static const struct scheduler *other_reader(const struct reading *reading)
+static const struct scheduler *other_reader(const struct option_check *reading)
 {
     for (const struct scheduler *const *other = schedulers; *other; other++) {
         if (*other == reading->scheduler || !(*other)->widely_used)
@@ -134,7 +134,7 @@ static bool is_declared(const struct linter *linter, const char *name)
 }
 
 /* Sites add options, through plugins and wrappers. Only a slip is surely a mistake. */
-static void report_unknown(const struct reading *reading, const struct option *option)
+static void report_unknown(const struct option_check *reading, const struct option *option)
 {
     struct linter *linter = reading->linter;
     const char *typed = option->typed;
@@ -156,7 +156,7 @@ static void report_unknown(const struct reading *reading, const struct option *o
                     "%s has no option %s", command, typed);
 }
 
-static void check_spelling(const struct reading *reading, const struct option *option)
+static void check_spelling(const struct option_check *reading, const struct option *option)
 {
     const struct scheduler *scheduler = reading->scheduler;
     if (option->shortened && scheduler->abbreviates_before)
@@ -166,7 +166,7 @@ static void check_spelling(const struct reading *reading, const struct option *o
                     option->typed, option->key, scheduler->abbreviates_before, scheduler->name);
 }
 
-static void report_no_resource(const struct reading *reading, const struct option *option)
+static void report_no_resource(const struct option_check *reading, const struct option *option)
 {
     bool is_time = strstr(option->value, "JOB_WALLCLOCK_TIME") ||
                    strstr(option->value, "job_wallclock_time") || is_digit(*option->value);
@@ -180,7 +180,7 @@ static void report_no_resource(const struct reading *reading, const struct optio
             "%s takes NAME=VALUE, and '%s' has no name", option->typed, option->value);
 }
 
-static void report_fault(const struct reading *reading, const struct option *option)
+static void report_fault(const struct option_check *reading, const struct option *option)
 {
     struct linter *linter = reading->linter;
     const struct place *at = reading->at;
@@ -213,7 +213,7 @@ static const char *with_counts_filled(struct arena *arena, const char *value)
                         "1.0"); /* which CIME prints as a real */
 }
 
-static void check_resource_name(const struct reading *reading, const struct option *option)
+static void check_resource_name(const struct option_check *reading, const struct option *option)
 {
     struct linter *linter = reading->linter;
     const char *colon = strchr(option->key, ':');
@@ -232,7 +232,7 @@ static void check_resource_name(const struct reading *reading, const struct opti
                     colon + 1);
 }
 
-static void check_form(const struct reading *reading, const struct option *option)
+static void check_form(const struct option_check *reading, const struct option *option)
 {
     struct linter *linter = reading->linter;
     for (const struct value_form *rule = reading->scheduler->values; rule && rule->keys; rule++) {
@@ -247,7 +247,7 @@ static void check_form(const struct reading *reading, const struct option *optio
     }
 }
 
-static void check_time(const struct reading *reading, const char *value)
+static void check_time(const struct option_check *reading, const char *value)
 {
     struct linter *linter = reading->linter;
     const struct scheduler *scheduler = reading->scheduler;
@@ -264,7 +264,7 @@ static void check_time(const struct reading *reading, const char *value)
                     scheduler->two_field_time);
 }
 
-static void check_value(const struct reading *reading, const struct option *option)
+static void check_value(const struct option_check *reading, const struct option *option)
 {
     struct linter *linter = reading->linter;
     const char *value = option->value;
@@ -287,7 +287,7 @@ static void check_value(const struct reading *reading, const struct option *opti
 }
 
 /* A fault that this scheduler's own table explains is no sign of another scheduler. */
-static bool has_local_cause(const struct reading *reading, const struct option *option)
+static bool has_local_cause(const struct option_check *reading, const struct option *option)
 {
     string_list spellings = option_spellings(reading->linter->arena, reading->scheduler);
     return option->fault == OPTION_NO_VALUE || option->fault == OPTION_NO_RESOURCE ||
@@ -295,7 +295,7 @@ static bool has_local_cause(const struct reading *reading, const struct option *
            strings_contain(&spellings, text_concat(reading->linter->arena, "-", option->typed));
 }
 
-static void check_one(const struct reading *reading, const struct option *option)
+static void check_one(const struct option_check *reading, const struct option *option)
 {
     if ((!option->key || option->shortened) && is_declared(reading->linter, option->typed))
         return;
@@ -309,10 +309,10 @@ static void check_one(const struct reading *reading, const struct option *option
 void check_option(struct linter *linter, const struct scheduler *scheduler,
                   const struct option *option, const struct place *at)
 {
-    check_one(&(struct reading){linter, scheduler, at, NULL}, option);
+    check_one(&(struct option_check){linter, scheduler, at, NULL}, option);
 }
 
-static void check_line(const struct reading *reading)
+static void check_line(const struct option_check *reading)
 {
     const option_list *options =
         lint_options_of(reading->linter, reading->scheduler, reading->line);
@@ -343,7 +343,7 @@ static bool has_bare_hash(struct arena *arena, const char *text)
 }
 
 /* Says whether the scheduler will see the whole text. */
-static bool check_shape(const struct reading *reading)
+static bool check_shape(const struct option_check *reading)
 {
     struct linter *linter = reading->linter;
     const char *text = text_trim(linter->arena, reading->line->text);
@@ -386,8 +386,8 @@ static bool is_half_of_pair(struct linter *linter, const line_list *arguments, s
 
 static void check_directive(struct linter *linter, const struct line *directive)
 {
-    struct reading reading = {linter, batch_reader(linter->platform->batch, directive),
-                              directive->at, directive};
+    struct option_check reading = {linter, batch_reader(linter->platform->batch, directive),
+                                   directive->at, directive};
     if (!directive_is_command(directive) &&
         !check_arithmetic(linter, reading.scheduler, directive->text, directive->at, false) &&
         reading.scheduler && check_shape(&reading))
@@ -397,7 +397,8 @@ static void check_directive(struct linter *linter, const struct line *directive)
 static void check_argument(struct linter *linter, const line_list *arguments, size_t index)
 {
     const struct line *argument = arguments->items[index];
-    struct reading reading = {linter, linter->platform->batch->scheduler, argument->at, argument};
+    struct option_check reading = {linter, linter->platform->batch->scheduler, argument->at,
+                                   argument};
     if (!argument->malformed &&
         !check_arithmetic(linter, reading.scheduler, lint_text_of(linter, argument), argument->at,
                           true) &&

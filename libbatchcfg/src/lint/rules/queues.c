@@ -340,7 +340,7 @@ static bool is_whole_nodes(long tasks, long node)
 }
 
 /* The queue whose maximum gives the mistake away, or NULL. */
-static const struct queue *telltale(const struct ladder *ladder, long node, bool node_is_known)
+static const struct queue *suspect_queue(const struct ladder *ladder, long node, bool node_is_known)
 {
     if (!ladder->top)
         return NULL;
@@ -362,7 +362,7 @@ void check_node_counts(struct linter *linter)
     /* That no queue takes even one node is a finding of its own. */
     if (node && ladder.top && ladder.top->tasks.max < node && !ladder.is_open)
         return;
-    const struct queue *queue = telltale(&ladder, node ? node : SMALL_NODE, node > 0);
+    const struct queue *queue = suspect_queue(&ladder, node ? node : SMALL_NODE, node > 0);
     if (queue)
         lint_report(linter, WARNING, queue->at, "jobmax", RULE_NODES_AS_TASKS,
                     "for nodes, write nodemin and nodemax",
