@@ -26,12 +26,8 @@ batchcfg_status batchcfg_diff_machine(const batchcfg_site *before, const batchcf
                                       const char *machine, batchcfg_diagnostics *diagnostics,
                                       batchcfg_difference **difference)
 {
-    batchcfg_status status;
-    if (!difference)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *difference = call_run(run_diff, &(struct diff_call){before, after, machine},
-                           sizeof **difference, diagnostics, &status);
-    return status;
+    return call_for_result(run_diff, &(struct diff_call){before, after, machine},
+                           sizeof **difference, diagnostics, difference);
 }
 
 batchcfg_status batchcfg_diff(const batchcfg_site *before, const batchcfg_site *after,
@@ -62,12 +58,8 @@ static void run_survey(struct call *call)
 batchcfg_status batchcfg_survey_machine(const batchcfg_site *site, const char *machine,
                                         batchcfg_diagnostics *diagnostics, batchcfg_survey **survey)
 {
-    batchcfg_status status;
-    if (!survey)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *survey = call_run(run_survey, &(struct survey_call){site, machine}, sizeof **survey,
-                       diagnostics, &status);
-    return status;
+    return call_for_result(run_survey, &(struct survey_call){site, machine}, sizeof **survey,
+                           diagnostics, survey);
 }
 
 void batchcfg_survey_free(batchcfg_survey *survey)
@@ -91,8 +83,7 @@ static batchcfg_lint_options checked_options(struct call *call, const batchcfg_l
     batchcfg_lint_options options;
     require_options(call, &options, sizeof options, given);
     require_files(call, options.overlays, options.overlay_count, "overlays");
-    if (!!options.srcroot + !!options.machines_dir + !!options.caseroot > 1)
-        refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
+    require_one_source(call, options.srcroot, options.machines_dir, options.caseroot);
     if (options.write_baseline && !options.baseline)
         refuse_misuse(call->findings, "write_baseline needs the path in baseline");
     if (options.fix && options.reader)
@@ -115,10 +106,8 @@ batchcfg_status batchcfg_lint(const batchcfg_file *files, size_t file_count,
                               const batchcfg_lint_options *options,
                               batchcfg_diagnostics *diagnostics)
 {
-    batchcfg_status status;
-    call_run(run_on_files, &(struct lint_call){options, files, file_count, NULL}, 0, diagnostics,
-             &status);
-    return status;
+    return call_run(run_on_files, &(struct lint_call){options, files, file_count, NULL},
+                    diagnostics);
 }
 
 static void run_on_site(struct call *call)
@@ -132,8 +121,6 @@ static void run_on_site(struct call *call)
 batchcfg_status batchcfg_lint_site(const batchcfg_site *site, const batchcfg_lint_options *options,
                                    batchcfg_diagnostics *diagnostics)
 {
-    batchcfg_status status;
-    call_run(run_on_site, &(struct lint_call){.options = options, .site = site}, 0, diagnostics,
-             &status);
-    return status;
+    return call_run(run_on_site, &(struct lint_call){.options = options, .site = site},
+                    diagnostics);
 }

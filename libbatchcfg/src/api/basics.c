@@ -41,7 +41,7 @@ const char *batchcfg_nearest_name(const char *name, const char *const *candidate
     return name ? nearest_name(name, &list) : NULL;
 }
 
-struct writing {
+struct write_call {
     const char *path;
     const char *text;
     bool executable;
@@ -49,7 +49,7 @@ struct writing {
 
 static void write_file(struct call *call)
 {
-    const struct writing *writing = call->arguments;
+    const struct write_call *writing = call->arguments;
     require_argument(call, writing->path, "path");
     require_argument(call, writing->text, "text");
     file_replace(call->arena, call->findings, writing->path, writing->text, writing->executable);
@@ -58,9 +58,7 @@ static void write_file(struct call *call)
 batchcfg_status batchcfg_write_file(const char *path, const char *text, bool executable,
                                     batchcfg_diagnostics *diagnostics)
 {
-    batchcfg_status status;
-    call_run(write_file, &(struct writing){path, text, executable}, 0, diagnostics, &status);
-    return status;
+    return call_run(write_file, &(struct write_call){path, text, executable}, diagnostics);
 }
 
 /* ---- Diagnostics ---- */

@@ -6,7 +6,7 @@
 /* ---- Call ---- */
 
 struct guarded_call {
-    void (*body)(struct call *call);
+    call_body *body;
     struct call call;
     size_t result_size;
     batchcfg_diagnostics *diagnostics;
@@ -32,20 +32,40 @@ static void hand_over_findings(void *context)
         findings_copy(findings, run->call.findings);
 }
 
-void *call_run(void (*body)(struct call *call), const void *arguments, size_t result_size,
-               batchcfg_diagnostics *diagnostics, batchcfg_status *status)
+/* Sets `*result` only if there is one to hand over. Otherwise the call's arena is freed. */
+static batchcfg_status perform(call_body *body, const void *arguments, size_t result_size,
+                               batchcfg_diagnostics *diagnostics, void **result)
 {
     struct guarded_call run = {
         body, {.arena = arena_new(), .arguments = arguments}, result_size, diagnostics};
-    *status = run.call.arena ? guard_run(run_body, &run) : BATCHCFG_NO_MEMORY;
-    if (run.call.arena && arena_reached_limit(run.call.arena))
-        *status = BATCHCFG_INVALID;
+    if (!run.call.arena)
+        return BATCHCFG_NO_MEMORY;
+    batchcfg_status status = guard_run(run_body, &run);
+    if (arena_reached_limit(run.call.arena))
+        status = BATCHCFG_INVALID;
     if (diagnostics && run.call.findings && guard_run(hand_over_findings, &run) != BATCHCFG_OK)
-        *status = BATCHCFG_NO_MEMORY;
-    if (result_size > 0 && (*status == BATCHCFG_OK || run.call.keep_on_failure))
-        return run.call.result;
-    arena_free(run.call.arena);
-    return NULL;
+        status = BATCHCFG_NO_MEMORY;
+    if (result && (status == BATCHCFG_OK || run.call.keep_on_failure))
+        *result = run.call.result;
+    else
+        arena_free(run.call.arena);
+    return status;
+}
+
+batchcfg_status call_run(call_body *body, const void *arguments, batchcfg_diagnostics *diagnostics)
+{
+    return perform(body, arguments, 0, diagnostics, NULL);
+}
+
+batchcfg_status call_for_result(call_body *body, const void *arguments, size_t result_size,
+                                batchcfg_diagnostics *diagnostics, void *result_pointer)
+{
+    if (!result_pointer)
+        return call_misuse(diagnostics, NO_RESULT_POINTER);
+    void *result = NULL;
+    batchcfg_status status = perform(body, arguments, result_size, diagnostics, &result);
+    memcpy(result_pointer, &result, sizeof result);
+    return status;
 }
 
 static void report_misuse(struct call *call)
@@ -55,9 +75,7 @@ static void report_misuse(struct call *call)
 
 batchcfg_status call_misuse(batchcfg_diagnostics *diagnostics, const char *reason)
 {
-    batchcfg_status status;
-    call_run(report_misuse, reason, 0, diagnostics, &status);
-    return status;
+    return call_run(report_misuse, reason, diagnostics);
 }
 
 void require_argument(struct call *call, const void *argument, const char *name)
@@ -75,6 +93,13 @@ void require_files(struct call *call, const batchcfg_file *files, size_t count, 
             refuse_misuse(
                 call->findings,
                 text_format(call->arena, "a file in %s has neither a path nor data", name));
+}
+
+void require_one_source(struct call *call, const char *srcroot, const char *machines_dir,
+                        const char *caseroot)
+{
+    if (!!srcroot + !!machines_dir + !!caseroot > 1)
+        refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
 }
 
 void require_options(struct call *call, void *into, size_t size, const void *given)

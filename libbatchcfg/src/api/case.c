@@ -47,11 +47,11 @@ struct value_change {
 
 static void assign(void *context)
 {
-    const struct value_change *assignment = context;
-    batchcfg_case *values = assignment->values;
-    const char *name = stored_name(values, assignment->name);
+    const struct value_change *change = context;
+    batchcfg_case *values = change->values;
+    const char *name = stored_name(values, change->name);
     free(table_find(&values->values, name));
-    table_put(values->arena, &values->values, name, assignment->value);
+    table_put(values->arena, &values->values, name, change->value);
 }
 
 static void refuse_name(struct call *call)
@@ -67,19 +67,16 @@ static void refuse_name(struct call *call)
 batchcfg_status batchcfg_case_assign(batchcfg_case *values, const char *name, const char *value,
                                      batchcfg_diagnostics *diagnostics)
 {
-    batchcfg_status status;
     if (!values)
         return call_misuse(diagnostics, "the case is NULL");
-    if (!name || !text_is_name(name)) {
-        call_run(refuse_name, name, 0, diagnostics, &status);
-        return status;
-    }
-    struct value_change assignment = {values, name, value ? strdup(value) : NULL};
-    if (value && !assignment.value)
+    if (!name || !text_is_name(name))
+        return call_run(refuse_name, name, diagnostics);
+    struct value_change change = {values, name, value ? strdup(value) : NULL};
+    if (value && !change.value)
         return BATCHCFG_NO_MEMORY;
-    status = guard_run(assign, &assignment);
+    batchcfg_status status = guard_run(assign, &change);
     if (status != BATCHCFG_OK)
-        free(assignment.value);
+        free(change.value);
     return status;
 }
 

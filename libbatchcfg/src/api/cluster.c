@@ -20,12 +20,8 @@ static void run_init(struct call *call)
 batchcfg_status batchcfg_init(const batchcfg_site *site, const batchcfg_init_options *options,
                               batchcfg_diagnostics *diagnostics, batchcfg_port **port)
 {
-    batchcfg_status status;
-    if (!port)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *port =
-        call_run(run_init, &(struct init_call){site, options}, sizeof **port, diagnostics, &status);
-    return status;
+    return call_for_result(run_init, &(struct init_call){site, options}, sizeof **port, diagnostics,
+                           port);
 }
 
 void batchcfg_port_free(batchcfg_port *port)
@@ -56,13 +52,8 @@ batchcfg_status batchcfg_verify(const batchcfg_site *site, const batchcfg_case *
                                 batchcfg_diagnostics *diagnostics,
                                 batchcfg_verification **verification)
 {
-    batchcfg_status status;
-    if (!verification)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *verification =
-        call_run(run_verify, &(struct verify_call){{site, values, job_options}, options},
-                 sizeof **verification, diagnostics, &status);
-    return status;
+    return call_for_result(run_verify, &(struct verify_call){{site, values, job_options}, options},
+                           sizeof **verification, diagnostics, verification);
 }
 
 void batchcfg_verification_free(batchcfg_verification *verification)

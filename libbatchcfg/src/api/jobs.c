@@ -21,12 +21,8 @@ batchcfg_status batchcfg_launch(const batchcfg_site *site, const batchcfg_case *
                                 const batchcfg_job_options *options,
                                 batchcfg_diagnostics *diagnostics, batchcfg_launcher **launcher)
 {
-    batchcfg_status status;
-    if (!launcher)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *launcher = call_run(make_launcher, &(struct case_call){site, values, options},
-                         sizeof **launcher, diagnostics, &status);
-    return status;
+    return call_for_result(make_launcher, &(struct case_call){site, values, options},
+                           sizeof **launcher, diagnostics, launcher);
 }
 
 void batchcfg_launcher_free(batchcfg_launcher *launcher)
@@ -73,12 +69,9 @@ batchcfg_status batchcfg_script_render(const batchcfg_site *site, const batchcfg
                                        const batchcfg_file *template_file,
                                        batchcfg_diagnostics *diagnostics, batchcfg_script **script)
 {
-    batchcfg_status status;
-    if (!script)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *script = call_run(make_script, &(struct script_call){{site, values, options}, template_file},
-                       sizeof **script, diagnostics, &status);
-    return status;
+    return call_for_result(make_script,
+                           &(struct script_call){{site, values, options}, template_file},
+                           sizeof **script, diagnostics, script);
 }
 
 void batchcfg_script_free(batchcfg_script *script)
@@ -109,13 +102,9 @@ batchcfg_status batchcfg_submit(const batchcfg_site *site, const batchcfg_case *
                                 const batchcfg_submit_options *options,
                                 batchcfg_diagnostics *diagnostics, batchcfg_submission **submission)
 {
-    batchcfg_status status;
-    if (!submission)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *submission =
-        call_run(make_submission, &(struct submit_call){{site, values, job_options}, options},
-                 sizeof **submission, diagnostics, &status);
-    return status;
+    return call_for_result(make_submission,
+                           &(struct submit_call){{site, values, job_options}, options},
+                           sizeof **submission, diagnostics, submission);
 }
 
 void batchcfg_submission_free(batchcfg_submission *submission)

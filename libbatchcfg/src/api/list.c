@@ -5,7 +5,7 @@
 #include "site/markup.h"
 #include "site/site.h"
 
-struct name_listing {
+struct list_call {
     struct case_call of_case;
     batchcfg_subject subject;
     const char *machine; /* if no case is given */
@@ -161,7 +161,7 @@ static const struct {
     [BATCHCFG_LAYOUTS] = {"size " JOB_COLUMNS " source note", list_layouts, true},
 };
 
-static struct lister new_lister(struct call *call, const struct name_listing *listing)
+static struct lister new_lister(struct call *call, const struct list_call *listing)
 {
     const batchcfg_site *site = listing->of_case.site;
     struct lister lister = {.arena = call->arena, .findings = call->findings, .site = site};
@@ -180,7 +180,7 @@ static struct lister new_lister(struct call *call, const struct name_listing *li
 
 static void make_table(struct call *call)
 {
-    const struct name_listing *listing = call->arguments;
+    const struct list_call *listing = call->arguments;
     if ((size_t)listing->subject >= COUNT_OF(subjects))
         refuse_misuse(call->findings, "the subject is not one of the values of batchcfg_subject");
     struct lister lister = new_lister(call, listing);
@@ -191,21 +191,12 @@ static void make_table(struct call *call)
         columns.items, columns.count, lister.cells.items, lister.cells.count / columns.count};
 }
 
-static batchcfg_status list(struct name_listing listing, batchcfg_diagnostics *diagnostics,
-                            batchcfg_table **table)
-{
-    batchcfg_status status;
-    if (!table)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *table = call_run(make_table, &listing, sizeof **table, diagnostics, &status);
-    return status;
-}
-
 batchcfg_status batchcfg_list(const batchcfg_site *site, batchcfg_subject subject,
                               const char *machine, batchcfg_diagnostics *diagnostics,
                               batchcfg_table **table)
 {
-    return list((struct name_listing){{site, NULL, NULL}, subject, machine}, diagnostics, table);
+    return call_for_result(make_table, &(struct list_call){{site, NULL, NULL}, subject, machine},
+                           sizeof **table, diagnostics, table);
 }
 
 batchcfg_status batchcfg_list_for_case(const batchcfg_site *site, batchcfg_subject subject,
@@ -213,7 +204,8 @@ batchcfg_status batchcfg_list_for_case(const batchcfg_site *site, batchcfg_subje
                                        const batchcfg_job_options *options,
                                        batchcfg_diagnostics *diagnostics, batchcfg_table **table)
 {
-    return list((struct name_listing){{site, values, options}, subject, NULL}, diagnostics, table);
+    return call_for_result(make_table, &(struct list_call){{site, values, options}, subject, NULL},
+                           sizeof **table, diagnostics, table);
 }
 
 void batchcfg_table_free(batchcfg_table *table)

@@ -118,7 +118,7 @@ static void make_plan(struct call *call)
                                .request = request_of_call(call, arguments),
                                .findings = call->findings,
                                .lock = PTHREAD_MUTEX_INITIALIZER};
-    site_borrow(call->arena, kept->site);
+    site_retain(call->arena, kept->site);
     step_list *steps = NEW(call->arena, step_list);
     call->findings->steps = kept->request->options.explain ? steps : NULL;
     bool whole = make_part(kept, open_job, "case");
@@ -141,12 +141,8 @@ batchcfg_status batchcfg_resolve(const batchcfg_site *site, const batchcfg_case 
                                  const batchcfg_job_options *options,
                                  batchcfg_diagnostics *diagnostics, batchcfg_plan **plan)
 {
-    batchcfg_status status;
-    if (!plan)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *plan = call_run(make_plan, &(struct case_call){site, values, options},
-                     sizeof(struct kept_plan), diagnostics, &status);
-    return status;
+    return call_for_result(make_plan, &(struct case_call){site, values, options},
+                           sizeof(struct kept_plan), diagnostics, plan);
 }
 
 void batchcfg_plan_free(batchcfg_plan *plan)
@@ -200,14 +196,13 @@ static void look_up(struct call *call)
 batchcfg_status batchcfg_plan_variable(const batchcfg_plan *plan, const char *name,
                                        batchcfg_diagnostics *diagnostics, const char **value)
 {
-    batchcfg_status status;
     if (value)
         *value = NULL;
     if (!plan || !value)
         return call_misuse(diagnostics, value ? "the plan is NULL" : NO_RESULT_POINTER);
     struct kept_plan *kept = (struct kept_plan *)plan;
     pthread_mutex_lock(&kept->lock);
-    call_run(look_up, &(struct lookup){kept, name, value}, 0, diagnostics, &status);
+    batchcfg_status status = call_run(look_up, &(struct lookup){kept, name, value}, diagnostics);
     pthread_mutex_unlock(&kept->lock);
     if (status != BATCHCFG_OK)
         *value = NULL;

@@ -13,8 +13,7 @@ static batchcfg_site_options checked_options(struct call *call, const batchcfg_s
     require_options(call, &options, sizeof options, given);
     require_files(call, options.files, options.file_count, "files");
     require_files(call, options.overlays, options.overlay_count, "overlays");
-    if (!!options.srcroot + !!options.machines_dir + !!options.caseroot > 1)
-        refuse_misuse(call->findings, "give only one of srcroot, machines_dir and caseroot");
+    require_one_source(call, options.srcroot, options.machines_dir, options.caseroot);
     if (options.location && options.caseroot)
         refuse_misuse(call->findings, "a case has its own files, and so cannot go with a location");
     return options;
@@ -42,31 +41,27 @@ static void load(struct call *call)
 batchcfg_status batchcfg_site_load(const batchcfg_site_options *options,
                                    batchcfg_diagnostics *diagnostics, batchcfg_site **site)
 {
-    batchcfg_status status;
-    if (!site)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *site = call_run(load, options, sizeof **site, diagnostics, &status);
-    return status;
+    return call_for_result(load, options, sizeof **site, diagnostics, site);
 }
 
-static void let_go(void *object)
+static void site_release(void *object)
 {
     batchcfg_site *site = object;
     if (atomic_fetch_sub(&site->plan_count, 1) == 0)
         arena_free_handle(site);
 }
 
-void site_borrow(struct arena *arena, const batchcfg_site *site)
+void site_retain(struct arena *arena, const batchcfg_site *site)
 {
     batchcfg_site *shared = (batchcfg_site *)site;
     atomic_fetch_add(&shared->plan_count, 1);
-    arena_defer(arena, let_go, shared);
+    arena_defer(arena, site_release, shared);
 }
 
 void batchcfg_site_free(batchcfg_site *site)
 {
     if (site)
-        let_go(site);
+        site_release(site);
 }
 
 void batchcfg_content_add(batchcfg_content *content, const void *data, size_t size)
@@ -100,12 +95,8 @@ static void locate_path(struct call *call)
 batchcfg_status batchcfg_locate(const char *path, const batchcfg_site_options *options,
                                 batchcfg_diagnostics *diagnostics, batchcfg_location **location)
 {
-    batchcfg_status status;
-    if (!location)
-        return call_misuse(diagnostics, NO_RESULT_POINTER);
-    *location = call_run(locate_path, &(struct locate_call){path, options}, sizeof **location,
-                         diagnostics, &status);
-    return status;
+    return call_for_result(locate_path, &(struct locate_call){path, options}, sizeof **location,
+                           diagnostics, location);
 }
 
 void batchcfg_location_free(batchcfg_location *location)
@@ -121,7 +112,5 @@ static void validate(struct call *call)
 
 batchcfg_status batchcfg_validate(const batchcfg_file *file, batchcfg_diagnostics *diagnostics)
 {
-    batchcfg_status status;
-    call_run(validate, file, 0, diagnostics, &status);
-    return status;
+    return call_run(validate, file, diagnostics);
 }

@@ -4,4 +4,4 @@
 #include "site/site.h"
 
 /* Keeps the site alive for as long as the arena. */
-void site_borrow(struct arena *arena, const batchcfg_site *site);
+void site_retain(struct arena *arena, const batchcfg_site *site);

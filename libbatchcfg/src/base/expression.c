@@ -10,7 +10,7 @@
 /* Numbers are doubles, which hold every whole number up to here. */
 #define LARGEST_NUMBER 9e15
 
-struct operand {
+struct expression_value {
     enum { LOGICAL, INTEGER, REAL, STRING } type;
     double number;
     const char *string;
@@ -27,24 +27,24 @@ struct parser {
     const char *failure;
 };
 
-static struct operand logical(bool truth)
+static struct expression_value logical(bool truth)
 {
-    return (struct operand){.type = LOGICAL, .number = truth};
+    return (struct expression_value){.type = LOGICAL, .number = truth};
 }
 
-static bool is_true(struct operand value)
+static bool is_true(struct expression_value value)
 {
     return value.type == STRING ? *value.string != '\0' : value.number != 0;
 }
 
-static struct operand fail(struct parser *p, const char *reason)
+static struct expression_value fail(struct parser *p, const char *reason)
 {
     if (!p->idle && !p->failure)
         p->failure = reason;
     return logical(false);
 }
 
-static struct operand give_up(struct parser *p)
+static struct expression_value give_up(struct parser *p)
 {
     p->foreign = true;
     p->at = "";
@@ -67,9 +67,9 @@ static bool accept(struct parser *p, const char *symbol)
     return true;
 }
 
-static struct operand read_number(const char **at)
+static struct expression_value read_number(const char **at)
 {
-    struct operand value = {.type = INTEGER};
+    struct expression_value value = {.type = INTEGER};
     double scale = 1;
     for (; is_digit(**at) || (**at == '.' && value.type == INTEGER); ++*at) {
         if (**at == '.') {
@@ -83,23 +83,23 @@ static struct operand read_number(const char **at)
     return value;
 }
 
-static struct operand in_range(struct parser *p, struct operand value)
+static struct expression_value in_range(struct parser *p, struct expression_value value)
 {
     return fabs(value.number) <= LARGEST_NUMBER ? value : fail(p, "a number overflows");
 }
 
-static struct operand typed(struct parser *p, const char *text)
+static struct expression_value typed(struct parser *p, const char *text)
 {
     if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0)
         return logical(strcasecmp(text, "true") == 0);
     const char *digits = text + (*text == '-');
     if (is_digit(*digits)) {
-        struct operand value = read_number(&digits);
+        struct expression_value value = read_number(&digits);
         value.number *= *text == '-' ? -1 : 1;
         if (!*digits)
             return in_range(p, value);
     }
-    return (struct operand){.type = STRING, .string = text};
+    return (struct expression_value){.type = STRING, .string = text};
 }
 
 static const char *look_up(struct parser *p, const struct token *reference)
@@ -110,7 +110,7 @@ static const char *look_up(struct parser *p, const struct token *reference)
                                                              : p->lookup(p->context, reference);
 }
 
-static struct operand parse_string(struct parser *p)
+static struct expression_value parse_string(struct parser *p)
 {
     const char *end = strchr(p->at + 1, *p->at);
     if (!end || memchr(p->at, '\\', (size_t)(end - p->at)))
@@ -121,11 +121,11 @@ static struct operand parse_string(struct parser *p)
     for (struct token token; template_next(&inside, &token);)
         buffer_add(&text,
                    token.kind == TOKEN_TEXT ? token_text(p->arena, &token) : look_up(p, &token));
-    return (struct operand){.type = STRING, .string = buffer_text(&text)};
+    return (struct expression_value){.type = STRING, .string = buffer_text(&text)};
 }
 
 /* Less than, equal to or greater than zero. */
-static int order(struct parser *p, struct operand a, struct operand b)
+static int order(struct parser *p, struct expression_value a, struct expression_value b)
 {
     if ((a.type == STRING) != (b.type == STRING))
         return (int)fail(p, "text is compared with a number").number;
@@ -133,23 +133,23 @@ static int order(struct parser *p, struct operand a, struct operand b)
                             : (a.number > b.number) - (a.number < b.number);
 }
 
-static struct operand parse_or(struct parser *p);
+static struct expression_value parse_or(struct parser *p);
 
 /* `direction` is -1 for min, and 1 for max. */
-static struct operand parse_extreme(struct parser *p, int direction)
+static struct expression_value parse_extreme(struct parser *p, int direction)
 {
     if (!accept(p, "("))
         return give_up(p);
-    struct operand best = parse_or(p);
+    struct expression_value best = parse_or(p);
     while (accept(p, ",")) {
-        struct operand next = parse_or(p);
+        struct expression_value next = parse_or(p);
         best = order(p, next, best) * direction > 0 ? next : best;
     }
     return accept(p, ")") ? best : give_up(p);
 }
 
 /* case.get_value("NAME") is CIME's own way to write $NAME. */
-static struct operand parse_get_value(struct parser *p)
+static struct expression_value parse_get_value(struct parser *p)
 {
     if (!accept(p, "("))
         return give_up(p);
@@ -167,10 +167,10 @@ static struct operand parse_get_value(struct parser *p)
     return accept(p, ")") ? typed(p, look_up(p, &token)) : give_up(p);
 }
 
-static struct operand parse_atom(struct parser *p)
+static struct expression_value parse_atom(struct parser *p)
 {
     if (accept(p, "(")) {
-        struct operand value = parse_or(p);
+        struct expression_value value = parse_or(p);
         return accept(p, ")") ? value : give_up(p);
     }
     if (accept(p, "min"))
@@ -194,14 +194,15 @@ static struct operand parse_atom(struct parser *p)
 }
 
 /* `sign` is one of + - * / %, or f for the floor division. */
-static struct operand calculate(struct parser *p, struct operand a, char sign, struct operand b)
+static struct expression_value calculate(struct parser *p, struct expression_value a, char sign,
+                                         struct expression_value b)
 {
     if (a.type == STRING || b.type == STRING)
         return fail(p, "arithmetic is done on text");
     if (is_one_of(sign, "/f%") && b.number == 0)
         return fail(p, "it divides by zero");
-    struct operand result = {.type =
-                                 sign == '/' || a.type == REAL || b.type == REAL ? REAL : INTEGER};
+    struct expression_value result = {
+        .type = sign == '/' || a.type == REAL || b.type == REAL ? REAL : INTEGER};
     if (sign == '+' || sign == '-')
         result.number = sign == '+' ? a.number + b.number : a.number - b.number;
     else if (sign == '*' || sign == '/')
@@ -213,23 +214,24 @@ static struct operand calculate(struct parser *p, struct operand a, char sign, s
     return in_range(p, result);
 }
 
-static struct operand nested(struct parser *p, struct operand (*parse)(struct parser *))
+static struct expression_value nested(struct parser *p,
+                                      struct expression_value (*parse)(struct parser *))
 {
-    struct operand value = ++p->depth > MAX_EXPRESSION_DEPTH ? give_up(p) : parse(p);
+    struct expression_value value = ++p->depth > MAX_EXPRESSION_DEPTH ? give_up(p) : parse(p);
     p->depth--;
     return value;
 }
 
-static struct operand parse_signed(struct parser *p)
+static struct expression_value parse_signed(struct parser *p)
 {
     if (accept(p, "-"))
         return calculate(p, logical(false), '-', nested(p, parse_signed));
     return nested(p, parse_atom);
 }
 
-static struct operand parse_product(struct parser *p)
+static struct expression_value parse_product(struct parser *p)
 {
-    struct operand value = parse_signed(p);
+    struct expression_value value = parse_signed(p);
     for (;;) {
         char sign = 'f';
         if (!accept(p, "//")) {
@@ -241,9 +243,9 @@ static struct operand parse_product(struct parser *p)
     }
 }
 
-static struct operand parse_sum(struct parser *p)
+static struct expression_value parse_sum(struct parser *p)
 {
-    struct operand value = parse_product(p);
+    struct expression_value value = parse_product(p);
     while (is_one_of(*p->at, "+-")) {
         char sign = *p->at++;
         value = calculate(p, value, sign, parse_product(p));
@@ -251,7 +253,8 @@ static struct operand parse_sum(struct parser *p)
     return value;
 }
 
-static bool compare(struct parser *p, struct operand a, const char *sign, struct operand b)
+static bool compare(struct parser *p, struct expression_value a, const char *sign,
+                    struct expression_value b)
 {
     bool equality = *sign == '=' || *sign == '!';
     if (equality && (a.type == STRING) != (b.type == STRING))
@@ -272,13 +275,13 @@ static const char *accept_comparison(struct parser *p)
 }
 
 /* As in Python, a < b < c means a < b and b < c. */
-static struct operand parse_comparison(struct parser *p)
+static struct expression_value parse_comparison(struct parser *p)
 {
-    struct operand left = parse_sum(p);
-    struct operand result = left;
+    struct expression_value left = parse_sum(p);
+    struct expression_value result = left;
     bool holds = true;
     for (const char *sign; (sign = accept_comparison(p));) {
-        struct operand right = parse_sum(p);
+        struct expression_value right = parse_sum(p);
         holds = holds && compare(p, left, sign, right);
         result = logical(holds);
         left = right;
@@ -286,33 +289,33 @@ static struct operand parse_comparison(struct parser *p)
     return result;
 }
 
-static struct operand parse_not(struct parser *p)
+static struct expression_value parse_not(struct parser *p)
 {
     return accept(p, "not") ? logical(!is_true(nested(p, parse_not))) : parse_comparison(p);
 }
 
 /* The first operand whose truth is `decisive`, or else the last. */
-static struct operand parse_chain(struct parser *p, const char *keyword, bool decisive,
-                                  struct operand (*operand)(struct parser *))
+static struct expression_value parse_chain(struct parser *p, const char *keyword, bool decisive,
+                                           struct expression_value (*operand)(struct parser *))
 {
     bool was_idle = p->idle;
-    struct operand value = operand(p);
+    struct expression_value value = operand(p);
     while (accept(p, keyword)) {
         bool decided = is_true(value) == decisive;
         p->idle = was_idle || decided;
-        struct operand next = operand(p);
+        struct expression_value next = operand(p);
         value = decided ? value : next;
     }
     p->idle = was_idle;
     return value;
 }
 
-static struct operand parse_and(struct parser *p)
+static struct expression_value parse_and(struct parser *p)
 {
     return parse_chain(p, "and", false, parse_not);
 }
 
-static struct operand parse_or(struct parser *p)
+static struct expression_value parse_or(struct parser *p)
 {
     return parse_chain(p, "or", true, parse_and);
 }
@@ -324,7 +327,7 @@ bool expression_is_valid(struct arena *arena, const char *text)
     return !p.foreign && !*p.at;
 }
 
-static const char *printed(struct arena *arena, struct operand value)
+static const char *printed(struct arena *arena, struct expression_value value)
 {
     if (value.type == LOGICAL)
         return is_true(value) ? "True" : "False";
@@ -337,7 +340,7 @@ struct expression_result expression_evaluate(struct arena *arena, const char *te
                                              reference_fn *lookup, void *context)
 {
     struct parser p = {.arena = arena, .at = text, .lookup = lookup, .context = context};
-    struct operand value = expression_is_valid(arena, text) ? parse_or(&p) : give_up(&p);
+    struct expression_value value = expression_is_valid(arena, text) ? parse_or(&p) : give_up(&p);
     if (p.foreign)
         return (struct expression_result){.end = EXPRESSION_FOREIGN,
                                           .text = "it is not an expression"};

@@ -5,6 +5,8 @@
 
 #define BUILTIN "builtin:"
 
+enum { MAX_LINKS = 40 }; /* that are followed in one path, as in Linux */
+
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);

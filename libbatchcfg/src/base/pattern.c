@@ -10,11 +10,16 @@
 
 /* ---- Dialect ---- */
 
-#define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 #define ASCII_WORD "[0-9A-Z_a-z]"
 
-/* The flags that PCRE2 is not left to deal with. */
+struct translation {
+    const char *text;
+    const char *error;      /* why Python refuses what PCRE2 would take, or NULL */
+    const char *difference; /* a part that PCRE2 would have read in another way, or NULL */
+};
+
+/* The flags that the translation applies itself, and hides from PCRE2. */
 struct flags {
     bool ascii;
     bool verbose;

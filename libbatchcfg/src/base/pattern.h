@@ -4,14 +4,6 @@
 #include "base/arena.h"
 #include "base/findings.h"
 
-/* Rewrites a regular expression of Python 3.11 so that PCRE2 gives it the same meaning. */
-
-struct translation {
-    const char *text;
-    const char *error;      /* why Python refuses what PCRE2 would take, or NULL */
-    const char *difference; /* a part that PCRE2 would have read in another way, or NULL */
-};
-
 #define PATTERN_SPECIAL "\\^$.|?*+()[]{}"
 
 enum pattern_mode {

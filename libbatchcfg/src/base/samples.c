@@ -57,7 +57,7 @@ static string_list read_escape(struct sampler *sampler)
     char escaped = *sampler->at;
     sampler->at += escaped != '\0';
     if (escaped == 'd')
-        return each_character(sampler, "0123456789", true);
+        return each_character(sampler, DIGITS, true);
     if (escaped == 'A' || escaped == 'Z')
         return just(sampler, "");
     if (!is_word(escaped))

@@ -6,8 +6,6 @@
 #include <limits.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40 }; /* as in Linux */
-
 /* ---- Asking a reader ---- */
 
 struct addition {
@@ -186,6 +184,14 @@ struct source *storage_read(const struct storage *storage, struct findings *find
     return file_read(
         arena, findings,
         &(batchcfg_file){file->path, buffer_text(&content.bytes), content.bytes.length});
+}
+
+const char *storage_text(const struct storage *storage, struct findings *findings, const char *path)
+{
+    if (!storage_has_file(storage, path))
+        return "";
+    return source_plain_text(storage->arena, findings,
+                             storage_read(storage, findings, &(batchcfg_file){.path = path}));
 }
 
 bool folder_has_file(const struct storage *storage, const char *folder, const char *name)

@@ -33,6 +33,10 @@ string_list storage_subfolders(const struct storage *storage, const char *folder
 struct source *storage_read(const struct storage *storage, struct findings *findings,
                             const batchcfg_file *file);
 
+/* The text of a file that is not XML, with plain newlines, or "" if there is no such file. */
+const char *storage_text(const struct storage *storage, struct findings *findings,
+                         const char *path);
+
 bool folder_has_file(const struct storage *storage, const char *folder, const char *name);
 
 /* The folder around a folder, spelt as that one is where this can be done. */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define DIGITS "0123456789"
 #define WHITESPACE " \t\r\n"
 
 static inline bool is_space(char c)

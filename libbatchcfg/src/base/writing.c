@@ -17,7 +17,7 @@
 
 /* ---- Replace ---- */
 
-enum { TEMPORARY_NAME_TRIES = 1000, MOST_LINKS = 40, ATTRIBUTES_SIZE = 4096 };
+enum { TEMPORARY_NAME_TRIES = 1000, ATTRIBUTES_SIZE = 4096 };
 
 /* The functions that return an int return 0, an errno value, or this. */
 enum { NOT_ALIKE = -1 };
@@ -41,7 +41,7 @@ static struct target find_target(struct arena *arena, const char *path)
 {
     struct target target = {0};
     char link[PATH_MAX];
-    for (int followed = 0; followed < MOST_LINKS; followed++) {
+    for (int followed = 0; followed < MAX_LINKS; followed++) {
         target.path = path;
         target.descriptor = named_descriptor(arena, path);
         ssize_t length = target.descriptor < 0 ? readlink(path, link, sizeof link) : -1;
@@ -240,12 +240,10 @@ static void make_folders_for(struct arena *arena, struct findings *findings, con
 /* Returns an errno value, or 0. */
 static int create(const char *path, const char *text)
 {
-    FILE *file = fopen(path, "wxe");
-    if (!file)
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
         return errno;
-    int error = fputs(text, file) < 0 ? errno : 0;
-    if (fclose(file) != 0 && !error)
-        error = errno;
+    int error = close_after(descriptor, write_all(descriptor, text, strlen(text)));
     if (error)
         remove(path);
     return error;

@@ -78,10 +78,7 @@ static const char *past_preamble(const char *at)
 {
     if (!text_starts(at, "<?") && !text_starts(at, "<!") && *at != ']')
         return NULL;
-    const char *terminator = text_starts(at, "<!--") ? "-->" : ">";
-    while (*at && !text_starts(at, terminator))
-        at++;
-    return *at ? at + strlen(terminator) : at;
+    return past_mark(at, text_starts(at, "<!--") ? "-->" : ">");
 }
 
 bool format_is_ours(struct arena *arena, const char *text, size_t size)

@@ -162,7 +162,7 @@ bool uses_agree(const struct use *a, const struct use *b)
 const char *use_words(struct arena *arena, const struct use *use)
 {
     const struct given *given = use->given;
-    struct stretch words = use->option->words;
+    struct span words = use->option->words;
     if (given->name && use->option->value)
         return text_format(arena, "%s=%s", given->name, use->option->value);
     return text_or(given->name,

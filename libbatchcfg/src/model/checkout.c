@@ -14,8 +14,8 @@
 /* ---- Checkout ---- */
 
 /* What was read from one file. It lives in its own arena, and never changes once it is kept. */
-struct part_reading {
-    struct part_reading *next;
+struct kept_file {
+    struct kept_file *next;
     struct arena *arena;
     const char *path;
     struct xml_goal goal;
@@ -29,13 +29,13 @@ struct checkout {
     const char *model;
     /* The list only grows, at its head, so it needs no lock. Two threads that miss the same file
      * both read it, which is harmless. */
-    _Atomic(struct part_reading *) readings;
+    _Atomic(struct kept_file *) readings;
 };
 
 static void close_checkout(void *object)
 {
     struct checkout *checkout = object;
-    for (struct part_reading *reading = checkout->readings, *next; reading; reading = next) {
+    for (struct kept_file *reading = checkout->readings, *next; reading; reading = next) {
         next = reading->next;
         arena_free(reading->arena);
     }
@@ -83,10 +83,9 @@ const char *checkout_show(const struct model_reader *reader, const char *path)
     return show(reader->arena, reader->checkout, path);
 }
 
-typedef const void *reading_fn(const struct model_reader *reader,
-                               const struct part_reading *reading);
+typedef const void *reading_fn(const struct model_reader *reader, const struct kept_file *reading);
 
-static const void *read_xml(const struct model_reader *reader, const struct part_reading *reading)
+static const void *read_xml(const struct model_reader *reader, const struct kept_file *reading)
 {
     struct storage storage = checkout_storage(reading->arena, reader->checkout);
     struct source *file =
@@ -98,7 +97,7 @@ static const void *read_xml(const struct model_reader *reader, const struct part
     return document->root;
 }
 
-static const void *read_text(const struct model_reader *reader, const struct part_reading *reading)
+static const void *read_text(const struct model_reader *reader, const struct kept_file *reading)
 {
     struct storage storage = checkout_storage(reading->arena, reader->checkout);
     struct source *source =
@@ -123,7 +122,7 @@ static const void *read_and_keep(const struct model_reader *reader, const char *
     struct arena *arena = *owner = arena_new();
     if (!arena)
         guard_raise(BATCHCFG_NO_MEMORY);
-    struct part_reading *reading = NEW(arena, struct part_reading);
+    struct kept_file *reading = NEW(arena, struct kept_file);
     reading->arena = arena;
     reading->path = text_copy(arena, path);
     reading->goal = (struct xml_goal){text_copy(arena, goal.name), text_copy(arena, goal.id)};
@@ -140,7 +139,7 @@ static const void *content_of(const struct model_reader *reader, const char *pat
 {
     if (!path)
         return NULL;
-    for (const struct part_reading *kept = reader->checkout->readings; kept; kept = kept->next)
+    for (const struct kept_file *kept = reader->checkout->readings; kept; kept = kept->next)
         if (text_equal(kept->goal.name, goal.name) && text_equal(kept->goal.id, goal.id) &&
             text_equal(kept->path, path))
             return kept->content;
@@ -245,7 +244,7 @@ static const struct xml_node *choose_value(const struct model_reader *reader, co
     return value ? value : xml_child(entry, "default_value");
 }
 
-struct filling {
+struct path_filling {
     const struct model_reader *reader;
     const char *component;
     struct buffer out;
@@ -264,7 +263,7 @@ static const char *fixed_value(const struct model_reader *reader, const char *na
     return text_equal(name, "COMP_INTERFACE") ? reader->driver : NULL;
 }
 
-static void fill(struct filling *filling, const char *text, const struct place *at)
+static void fill(struct path_filling *filling, const char *text, const struct place *at)
 {
     const struct model_reader *reader = filling->reader;
     if (++filling->steps > MAX_EXPANSION_DEPTH)
@@ -288,7 +287,7 @@ static void fill(struct filling *filling, const char *text, const struct place *
 
 const char *index_fill(const struct model_reader *reader, const char *text, const char *component)
 {
-    struct filling filling = {reader, component, {.arena = reader->arena}, 0};
+    struct path_filling filling = {reader, component, {.arena = reader->arena}, 0};
     fill(&filling, text, NULL);
     return text_replace(reader->arena, buffer_text(&filling.out), "//", "/");
 }

@@ -258,9 +258,9 @@ const char *primary_component(struct model_reader *reader, const struct composit
     enum { RANKS_OF_CESM_2 = 5 };
     if (is_coupled(reader, composition))
         return "allactive";
-    for (size_t i = 0; i < (release_has(reader->release, FEW_PRIMARY_COMPONENTS) ? RANKS_OF_CESM_2
-                                                                                 : COUNT_OF(ranks));
-         i++)
+    size_t count =
+        release_has(reader->release, FEW_PRIMARY_COMPONENTS) ? RANKS_OF_CESM_2 : COUNT_OF(ranks);
+    for (size_t i = 0; i < count; i++)
         if (active(composition, ranks[i]))
             return component_name(reader, active(composition, ranks[i]));
     return "drv";

@@ -114,7 +114,7 @@ static const char *cut_levels(const struct model_reader *reader, const char **al
     if (!before)
         return "";
     const char *levels = *alias + strlen(before);
-    size_t length = 1 + strspn(levels + 1, "0123456789");
+    size_t length = 1 + strspn(levels + 1, DIGITS);
     *alias = text_concat(reader->arena, before, levels + length);
     return text_slice(reader->arena, levels, length);
 }

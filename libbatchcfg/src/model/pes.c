@@ -7,7 +7,6 @@
 
 /* ---- Pecount ---- */
 
-#define DIGITS "0123456789"
 #define FORMS "write a size such as L, or TASKS, TASKSxTHREADS or SIZExTHREADS"
 
 static long read_count(struct findings *findings, const char *whole, const char *digits)

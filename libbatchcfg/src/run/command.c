@@ -81,7 +81,7 @@ static const char *with_value(struct arena *arena, const struct use *use, const 
 {
     const char *text = use->given->text;
     const char *flag = option_label(arena, use->option->key);
-    struct stretch words = use->option->words;
+    struct span words = use->option->words;
     return text_format(arena, "%.*s%s%s%s%s", (int)words.start, text, flag,
                        text_starts(flag, "--") || strchr(flag, ' ') ? "=" : " ",
                        shell_quote(arena, value), text + words.end);

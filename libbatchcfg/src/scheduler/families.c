@@ -102,7 +102,7 @@ static void cut_part(struct cutting *cutting, const struct option *option, size_
 }
 
 /* The space before the words goes with them or, at the start, the space after them. */
-static void cut_words(struct cutting *cutting, struct stretch words)
+static void cut_words(struct cutting *cutting, struct span words)
 {
     const char *text = cutting->text;
     size_t start = words.start;

@@ -5,16 +5,16 @@
 
 enum arity { VALUED, OPTIONAL, PLAIN, ARITIES };
 
-struct word {
+struct option_word {
     const char *text; /* without its quotes */
-    struct stretch stretch;
+    struct span span;
 };
 
-struct reader {
+struct option_reader {
     struct arena *arena;
     const struct scheduler *scheduler;
     const char *outline; /* the text, with a filler in place of each reference */
-    LIST(struct word) words;
+    LIST(struct option_word) words;
     size_t next;
     option_list options;
 };
@@ -64,7 +64,7 @@ const char *option_label(struct arena *arena, const char *key)
 }
 
 /* Sets the option's key, or its fault. */
-static enum arity look_up(const struct reader *reader, struct option *option, bool prefix)
+static enum arity look_up(const struct option_reader *reader, struct option *option, bool prefix)
 {
     enum arity found = PLAIN;
     option->fault = OPTION_UNKNOWN;
@@ -91,7 +91,8 @@ static bool is_option(const char *word)
     return word[0] == '-' && (is_letter(word[1]) || word[1] == '-');
 }
 
-static enum arity read_long(const struct reader *reader, const char *word, struct option *option)
+static enum arity read_long(const struct option_reader *reader, const char *word,
+                            struct option *option)
 {
     size_t length = strcspn(word, "=");
     option->typed = text_slice(reader->arena, word, length);
@@ -104,20 +105,20 @@ static enum arity read_long(const struct reader *reader, const char *word, struc
     return arity;
 }
 
-static const struct word *next_value(const struct reader *reader)
+static const struct option_word *next_value(const struct option_reader *reader)
 {
     if (reader->next == reader->words.count)
         return NULL;
-    const struct word *word = &reader->words.items[reader->next];
-    return is_option(reader->outline + word->stretch.start) ? NULL : word; /* unless it is quoted */
+    const struct option_word *word = &reader->words.items[reader->next];
+    return is_option(reader->outline + word->span.start) ? NULL : word; /* unless it is quoted */
 }
 
 /* Where options such as -nnodes have one dash, whether a word is rather a letter with its value:
  * -n4, -R"span[ptile=16]" or -qnormal. */
-static bool has_joined_value(const struct reader *reader, const struct word *word)
+static bool has_joined_value(const struct option_reader *reader, const struct option_word *word)
 {
     const char *text = word->text;
-    if (!is_letter(reader->outline[word->stretch.start + 2]) || strchr(text, '['))
+    if (!is_letter(reader->outline[word->span.start + 2]) || strchr(text, '['))
         return true;
     struct option start = {.typed = text_slice(reader->arena, text, 2)};
     look_up(reader, &start, true);
@@ -125,7 +126,7 @@ static bool has_joined_value(const struct reader *reader, const struct word *wor
 }
 
 /* -nodes=4 is a long option that lost a dash, although getopt would read it as -n odes=4. */
-static const char *with_lost_dash(const struct reader *reader, const char *word)
+static const char *with_lost_dash(const struct option_reader *reader, const char *word)
 {
     const char *name = text_slice(reader->arena, word, strcspn(word, "="));
     struct option as_long = {.typed = text_concat(reader->arena, "-", name)};
@@ -133,7 +134,8 @@ static const char *with_lost_dash(const struct reader *reader, const char *word)
     return as_long.key && strlen(as_long.typed) > strlen("--gid") ? name : NULL;
 }
 
-static enum arity read_letter(const struct reader *reader, const char *at, struct option *option)
+static enum arity read_letter(const struct option_reader *reader, const char *at,
+                              struct option *option)
 {
     *option = (struct option){.typed = text_format(reader->arena, "-%c", *at),
                               .value = at[1] ? at + 1 : NULL};
@@ -142,8 +144,8 @@ static enum arity read_letter(const struct reader *reader, const char *at, struc
 
 /* Reads a word such as -N4 or -Hv. Letters that take no value and have another after them go to
  * `flags`, and the last to `option`. */
-static enum arity read_letters(const struct reader *reader, const char *word, option_list *flags,
-                               struct option *option)
+static enum arity read_letters(const struct option_reader *reader, const char *word,
+                               option_list *flags, struct option *option)
 {
     enum arity arity = read_letter(reader, word + 1, option);
     while (option->key && arity == PLAIN && option->value && is_letter(*option->value) &&
@@ -156,7 +158,7 @@ static enum arity read_letters(const struct reader *reader, const char *word, op
     return arity;
 }
 
-static enum arity read_short(const struct reader *reader, const struct word *word,
+static enum arity read_short(const struct option_reader *reader, const struct option_word *word,
                              option_list *flags, struct option *option)
 {
     option->typed = word->text;
@@ -183,7 +185,8 @@ static bool starts_resource(const char *text)
     return is_one_of(*text, "${") || (length > 0 && (!text[length] || strchr("=,", text[length])));
 }
 
-static void add_resource(struct reader *reader, struct option option, const char *part, bool first)
+static void add_resource(struct option_reader *reader, struct option option, const char *part,
+                         bool first)
 {
     size_t length = strcspn(part, "=");
     option.value = part;
@@ -197,8 +200,8 @@ static void add_resource(struct reader *reader, struct option option, const char
     LIST_PUSH(reader->arena, reader->options, option);
 }
 
-/* The value and the outline have the same commas, which gives each resource its stretch. */
-static void add_resources(struct reader *reader, struct option option)
+/* The value and the outline have the same commas, which gives each resource its span. */
+static void add_resources(struct option_reader *reader, struct option option)
 {
     const char *outline = reader->outline;
     size_t at = option.own.start + strlen(option.typed) - strlen("-");
@@ -217,7 +220,7 @@ static void add_resources(struct reader *reader, struct option option)
     }
 }
 
-static void take_value(struct reader *reader, struct option *option, enum arity arity)
+static void take_value(struct option_reader *reader, struct option *option, enum arity arity)
 {
     if (!option->value && next_value(reader) && (arity == VALUED || !option->key))
         option->value = reader->words.items[reader->next++].text;
@@ -227,13 +230,12 @@ static void take_value(struct reader *reader, struct option *option, enum arity 
         option->fault = OPTION_UNWANTED_VALUE;
 }
 
-static struct stretch words_from(const struct reader *reader, const struct word *first)
+static struct span words_from(const struct option_reader *reader, const struct option_word *first)
 {
-    return (struct stretch){first->stretch.start,
-                            reader->words.items[reader->next - 1].stretch.end};
+    return (struct span){first->span.start, reader->words.items[reader->next - 1].span.end};
 }
 
-static void read_option(struct reader *reader, const struct word *word)
+static void read_option(struct option_reader *reader, const struct option_word *word)
 {
     option_list flags = {0};
     struct option option = {0};
@@ -241,15 +243,15 @@ static void read_option(struct reader *reader, const struct word *word)
                word->text[1] == '-' ? read_long(reader, word->text, &option)
                                     : read_short(reader, word, &flags, &option));
     option.words = words_from(reader, word);
-    size_t at = word->stretch.start + strcspn(reader->outline + word->stretch.start, "-") + 1;
+    size_t at = word->span.start + strcspn(reader->outline + word->span.start, "-") + 1;
     FOR_EACH (struct option, flag, flags) {
         at += strspn(reader->outline + at, "'\"\\"); /* as in -"Hv" */
         flag->words = option.words;
-        flag->own = (struct stretch){at, at + 1};
+        flag->own = (struct span){at, at + 1};
         LIST_PUSH(reader->arena, reader->options, *flag);
         at++;
     }
-    option.own = (struct stretch){at, option.words.end};
+    option.own = (struct span){at, option.words.end};
     if (option.fault == OPTION_FINE && option.value &&
         words_hold(reader->scheduler->keyed, option.key))
         add_resources(reader, option);
@@ -257,7 +259,7 @@ static void read_option(struct reader *reader, const struct word *word)
         LIST_PUSH(reader->arena, reader->options, option);
 }
 
-static void read_without_table(struct reader *reader, const struct word *word)
+static void read_without_table(struct option_reader *reader, const struct option_word *word)
 {
     size_t length = strcspn(word->text, "=");
     string_list values = {0};
@@ -274,14 +276,14 @@ static void read_without_table(struct reader *reader, const struct word *word)
                         .own = words_from(reader, word)});
 }
 
-static void read_bare_word(struct reader *reader, const struct word *word)
+static void read_bare_word(struct option_reader *reader, const struct option_word *word)
 {
     if (*word->text == '$' || text_starts(word->text, "{{")) /* it may hold whole options */
         return;
     struct option option = {.typed = word->text,
                             .key = text_lower(reader->arena, word->text),
-                            .words = word->stretch,
-                            .own = word->stretch};
+                            .words = word->span,
+                            .own = word->span};
     if (!option_separates(reader->scheduler, &option)) {
         option.key = NULL;
         option.fault = OPTION_STRAY_WORD;
@@ -316,7 +318,7 @@ const char *options_outline(struct arena *arena, const char *text)
 }
 
 /* False if a quote is left open. */
-static bool read_words(struct reader *reader, const char *text)
+static bool read_words(struct option_reader *reader, const char *text)
 {
     const char *outline = reader->outline;
     size_t at = strspn(outline, WHITESPACE);
@@ -326,7 +328,8 @@ static bool read_words(struct reader *reader, const char *text)
         string_list bare = {0};
         if (!shell_split(reader->arena, mask_references(reader->arena, typed), &bare))
             return false;
-        LIST_PUSH(reader->arena, reader->words, (struct word){bare.items[0], {at, at + length}});
+        LIST_PUSH(reader->arena, reader->words,
+                  (struct option_word){bare.items[0], {at, at + length}});
         at += length + strspn(outline + at + length, WHITESPACE);
     }
     return true;
@@ -334,7 +337,7 @@ static bool read_words(struct reader *reader, const char *text)
 
 option_list options_parse(struct arena *arena, const struct scheduler *scheduler, const char *text)
 {
-    struct reader reader = {
+    struct option_reader reader = {
         .arena = arena, .scheduler = scheduler, .outline = options_outline(arena, text)};
     if (!read_words(&reader, text)) {
         LIST_PUSH(arena, reader.options,
@@ -342,7 +345,7 @@ option_list options_parse(struct arena *arena, const struct scheduler *scheduler
         return reader.options;
     }
     while (reader.next < reader.words.count) {
-        const struct word *word = &reader.words.items[reader.next++];
+        const struct option_word *word = &reader.words.items[reader.next++];
         if (!is_option(word->text))
             read_bare_word(&reader, word);
         else if (scheduler)

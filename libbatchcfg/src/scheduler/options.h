@@ -1,6 +1,7 @@
 /* Reads a directive or a submit argument as its scheduler would. */
 #pragma once
 
+#include "base/findings.h"
 #include "scheduler/scheduler.h"
 
 enum option_fault {
@@ -14,20 +15,14 @@ enum option_fault {
     OPTION_OPEN_QUOTE,
 };
 
-/* Offsets in the text that was read. */
-struct stretch {
-    size_t start;
-    size_t end;
-};
-
 struct option {
     const char *typed; /* as it is spelt */
     const char *key;   /* the same for every spelling; NULL if it is not an option of the table */
     const char *value; /* or NULL; references stand in it as {{name}}, $NAME and $SHELL */
     enum option_fault fault;
-    bool shortened;       /* it is only the start of a name */
-    struct stretch words; /* the flag with its value, which -Hv and -l a=1,b=2 share between two */
-    struct stretch own;   /* its part of those */
+    bool shortened;    /* it is only the start of a name */
+    struct span words; /* the flag with its value, which -Hv and -l a=1,b=2 share between two */
+    struct span own;   /* its part of those */
 };
 
 typedef LIST(struct option) option_list;

@@ -67,11 +67,8 @@ static const char *cime_tag(const struct storage *storage, struct findings *find
 {
     struct arena *arena = storage->arena;
     const char *path = path_join(arena, folder, "../../../../Externals.cfg");
-    if (!storage_has_file(storage, path))
-        return "";
-    const char *text = source_plain_text(
-        arena, findings, storage_read(storage, findings, &(batchcfg_file){.path = path}));
-    string_list words = strings_split(arena, text, WHITESPACE "=", false);
+    string_list words =
+        strings_split(arena, storage_text(storage, findings, path), WHITESPACE "=", false);
     for (size_t i = 1; i < words.count; i++)
         if (text_equal(words.items[i - 1], "tag") && text_starts(words.items[i], "cime"))
             return words.items[i] + strlen("cime");
@@ -216,7 +213,7 @@ static struct release date_by_variables(const struct batchcfg_site *site, bool h
 static bool is_old_development_tag(const char *version)
 {
     const char *stage = text_starts(version, "cesm3_0_") ? version + strlen("cesm3_0_") : "";
-    const char *number = strpbrk(stage, "0123456789");
+    const char *number = strpbrk(stage, DIGITS);
     return text_starts(version, "cesm2_3_") || (number && strtol(number, NULL, 10) <= 7);
 }
 

@@ -85,8 +85,8 @@ expectation_list expectations_read(struct arena *arena, struct findings *finding
                                    const struct document *document)
 {
     struct site_reader reader = {.arena = arena, .findings = findings};
-    if (!xml_validate(xml_schema_load(arena, findings, "config_batch.expect.xsd"), document->root,
-                      findings))
+    if (!xml_validate(xml_schema_load(arena, findings, "config_batch.expect.xsd", NULL),
+                      document->root, findings))
         guard_raise(BATCHCFG_INVALID);
     expectation_list expectations = {0};
     FOR_EACH_CHILD (child, document->root)
@@ -99,11 +99,6 @@ static const char *with_suffix(struct arena *arena, const char *path, const char
 {
     size_t stem = strlen(path) - (text_ends(path, old) ? strlen(old) : 0);
     return text_concat(arena, text_slice(arena, path, stem), new);
-}
-
-static const char *expectations_path(struct arena *arena, const char *batch_path)
-{
-    return with_suffix(arena, batch_path, ".xml", SUFFIX);
 }
 
 const char *expected_batch_path(struct arena *arena, const char *path)
@@ -138,7 +133,7 @@ static void add_new(const struct storage *storage, struct expectation_file file,
 static void add_beside(const struct storage *storage, const char *batch_path,
                        expectation_file_list *files)
 {
-    const char *path = expectations_path(storage->arena, batch_path);
+    const char *path = with_suffix(storage->arena, batch_path, ".xml", SUFFIX);
     if (storage_has_file(storage, path))
         add_new(storage, (struct expectation_file){path, batch_path}, files);
 }

@@ -50,16 +50,6 @@ const char *checkout_machines(const struct storage *storage, const char *folder)
     return kind ? path_join(storage->arena, folder, kind->machines) : NULL;
 }
 
-/* The machines folder that one of these names, or NULL if both are. It refuses as kind_of_checkout
- * does. */
-static const char *source_folder(const struct storage *storage, struct findings *findings,
-                                 const char *srcroot, const char *machines_dir)
-{
-    return srcroot ? path_join(storage->arena, srcroot,
-                               kind_of_checkout(storage, findings, srcroot)->machines)
-                   : machines_dir;
-}
-
 void require_machines_folder(const struct storage *storage, struct findings *findings,
                              const char *folder)
 {
@@ -92,10 +82,13 @@ struct locator locator_from(struct arena *arena, struct findings *findings,
                             const batchcfg_site_options *options)
 {
     struct locator locator = {.storage = {arena, options->reader, options->context},
+                              .source = options->machines_dir,
                               .home = surroundings_from(arena, options).home,
                               .kept = arena};
-    locator.source =
-        source_folder(&locator.storage, findings, options->srcroot, options->machines_dir);
+    if (options->srcroot)
+        locator.source =
+            path_join(arena, options->srcroot,
+                      kind_of_checkout(&locator.storage, findings, options->srcroot)->machines);
     return locator;
 }
 
@@ -184,7 +177,7 @@ struct location locate_folder(const struct locator *locator, const char *folder)
 
 /* ---- Includes ---- */
 
-struct search_for_includes {
+struct include_search {
     const struct storage *storage;
     const char *path;
     bool found;
@@ -193,7 +186,7 @@ struct search_for_includes {
 /* Most files include nothing, and a search of the text is far quicker than a parse. */
 static void look_for_includes(void *context)
 {
-    struct search_for_includes *search = context;
+    struct include_search *search = context;
     const struct source *file =
         storage_read(search->storage, &(struct findings){.arena = search->storage->arena},
                      &(batchcfg_file){.path = search->path});
@@ -206,7 +199,7 @@ static void add_inclusions(const struct locator *locator, const char *top, const
 {
     const struct storage *storage = &locator->storage;
     struct arena *kept = locator->kept;
-    struct search_for_includes search = {storage, path, false};
+    struct include_search search = {storage, path, false};
     guard_try(look_for_includes, &search);
     const struct document *document =
         search.found ? document_if_sound(storage, &(batchcfg_file){.path = path},
@@ -272,10 +265,8 @@ static struct location locate_extra(const struct locator *locator, const batchcf
 {
     const struct storage *storage = &locator->storage;
     struct location location = locate_folder(locator, folder);
-    const struct document *document = /* a pipe can be read only once */
-        file->data || storage_has_file(storage, file->path)
-            ? document_if_sound(storage, file, text_or(locator->source, location.top))
-            : NULL;
+    const struct document *document =
+        document_if_sound(storage, file, text_or(locator->source, location.top));
     if (document_is_overlay(document)) /* it is for the source, as it would be in any other call */
         location = (struct location){0};
     else if (location.machine && !has_usual_files(storage, folder) &&

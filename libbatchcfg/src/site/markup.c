@@ -1,7 +1,7 @@
 #include "site/markup.h"
 
 #include "base/template.h"
-#include "xml/tree.h"
+#include "xml/outline.h"
 
 #include <strings.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "site/reader.h"
-#include "xml/tree.h"
+#include "xml/outline.h"
 
 const char *const setting_names[SETTING_COUNT] = {
     "batch_query",
@@ -187,8 +187,8 @@ static struct findings faults_under(struct site_reader *reader, const struct xml
     bool is_overlay = xml_is(node, "overlay");
     struct xml_schema **schema = is_overlay ? &reader->overlay_schema : &reader->batch_schema;
     if (!*schema)
-        *schema = xml_schema_load_without(reader->arena, reader->findings, "config_batch.xsd",
-                                          is_overlay ? NULL : "overlay");
+        *schema = xml_schema_load(reader->arena, reader->findings, "config_batch.xsd",
+                                  is_overlay ? NULL : "overlay");
     xml_validate(*schema, node, &faults);
     return faults;
 }

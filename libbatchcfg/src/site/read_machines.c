@@ -124,7 +124,7 @@ static void validate(struct site_reader *reader, const struct xml_node *node)
         return;
     if (!reader->machine_schema)
         reader->machine_schema =
-            xml_schema_load(reader->arena, reader->findings, "config_machines.xsd");
+            xml_schema_load(reader->arena, reader->findings, "config_machines.xsd", NULL);
     if (!xml_validate(reader->machine_schema, node, reader->findings))
         guard_raise(BATCHCFG_INVALID);
 }
@@ -185,7 +185,7 @@ static void validate_either_format(struct site_reader *reader, const struct xml_
     if (xml_attribute(root, "format"))
         return;
     struct xml_schema *schema =
-        xml_schema_load(reader->arena, reader->findings, "cime_machines.xsd");
+        xml_schema_load(reader->arena, reader->findings, "cime_machines.xsd", NULL);
     struct findings *faults = &reader->site->block_faults;
     if (!xml_is(root, "config_machines")) {
         xml_validate(schema, root, faults);

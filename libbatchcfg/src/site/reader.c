@@ -176,14 +176,9 @@ void read_compsets_file(struct site_reader *reader, const struct xml_node *root)
 static string_list read_lines(struct site_reader *reader, const char *home, const char *name)
 {
     struct arena *arena = reader->arena;
-    const char *path = path_join(arena, home, name);
+    struct storage storage = site_storage(arena, reader->site);
+    const char *text = storage_text(&storage, reader->findings, path_join(arena, home, name));
     string_list kept = {0};
-    struct storage storage = site_storage(reader->arena, reader->site);
-    if (!storage_has_file(&storage, path))
-        return kept;
-    const char *text =
-        source_plain_text(arena, reader->findings,
-                          storage_read(&storage, reader->findings, &(batchcfg_file){.path = path}));
     string_list lines = strings_split(arena, text, "\r\n", false);
     FOR_EACH (const char *, line, lines)
         if (!is_one_of(**line, "#;"))

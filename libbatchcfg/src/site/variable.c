@@ -145,12 +145,12 @@ void table_put(struct arena *arena, struct table *table, const char *name, const
 
 void *table_ensure(struct arena *arena, struct table *table, const char *name, size_t size)
 {
-    const struct variable *known = known_variable(name);
-    if (!known)
-        return map_ensure(arena, &table->others, name, size);
-    if (!table_get(table, known))
-        table_set(arena, table, known, arena_alloc(arena, size));
-    return table_get(table, known);
+    void *value = table_find(table, name);
+    if (!value) {
+        value = arena_alloc(arena, size);
+        table_put(arena, table, name, value);
+    }
+    return value;
 }
 
 struct table *table_copy(struct arena *arena, const struct table *table)

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 
-struct chain {
+struct workflow_chain {
     struct arena *arena;
     struct findings *findings;
     const struct map *workflows;
@@ -11,7 +11,7 @@ struct chain {
     job_list jobs;
 };
 
-static void add_jobs(struct chain *chain, const char *id, const struct place *named_by)
+static void add_jobs(struct workflow_chain *chain, const char *id, const struct place *named_by)
 {
     const struct workflow *workflow = map_get(chain->workflows, id);
     if (!workflow)
@@ -35,7 +35,7 @@ static void add_jobs(struct chain *chain, const char *id, const struct place *na
 job_list workflow_jobs(struct arena *arena, struct findings *findings, const struct map *workflows,
                        const char *id)
 {
-    struct chain chain = {.arena = arena, .findings = findings, .workflows = workflows};
+    struct workflow_chain chain = {.arena = arena, .findings = findings, .workflows = workflows};
     add_jobs(&chain, id, NULL);
     return chain.jobs;
 }

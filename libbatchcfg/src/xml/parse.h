@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/findings.h"
-#include "xml/tree.h"
+#include "xml/outline.h"
 
 /* Abbreviations in a DOCTYPE, as E3SM's atmosphere has them, without letting libxml2 see one. */
 

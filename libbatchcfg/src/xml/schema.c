@@ -5,12 +5,20 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "xml/libxml.h"
+#include "xml/outline.h"
 #include "xml/parse.h"
-#include "xml/tree.h"
 
 #include <libxml/xmlschemas.h>
 
-/* ---- Faults ---- */
+/* ---- Wording a fault, with the names and help that the schema holds ---- */
+
+enum schema_fault {
+    FAULT_ATTRIBUTE_NAME,
+    FAULT_ATTRIBUTE_VALUE,
+    FAULT_ELEMENT,
+    FAULT_ROOT,
+    FAULT_OTHER,
+};
 
 /* The first declaration of this kind and name under `xsd`, or NULL. */
 static const struct xml_node *declaration(const struct xml_node *xsd, const char *kind,
@@ -191,20 +199,15 @@ static xmlDoc *read_without(struct arena *arena, const struct source *source, co
     return document;
 }
 
-struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings, const char *name)
-{
-    return xml_schema_load_without(arena, findings, name, NULL);
-}
-
-struct xml_schema *xml_schema_load_without(struct arena *arena, struct findings *findings,
-                                           const char *name, const char *root)
+struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings, const char *name,
+                                   const char *unused_root)
 {
     struct xml_schema *schema = NEW(arena, struct xml_schema);
     schema->arena = arena;
     schema->source = path_read(arena, findings, path_join(arena, BUILTIN "schemas", name));
     libxml_start();
     xmlSchemaParserCtxt *parser =
-        xmlSchemaNewDocParserCtxt(read_without(arena, schema->source, root));
+        xmlSchemaNewDocParserCtxt(read_without(arena, schema->source, unused_root));
     if (parser) {
         xmlSchemaSetParserStructuredErrors(parser, ignore_error, NULL);
         schema->compiled = xmlSchemaParse(parser);

@@ -3,25 +3,12 @@
 
 #include "xml/tree.h"
 
-/* Words a validator's complaint for people, with the names and help that the schema holds. */
-
-enum schema_fault {
-    FAULT_ATTRIBUTE_NAME,
-    FAULT_ATTRIBUTE_VALUE,
-    FAULT_ELEMENT,
-    FAULT_ROOT,
-    FAULT_OTHER,
-};
-
 struct xml_schema;
 
-/* `name` is a file in schemas/. The result lives as long as the arena. */
-struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings,
-                                   const char *name);
-
-/* The same, less one root element that will not be met: compiling is most of a schema's cost. */
-struct xml_schema *xml_schema_load_without(struct arena *arena, struct findings *findings,
-                                           const char *name, const char *root);
+/* `name` is a file in schemas/. The result lives as long as the arena. Compiling is most of the
+ * cost, so a root element that will not be met can be left out; `unused_root` may be NULL. */
+struct xml_schema *xml_schema_load(struct arena *arena, struct findings *findings, const char *name,
+                                   const char *unused_root);
 
 /* Adds an error for each fault under `root`, and says whether there was none. */
 bool xml_validate(struct xml_schema *schema, const struct xml_node *root,
