@@ -1,9 +1,7 @@
+/* Chooses a new case's entry in config_pes.xml as create_newcase does, and takes its values. */
 #include "case/default_layout.h"
 
-#include "case/new_case.h"
-#include "model/pes.h"
-
-/* ---- Layout choice ---- */
+/* ---- Choosing an entry of config_pes.xml ---- */
 
 #define TOPIC "layout"
 #define OTHER_SIZES "give `PECOUNT` as TASKSxTHREADS, or see the list of layouts"
@@ -89,7 +87,7 @@ static void explain_choice(const struct variables *variables, const char *size)
             new_case->layouts.for_other_machines, for_other_grids);
 }
 
-/* It is a trap only for a user who has asked for the size. */
+/* A fallback is a trap only if the user has asked for the size. */
 static void report_fallback(const struct variables *variables, const struct place *at,
                             const char *help, const char *message)
 {
@@ -123,7 +121,8 @@ static const char *nothing_fits(const struct variables *variables, const char *s
                        variables->new_case->grid.alias, variables->machine->name);
 }
 
-/* The same, and then what the winner sets. `pecount` must have a size. */
+/* Chooses the entry that fits best, and returns the values that it sets. `pecount` must have a
+ * size. */
 static struct pes_presets choose_layout(struct variables *variables, struct pecount pecount)
 {
     struct new_case *new_case = variables->new_case;
@@ -144,72 +143,59 @@ static struct pes_presets choose_layout(struct variables *variables, struct peco
     return pes_presets(&new_case->reader, &new_case->layouts, new_case->layout);
 }
 
-/* ---- Default layout ---- */
+/* ---- The values that the case gets ---- */
 
-/* The table of the model's values, as it is being filled. */
-struct draft {
-    struct variables *variables;
-    struct table *table;
-};
-
-static void set(const struct draft *draft, const struct variable *variable, const char *text,
-                const struct place *at)
+static void set_for_each_class(struct variables *variables, const struct variable *whole,
+                               long count)
 {
-    struct arena *arena = draft->variables->arena;
-    table_set(arena, draft->table, variable,
-              arena_copy(arena, &(struct entry){.text = text, .at = at}, sizeof(struct entry)));
-}
-
-static void set_for_each_class(const struct draft *draft, const struct variable *whole, long count)
-{
-    struct arena *arena = draft->variables->arena;
+    struct arena *arena = variables->arena;
     const char *text = integer_text(arena, count);
-    FOR_EACH (const char *, class_name, draft->variables->new_case->composition.classes)
-        set(draft, variable_part(arena, whole, *class_name), text, NULL);
+    FOR_EACH (const char *, class_name, variables->new_case->composition.classes)
+        set_model_value(variables, variable_part(arena, whole, *class_name), text, NULL);
 }
 
-/* A count in PECOUNT replaces its kind, and drops the roots, the strides and all else. */
-static void take_presets(const struct draft *draft, const struct pes_presets *presets,
+/* If PECOUNT counts the tasks, only the entry's threads are kept, and the other way round. Its
+ * roots, strides and other values are then dropped. */
+static void take_presets(struct variables *variables, const struct pes_presets *presets,
                          struct pecount pecount)
 {
-    struct arena *arena = draft->variables->arena;
+    struct arena *arena = variables->arena;
     bool whole_entry = !pecount.tasks && !pecount.threads;
     const struct variable *kept = pecount.tasks ? VAR(NTHRDS) : VAR(NTASKS);
     FOR_EACH (const struct preset, preset, presets->counts) {
         const struct variable *variable = variable_named(arena, preset->name);
         if (variable->whole && (whole_entry || variable->whole == kept))
-            set(draft, variable, preset->text, preset->at);
+            set_model_value(variables, variable, preset->text, preset->at);
     }
     FOR_EACH (const struct preset, preset, presets->others) {
         const struct variable *variable = variable_named(arena, preset->name);
         if (whole_entry && !variable->whole)
-            set(draft, variable, preset->text, preset->at);
+            set_model_value(variables, variable, preset->text, preset->at);
     }
 }
 
-static void lay_out_on_grid(const struct draft *draft, const char *alias, struct pecount pecount)
+static void lay_out_on_grid(struct variables *variables, const char *alias, struct pecount pecount)
 {
-    struct variables *variables = draft->variables;
     struct new_case *new_case = settle_grid(variables, alias);
-    set(draft, variable_named(variables->arena, "GRID"), new_case->grid.name, new_case->grid.at);
-    set(draft, variable_named(variables->arena, "COMP_CLASSES"),
-        strings_join(variables->arena, &new_case->composition.classes, ","), NULL);
-    set_for_each_class(draft, VAR(NTASKS), greatest(1, pecount.tasks));
-    set_for_each_class(draft, VAR(NTHRDS), greatest(1, pecount.threads));
+    set_model_value(variables, variable_named(variables->arena, "GRID"), new_case->grid.name,
+                    new_case->grid.at);
+    set_model_value(variables, variable_named(variables->arena, "COMP_CLASSES"),
+                    strings_join(variables->arena, &new_case->composition.classes, ","), NULL);
+    set_for_each_class(variables, VAR(NTASKS), greatest(1, pecount.tasks));
+    set_for_each_class(variables, VAR(NTHRDS), greatest(1, pecount.threads));
     if (pecount.size) {
         struct pes_presets presets = choose_layout(variables, pecount);
-        take_presets(draft, &presets, pecount);
+        take_presets(variables, &presets, pecount);
     }
     if (text_equal(variable_settled(variables, VAR(MPILIB)), "mpi-serial"))
-        set_for_each_class(draft, VAR(ROOTPE), 0);
-    new_case->before_user_mods = table_copy(variables->arena, draft->table);
+        set_for_each_class(variables, VAR(ROOTPE), 0);
+    new_case->before_user_mods = table_copy(variables->arena, variables->model);
     new_case->tasks_are_forced = pecount.tasks > 0;
-    apply_user_mods(variables, draft->table);
+    apply_user_mods(variables);
 }
 
-static void lay_out_without_grid(const struct draft *draft, struct pecount pecount)
+static void lay_out_without_grid(struct variables *variables, struct pecount pecount)
 {
-    struct variables *variables = draft->variables;
     if (!pecount.tasks || variables->site->is_case) {
         require_layouts(variables);
         refuse(variables->findings, NULL, RULE_NO_LAYOUTS, "give `RES` too",
@@ -220,9 +206,10 @@ static void lay_out_without_grid(const struct draft *draft, struct pecount pecou
                     "give `RES`, or write `PECOUNT` as TASKSxTHREADS",
                     "CIME takes the number of threads from the grid's layout, but there is no "
                     "grid, so 1 thread is assumed");
-    set(draft, VAR(NTASKS), integer_text(variables->arena, pecount.tasks), NULL);
+    set_model_value(variables, VAR(NTASKS), integer_text(variables->arena, pecount.tasks), NULL);
     if (pecount.threads)
-        set(draft, VAR(NTHRDS), integer_text(variables->arena, pecount.threads), NULL);
+        set_model_value(variables, VAR(NTHRDS), integer_text(variables->arena, pecount.threads),
+                        NULL);
 }
 
 bool user_gives_tasks(const struct variables *variables)
@@ -248,11 +235,10 @@ void settle_default_layout(struct variables *variables)
     }
     if (!alias && !size)
         return;
-    struct draft draft = {variables, NEW(variables->arena, struct table)};
     struct pecount pecount = pecount_read(variables->findings, text_or(size, DEFAULT_SIZE));
-    variables->model = draft.table;
+    variables->model = NEW(variables->arena, struct table);
     if (alias)
-        lay_out_on_grid(&draft, alias, pecount);
+        lay_out_on_grid(variables, alias, pecount);
     else
-        lay_out_without_grid(&draft, pecount);
+        lay_out_without_grid(variables, pecount);
 }

@@ -2,18 +2,14 @@
 #pragma once
 
 #include "case/new_case.h"
-#include "case/variables.h"
-#include "model/pes.h"
-
-/* The grid of a new case and its entry in config_pes.xml, with the reasons and CIME's traps. */
 
 /* Finds the grid and the primary component. */
 struct new_case *settle_grid(struct variables *variables, const char *alias);
 
-/* Holds the entries against the case, once it has its grid. */
+/* Reads the entries of config_pes.xml, and scores them for the case, which must have its grid. */
 void read_layouts(struct variables *variables, const char *size);
 
-/* Sets `variables->model`, if the user gives either. */
+/* Sets `variables->model`, if the user gives RES or PECOUNT. */
 void settle_default_layout(struct variables *variables);
 
 /* Whether the user sets NTASKS, for any component. */

@@ -1,7 +1,7 @@
+/* Works out the variables that follow from the user's surroundings, the workflow or the layout. */
 #include "case/derived.h"
 
 #include "base/files.h"
-#include "case/variables.h"
 
 /* ---- From the user's surroundings ---- */
 
@@ -15,7 +15,8 @@ static const char *from_environment(const struct variables *variables, const cha
     return surroundings_get(&variables->site->surroundings, name);
 }
 
-/* What the user's surroundings say, unless a case directory has settled it; else the files. */
+/* Takes `text`, then ~/.cime/config, then the files. A case directory has stored its value already,
+ * so there only the files count. */
 static struct value from_user_or_files(struct variables *variables, const struct variable *variable,
                                        const char *text)
 {

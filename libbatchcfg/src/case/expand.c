@@ -1,3 +1,4 @@
+/* Fills the variables, placeholders, $ENV{} and $SHELL{} of a text, as its context demands. */
 #include "case/expand.h"
 
 #include "base/expression.h"
@@ -133,11 +134,11 @@ static bool add_variable_of_job(const struct frame *frame, const char *job, cons
     struct variables *other = variables_of_job(own, job);
     if (!other)
         return false;
-    struct expansion borrowed = {
+    struct expansion of_other = {
         .variables = other, .context = expansion->context, .at = frame->at};
-    if (!add_variable(&(struct frame){.expansion = &borrowed}, variable_named(own->arena, name)))
+    if (!add_variable(&(struct frame){.expansion = &of_other}, variable_named(own->arena, name)))
         return false;
-    FOR_EACH (const struct piece, piece, borrowed.pieces)
+    FOR_EACH (const struct piece, piece, of_other.pieces)
         expansion_add(expansion, piece->kind, piece->text, piece->name);
     return true;
 }

@@ -1,11 +1,13 @@
+/* Counts the tasks, threads and nodes of a case and of its jobs, as CIME does. */
 #include "case/layout.h"
 
+#include "case/expand.h"
 #include "case/node.h"
-#include "case/variables.h"
 
-/* ---- Aprun ---- */
+/* ---- Cray's aprun ---- */
 
-/* The tasks are looked at one by one. No Cray that had aprun had this many cores. */
+/* Where a machine launches with aprun, CIME counts the nodes in another way, task by task. No Cray
+ * that had aprun had this many cores. */
 enum { MOST_TASKS = 1000000 };
 
 /* How many of its selectors match, or -1 if one does not. CIME asks only about these three. */
@@ -95,7 +97,7 @@ static struct layout pack_for_aprun(struct findings *findings, const task_range_
     return layout;
 }
 
-/* ---- Layout ---- */
+/* ---- The whole case ---- */
 
 enum { NO_FORCED_SPARES = -999, MOST_SPARE_NODES = 10 };
 
@@ -464,4 +466,66 @@ const struct case_layout *lay_out_case(struct variables *variables, const char *
     variable_settle(variables, VAR(MAX_MPITASKS_PER_NODE), integer_text(arena, layout.node.tasks));
     variable_settle(variables, VAR(NTHRDS), integer_text(arena, layout.whole.threads));
     return arena_copy(arena, &layout, sizeof layout);
+}
+
+/* ---- A job that the workflow sizes ---- */
+
+/* A number among the job's runtime parameters, or 0 if it has none. `*unset` says that the case
+ * lacks a variable in it, and the number is then `if_unset`, as in CIME. */
+static long size_field(struct variables *variables, const char *name, long if_unset, bool *unset)
+{
+    const struct entry *entry = job_field(variables->spec, variables->machine->name, name);
+    if (!entry || !*entry->text)
+        return 0;
+    struct expansion expansion = {.variables = variables, .context = IN_VALUE, .at = entry->at};
+    expand_formula(&expansion, entry->text);
+    if (!expansion.unset)
+        return value_as_integer(variables->findings, name,
+                                pieces_as_text(variables->arena, &expansion.pieces), TYPE_COUNT,
+                                entry->at);
+    add_warning(variables->findings, entry->at, RULE_MISSING_VARIABLE,
+                how_to_set(variables->arena, expansion.unset),
+                "the %s of %s needs %s, which is not set, so %ld is assumed", name,
+                variables->spec->name, expansion.unset->name, if_unset);
+    if (unset)
+        *unset = true;
+    return if_unset;
+}
+
+static void pack_job(struct variables *variables, struct layout *layout, bool size_is_unset)
+{
+    long per_node = size_is_unset ? 1 : size_field(variables, "tasks_per_node", 1, NULL);
+    layout->threads = greatest(1, size_field(variables, "thread_count", 1, NULL));
+    if (per_node) {
+        layout->nodes = divide_up(layout->tasks, per_node);
+        layout->per_node = layout->tasks / layout->nodes;
+    } else if (layout->nodes > divide_up(layout->tasks, layout->per_node)) {
+        add_warning(variables->findings, variables->spec->at, RULE_RELEASE_TRAP,
+                    "give the job a <tasks_per_node> in the workflow",
+                    "%s has %s, but CIME gives it all %ld nodes of the case, because it "
+                    "has a task_count and no tasks_per_node",
+                    variables->spec->name, text_count(variables->arena, layout->tasks, "task"),
+                    layout->nodes);
+    }
+}
+
+const struct layout *lay_out_job(struct variables *variables, const struct layout *whole)
+{
+    enum { MEM_IF_UNSET = 10 };
+    struct layout *layout = arena_copy(variables->arena, whole, sizeof *whole);
+    bool unset = false;
+    long tasks = size_field(variables, "task_count", 1, &unset);
+    layout->mem_per_task = size_field(variables, "mem_per_task", MEM_IF_UNSET, NULL);
+    layout->is_sized = tasks > 0;
+    if (!layout->is_sized)
+        return layout;
+    layout->tasks = tasks;
+    if (site_has(variables->site, SIZED_JOB_PACKS_AS_THE_CASE))
+        layout->nodes = divide_up(tasks, whole->per_node);
+    else
+        pack_job(variables, layout, unset);
+    explain(variables->findings, "layout", FACT, variables->spec->at,
+            "the workflow sizes this job: %s on %s", text_count(variables->arena, tasks, "task"),
+            text_count(variables->arena, layout->nodes, "node"));
+    return layout;
 }

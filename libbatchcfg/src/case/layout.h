@@ -1,9 +1,10 @@
-/* The layout stage: the tasks, threads and nodes of the case. */
+/* The layout stage: the tasks, threads and nodes of the case and of each job. */
 #pragma once
 
 #include "case/variables.h"
 
-/* Where a machine launches with Cray's aprun, CIME counts a case's nodes in another way. */
-
 /* It settles the node's limits and NTHRDS as they are in force. `thread_hint` may be NULL. */
 const struct case_layout *lay_out_case(struct variables *variables, const char *thread_hint);
+
+/* The layout of one job: that of the whole case, unless the workflow gives the job its own size. */
+const struct layout *lay_out_job(struct variables *variables, const struct layout *whole);

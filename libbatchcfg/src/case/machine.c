@@ -1,8 +1,9 @@
+/* Detects or chooses the machine, and settles its compiler and MPI library. */
 #include "case/machine.h"
 
 #include "base/suggest.h"
 
-/* ---- Host ---- */
+/* ---- Detecting the host ---- */
 
 static bool passes(struct findings *findings, const struct batchcfg_site *site,
                    const struct host_test *test, const char *host)
@@ -40,7 +41,7 @@ const char *detect_machine(struct findings *findings, const struct batchcfg_site
     return name ? name : match_host(findings, site, false);
 }
 
-/* ---- Machine ---- */
+/* ---- Choosing the machine, compiler and MPI library ---- */
 
 static const char *machine_name(const struct variables *variables)
 {
@@ -65,7 +66,8 @@ const struct machine *choose_machine(const struct variables *variables)
     return site_machine(variables->site, machine_name(variables), variables->findings);
 }
 
-struct listing {
+/* A variable whose values the machine lists in a field. */
+struct listed_variable {
     const struct variable *variable;
     const char *field;
     const char *noun;
@@ -73,36 +75,36 @@ struct listing {
     const char *always_listed; /* or NULL */
 };
 
-/* The case's value, which the machine must list, or else the first that it does. */
-static void settle_listed(struct variables *variables, const struct listing *listing)
+/* Takes the case's value, which the machine must list, or else the first in the list. */
+static void settle_listed(struct variables *variables, const struct listed_variable *listed)
 {
     const struct machine *machine = variables->machine;
     const char *compiler = variable_settled(variables, VAR(COMPILER));
-    string_list choices = machine_choices(variables->arena, machine, listing->field, compiler);
-    const char *value = variable_get(variables, listing->variable);
+    string_list choices = machine_choices(variables->arena, machine, listed->field, compiler);
+    const char *value = variable_get(variables, listed->variable);
     if (!value && choices.count > 0)
         value = choices.items[0];
-    if (choices.count > 0 && !text_equal(value, listing->always_listed) &&
+    if (choices.count > 0 && !text_equal(value, listed->always_listed) &&
         !strings_contain(&choices, value))
-        refuse(variables->findings, machine_field(machine, listing->field, compiler, NULL)->at,
-               listing->if_unlisted, suggestion(variables->arena, value, &choices),
-               "%s has no %s '%s'", machine->name, listing->noun, value);
-    variable_settle(variables, listing->variable, value);
+        refuse(variables->findings, machine_field(machine, listed->field, compiler, NULL)->at,
+               listed->if_unlisted, suggestion(variables->arena, value, &choices),
+               "%s has no %s '%s'", machine->name, listed->noun, value);
+    variable_settle(variables, listed->variable, value);
     if (value)
-        explain(variables->findings, "case", FACT, NULL, "%s %s%s", listing->noun, value,
-                variable_is_set_by_case(variables, listing->variable) ? ""
-                                                                      : ", the machine's default");
+        explain(variables->findings, "case", FACT, NULL, "%s %s%s", listed->noun, value,
+                variable_is_set_by_case(variables, listed->variable) ? ""
+                                                                     : ", the machine's default");
 }
 
 void settle_machine(struct variables *variables, const struct machine *machine)
 {
-    static const struct listing listings[] = {
+    static const struct listed_variable listed[] = {
         {VAR(COMPILER), "COMPILERS", "compiler", RULE_UNKNOWN_COMPILER, NULL},
         {VAR(MPILIB), "MPILIBS", "MPI library", RULE_UNKNOWN_MPILIB, "mpi-serial"},
     };
     variables->machine = machine;
     variable_settle(variables, VAR(MACH), machine->name);
     explain(variables->findings, "case", FACT, machine->at, "machine %s", machine->name);
-    for (size_t i = 0; i < COUNT_OF(listings); i++)
-        settle_listed(variables, &listings[i]);
+    for (size_t i = 0; i < COUNT_OF(listed); i++)
+        settle_listed(variables, &listed[i]);
 }

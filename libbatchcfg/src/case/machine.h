@@ -2,11 +2,9 @@
 #pragma once
 
 #include "case/variables.h"
-#include "site/site.h"
 
-/* Which machine we are on. */
-
-/* From $CIME_MACHINE, ~/.cime/config, or a NODENAME_REGEX. NULL if none says. */
+/* The machine of this host, from $CIME_MACHINE, ~/.cime/config, or a NODENAME_REGEX. NULL if none
+ * says. */
 const char *detect_machine(struct findings *findings, const struct batchcfg_site *site);
 
 /* The one that is named, detected or the default. It refuses if there is none. */

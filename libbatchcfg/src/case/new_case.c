@@ -1,3 +1,4 @@
+/* Reads from a checkout what create_newcase would: the compset, the defaults and the user mods. */
 #include "case/new_case.h"
 
 #include "base/suggest.h"
@@ -5,9 +6,8 @@
 #include "model/compsets.h"
 #include "model/entries.h"
 #include "model/user_mods.h"
-#include "site/site.h"
 
-/* ---- Compset ---- */
+/* ---- The compset ---- */
 
 static _Noreturn void refuse_compset(struct variables *variables, const char *given)
 {
@@ -78,7 +78,7 @@ void settle_compset(struct variables *variables)
         explain(variables->findings, "case", FACT, compset.at, "compset %s = %s", given, name);
 }
 
-/* ---- New case ---- */
+/* ---- The checkout and its defaults ---- */
 
 void open_new_case(struct variables *variables)
 {
@@ -123,8 +123,17 @@ struct new_case *require_layouts(struct variables *variables)
     return new_case;
 }
 
-/* Such as ATM_NX and COST_PES, which CIME works out from files that are not read here. */
-static bool is_placeholder(const char *text)
+void set_model_value(struct variables *variables, const struct variable *variable, const char *text,
+                     const struct place *at)
+{
+    struct entry entry = {.text = text, .at = at};
+    table_set(variables->arena, variables->model, variable,
+              arena_copy(variables->arena, &entry, sizeof entry));
+}
+
+/* A default such as that of ATM_NX or COST_PES only holds a place: CIME works the real value out
+ * from files that are not read here. */
+static bool is_dummy_default(const char *text)
 {
     return text_equal(text, "0") || text_starts(text, "-99") || text_starts(text, "USERDEFINED");
 }
@@ -151,17 +160,17 @@ struct value new_case_default(struct variables *variables, const struct variable
         return (struct value){0};
     variables->new_case->reader.findings = variables->findings;
     struct preset preset = find_default(variables->new_case, variable);
-    if (!preset.text || is_placeholder(preset.text))
+    if (!preset.text || is_dummy_default(preset.text))
         return (struct value){0};
     return (struct value){preset.text, VALUE_STORED, preset.at,
                           words_hold("TRUE FALSE", preset.text)};
 }
 
-/* ---- User mods ---- */
+/* ---- The compset's user mods ---- */
 
 #define ASK_THE_CASE "make the case, and then use `caseroot`"
 
-/* For a name that the script works out, this goes by the part that it writes plainly. */
+/* If the script computes a name, as in NTASKS_$comp, the part before the $ decides. */
 static bool can_change_a_job(struct arena *arena, const char *name)
 {
     if (!strchr(name, '$')) {
@@ -175,29 +184,23 @@ static bool can_change_a_job(struct arena *arena, const char *name)
     return false;
 }
 
-/* A change to the others, such as the queue or the compiler, has effects of its own in CIME. */
+/* A change to any other variable, such as the queue or the compiler, has side effects in CIME that
+ * are not reproduced here. */
 static bool can_be_followed(const struct variable *variable)
 {
     return !variable_is_known(variable) || variable->type == TYPE_LOGICAL ||
            (variable->traits & RESIZES && variable != VAR(COMPILER));
 }
 
-static void set(struct arena *arena, struct table *model, const struct variable *variable,
-                const struct change *change)
-{
-    struct entry entry = {.text = change->text, .at = change->at};
-    table_set(arena, model, variable, arena_copy(arena, &entry, sizeof entry));
-}
-
-static void follow(struct variables *variables, struct table *model,
-                   const struct variable *variable, const struct change *change)
+static void follow(struct variables *variables, const struct variable *variable,
+                   const struct change *change)
 {
     struct arena *arena = variables->arena;
-    set(arena, model, variable, change);
+    set_model_value(variables, variable, change->text, change->at);
     FOR_EACH (const char *, class_name, variables->new_case->composition.classes) {
         const struct variable *part = variable_part(arena, variable, *class_name);
-        if (table_get(model, part))
-            set(arena, model, part, change);
+        if (table_get(variables->model, part))
+            set_model_value(variables, part, change->text, change->at);
     }
     if (variable == VAR(MPILIB))
         variable_settle(variables, variable, change->text);
@@ -213,13 +216,12 @@ static const char *users_value(const struct variables *variables, const struct v
 
 /* The MPI library is given to create_newcase, before the user mods run. Any other value of the
  * user's stands for an xmlchange after them. */
-static void settle_conflict(struct variables *variables, struct table *model,
-                            const struct variable *variable, const struct change *change,
-                            const char *given)
+static void settle_conflict(struct variables *variables, const struct variable *variable,
+                            const struct change *change, const char *given)
 {
     bool mods_win = variable == VAR(MPILIB);
     if (mods_win)
-        follow(variables, model, variable, change);
+        follow(variables, variable, change);
     add_warning(variables->findings, change->at, RULE_USER_MODS,
                 text_format(variables->arena, "for %s, use xmlchange in the new case", given),
                 "the compset's user mods (scripts that adjust a new case) set %s to %s, but this "
@@ -227,17 +229,16 @@ static void settle_conflict(struct variables *variables, struct table *model,
                 change->name, change->text, mods_win ? change->text : given);
 }
 
-static void apply_change(struct variables *variables, struct table *model,
-                         const struct change *change)
+static void apply_change(struct variables *variables, const struct change *change)
 {
     const struct variable *variable = variable_named(variables->arena, change->name);
     const char *given = users_value(variables, variable);
     if (!can_change_a_job(variables->arena, change->name))
-        set(variables->arena, model, variable, change);
+        set_model_value(variables, variable, change->text, change->at);
     else if (given && change->text && !text_equal(given, change->text))
-        settle_conflict(variables, model, variable, change, given);
+        settle_conflict(variables, variable, change, given);
     else if (change->text && can_be_followed(variable))
-        follow(variables, model, variable, change);
+        follow(variables, variable, change);
     else if (!given)
         add_warning(variables->findings, change->at, RULE_USER_MODS, ASK_THE_CASE,
                     "the compset's user mods (scripts that adjust a new case) may change %s, which "
@@ -245,7 +246,7 @@ static void apply_change(struct variables *variables, struct table *model,
                     text_equal(change->name, ANY_VARIABLE) ? "any variable" : change->name);
 }
 
-void apply_user_mods(struct variables *variables, struct table *model)
+void apply_user_mods(struct variables *variables)
 {
     struct new_case *new_case = variables->new_case;
     struct user_mods mods = user_mods_read(&new_case->reader, &new_case->composition,
@@ -255,7 +256,7 @@ void apply_user_mods(struct variables *variables, struct table *model)
                     "the compset's user mods can change its jobs, but there is no folder %s",
                     mod->folder);
     FOR_EACH (const struct change, change, mods.changes)
-        apply_change(variables, model, change);
+        apply_change(variables, change);
 }
 
 void warn_of_user_mods(struct variables *variables)

@@ -6,12 +6,6 @@
 #include "model/grids.h"
 #include "model/pes.h"
 
-/* The compset that the user names. */
-
-/* Settles COMPSET as its long name, which a checkout completes. It refuses an alias that the files
- * do not have. */
-void settle_compset(struct variables *variables);
-
 /* Each part is zero until its stage has run. */
 struct new_case {
     struct model_reader reader;
@@ -19,13 +13,17 @@ struct new_case {
     struct grid grid;
     const char *primary; /* see primary_component */
     struct pes_file layouts;
-    const struct pes_entry *layout;       /* NULL also if none fits, or none was needed */
-    const struct table *before_user_mods; /* the model's values then; NULL without a grid */
-    bool tasks_are_forced;                /* by a count in PECOUNT */
+    const struct pes_entry *layout; /* NULL also if none fits, or none was needed */
+    struct table *before_user_mods; /* the model's values then; NULL without a grid */
+    bool tasks_are_forced;          /* by a count in PECOUNT */
 };
 
 /* Sets `variables->new_case`, and settles the driver, if the source is a checkout. */
 void open_new_case(struct variables *variables);
+
+/* Settles COMPSET as its long name, which a checkout completes. It refuses an alias that the files
+ * do not have. */
+void settle_compset(struct variables *variables);
 
 /* The new case, once it has a compset. It refuses a source that has no layouts, and a checkout
  * that lacks the files that they need. */
@@ -34,10 +32,13 @@ struct new_case *require_layouts(struct variables *variables);
 /* What the model's files give a variable that nothing else sets, if that can be relied on. */
 struct value new_case_default(struct variables *variables, const struct variable *variable);
 
-/* What a compset's user mods do to a new case. */
+/* Sets a variable in `variables->model`, which must exist. `at` may be NULL. */
+void set_model_value(struct variables *variables, const struct variable *variable, const char *text,
+                     const struct place *at);
 
-/* Makes the changes that are certain in `model`, and warns of any other that can change a job. */
-void apply_user_mods(struct variables *variables, struct table *model);
+/* Makes those changes of the compset's user mods that are certain, and warns of any other that can
+ * change a job. */
+void apply_user_mods(struct variables *variables);
 
-/* For a checkout's case with a size and no grid, whose user mods cannot be followed. */
+/* Warns if the user mods would resize the case. Without a grid, they cannot be followed. */
 void warn_of_user_mods(struct variables *variables);

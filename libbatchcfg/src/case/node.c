@@ -1,3 +1,4 @@
+/* Works out how much of a node a job may use, and checks that a layout fits. */
 #include "case/node.h"
 
 long node_shape(struct variables *variables, const struct variable *variable)
@@ -72,77 +73,4 @@ void check_fit(struct variables *variables, const struct case_layout *layout,
 long node_cpus_per_core(struct variables *variables)
 {
     return cpus_under_hint(variables, case_layout(variables)->node.thread_hint);
-}
-
-static long physical_cores(struct variables *variables)
-{
-    long cores = job_layout(variables)->threads;
-    if (cores > 1 && !case_layout(variables)->node.thread_hint)
-        cores = greatest(1, cores / node_shape(variables, VAR(THREADS_PER_CORE)));
-    return cores;
-}
-
-/* 0 unless the job has whole nodes, with a core for each task. */
-static long equal_share(struct variables *variables)
-{
-    const struct layout *layout = job_layout(variables);
-    if (!variable_logical(variables, VAR(WHOLE_NODE)))
-        return 0;
-    return node_shape(variables, VAR(CORES_PER_NODE)) / layout->per_node;
-}
-
-/* A file may have a variable of its own by a placeholder's name, which then fills it. */
-static const char *unless_set(struct variables *variables, const char *name, long value)
-{
-    const char *own = variable_get(variables, variable_named(variables->arena, name));
-    return own ? own : integer_text(variables->arena, value);
-}
-
-const char *core_share(struct variables *variables)
-{
-    long cores = equal_share(variables);
-    return unless_set(variables, "CORE_SHARE", cores ? cores : physical_cores(variables));
-}
-
-/* Where whole cores cannot hold a task's threads, it has a CPU for each. */
-const char *cpu_share(struct variables *variables)
-{
-    long cores = equal_share(variables);
-    long cpus = cores ? cores * node_cpus_per_core(variables) : 0;
-    return unless_set(variables, "CPU_SHARE", greatest(cpus, job_layout(variables)->threads));
-}
-
-const char *cpus_per_core(struct variables *variables)
-{
-    return unless_set(variables, "CPUS_PER_CORE", node_cpus_per_core(variables));
-}
-
-const char *under_thread_hint(struct variables *variables)
-{
-    return case_layout(variables)->node.thread_hint ? "1" : "0";
-}
-
-const char *usable_cores(struct variables *variables)
-{
-    return unless_set(variables, "USABLE_CORES",
-                      variable_integer(variables, VAR(CORES_PER_NODE), 0));
-}
-
-const char *gpus_per_task(struct variables *variables)
-{
-    long gpus = variable_integer(variables, VAR(GPUS_PER_TASK), -1);
-    if (gpus < 0)
-        gpus = node_shape(variables, VAR(GPUS_PER_NODE)) / job_layout(variables)->per_node;
-    return integer_text(variables->arena, gpus);
-}
-
-const char *physical_cores_per_task(struct variables *variables)
-{
-    return integer_text(variables->arena, physical_cores(variables));
-}
-
-const char *tasks_per_nic(struct variables *variables)
-{
-    return integer_text(variables->arena, divide_up(job_layout(variables)->per_node,
-                                                    node_shape(variables, VAR(NICS_PER_NODE))));
 }

@@ -20,13 +20,3 @@ void check_fit(struct variables *variables, const struct case_layout *layout,
 
 /* THREADS_PER_CORE, or 1 under the case's thread hint. */
 long node_cpus_per_core(struct variables *variables);
-
-/* The placeholders of these names. */
-const char *core_share(struct variables *variables);
-const char *cpu_share(struct variables *variables);
-const char *cpus_per_core(struct variables *variables);
-const char *gpus_per_task(struct variables *variables);
-const char *physical_cores_per_task(struct variables *variables);
-const char *tasks_per_nic(struct variables *variables);
-const char *under_thread_hint(struct variables *variables);
-const char *usable_cores(struct variables *variables);

@@ -1,3 +1,4 @@
+/* Computes each placeholder that is not simply a variable in lower case. */
 #include "case/placeholders.h"
 
 #include "case/node.h"
@@ -6,6 +7,8 @@ static const char *number(const struct variables *variables, long value)
 {
     return integer_text(variables->arena, value);
 }
+
+/* ---- Those that CIME has ---- */
 
 static long job_pes(struct variables *variables)
 {
@@ -61,7 +64,7 @@ static const char *job_id(struct variables *variables)
     return name_job(variables, case_name);
 }
 
-/* TOTALPES counts the threads already. */
+/* Some releases multiply TOTALPES by the threads, although it counts them already. */
 static long cpus_with_threads_again(struct variables *variables, long cpus)
 {
     const struct layout *own = job_layout(variables);
@@ -157,6 +160,83 @@ static const char *total_tasks(struct variables *variables)
 {
     return number(variables, job_layout(variables)->tasks);
 }
+
+/* ---- Those that only batchcfg has ---- */
+
+static long physical_cores(struct variables *variables)
+{
+    long cores = job_layout(variables)->threads;
+    if (cores > 1 && !case_layout(variables)->node.thread_hint)
+        cores = greatest(1, cores / node_shape(variables, VAR(THREADS_PER_CORE)));
+    return cores;
+}
+
+/* 0 unless the job has whole nodes, with a core for each task. */
+static long equal_share(struct variables *variables)
+{
+    const struct layout *layout = job_layout(variables);
+    if (!variable_logical(variables, VAR(WHOLE_NODE)))
+        return 0;
+    return node_shape(variables, VAR(CORES_PER_NODE)) / layout->per_node;
+}
+
+/* A file may have a variable of its own by a placeholder's name, which then fills it. */
+static const char *unless_set(struct variables *variables, const char *name, long value)
+{
+    const char *own = variable_get(variables, variable_named(variables->arena, name));
+    return own ? own : number(variables, value);
+}
+
+static const char *core_share(struct variables *variables)
+{
+    long cores = equal_share(variables);
+    return unless_set(variables, "CORE_SHARE", cores ? cores : physical_cores(variables));
+}
+
+/* Where whole cores cannot hold a task's threads, it has a CPU for each. */
+static const char *cpu_share(struct variables *variables)
+{
+    long cores = equal_share(variables);
+    long cpus = cores ? cores * node_cpus_per_core(variables) : 0;
+    return unless_set(variables, "CPU_SHARE", greatest(cpus, job_layout(variables)->threads));
+}
+
+static const char *cpus_per_core(struct variables *variables)
+{
+    return unless_set(variables, "CPUS_PER_CORE", node_cpus_per_core(variables));
+}
+
+static const char *under_thread_hint(struct variables *variables)
+{
+    return case_layout(variables)->node.thread_hint ? "1" : "0";
+}
+
+static const char *usable_cores(struct variables *variables)
+{
+    return unless_set(variables, "USABLE_CORES",
+                      variable_integer(variables, VAR(CORES_PER_NODE), 0));
+}
+
+static const char *gpus_per_task(struct variables *variables)
+{
+    long gpus = variable_integer(variables, VAR(GPUS_PER_TASK), -1);
+    if (gpus < 0)
+        gpus = node_shape(variables, VAR(GPUS_PER_NODE)) / job_layout(variables)->per_node;
+    return number(variables, gpus);
+}
+
+static const char *physical_cores_per_task(struct variables *variables)
+{
+    return number(variables, physical_cores(variables));
+}
+
+static const char *tasks_per_nic(struct variables *variables)
+{
+    return number(variables, divide_up(job_layout(variables)->per_node,
+                                       node_shape(variables, VAR(NICS_PER_NODE))));
+}
+
+/* ---- The table ---- */
 
 static const struct placeholder placeholders[] = {
     {"cores_per_task", true, cores_per_task},

@@ -1,9 +1,9 @@
+/* Tries a selector on the values that a machine lists, to find dead or mistyped ones. */
 #include "case/reach.h"
 
 #include "base/samples.h"
 #include "base/suggest.h"
 #include "case/select.h"
-#include "site/site.h"
 
 const char *selector_variable(const struct selector *selector)
 {
@@ -138,7 +138,7 @@ struct trap trap_anchoring_among(struct arena *arena, const struct selector *sel
     return matching.trap;
 }
 
-/* ---- Reach ---- */
+/* ---- Selectors that no case meets ---- */
 
 static const char *noun_of(struct arena *arena, const char *variable)
 {

@@ -1,4 +1,5 @@
-/* Whether any case can meet a selector. Lint asks of every selector, and a job of its overlays'. */
+/* Whether any case can meet a selector. Lint asks this about every selector, and a job about those
+ * of its overlays. */
 #pragma once
 
 #include "case/traps.h"

@@ -16,7 +16,3 @@ string_list roster_names(struct arena *arena, const struct roster *roster);
 
 _Noreturn void refuse_unknown_job(struct findings *findings, const struct roster *roster,
                                   const char *name);
-
-/* The size of one job, which the workflow may set apart from the case's. */
-
-const struct layout *lay_out_job(struct variables *variables, const struct layout *whole);

@@ -1,3 +1,4 @@
+/* Decides whether an element's selectors and when attribute accept a case. */
 #include "case/select.h"
 
 #include "base/expression.h"
@@ -8,7 +9,7 @@
 
 #include <strings.h>
 
-/* ---- Select ---- */
+/* ---- One selector ---- */
 
 /* What a selector is held against. */
 struct operand {
@@ -78,7 +79,7 @@ static struct operand operand_of(struct variables *variables, const struct selec
                                                     ? variables->queue_seen
                                                     : variable_settled(variables, VAR(JOB_QUEUE)),
                                                 "")};
-    if (text_equal(selector->name, "unit_testing")) /* a job never is, however that is spelt */
+    if (text_equal(selector->name, "unit_testing")) /* false, in the spelling of the selector */
         return (struct operand){selector->text[selector->negated] == 'F' ? "FALSE" : "false",
                                 selector->kind == LAUNCHER_SELECTOR};
     struct value value = variable_find(variables, variable);
@@ -122,6 +123,8 @@ static void warn_of_traps(struct variables *variables, const struct selector *se
         trap_warn(findings, &place, trap);
     }
 }
+
+/* ---- An element's selectors and its when attribute ---- */
 
 static bool when_holds(struct variables *variables, const struct scope *scope)
 {
@@ -172,25 +175,26 @@ bool scope_applies_explained(struct variables *variables, const struct scope *sc
     return applies;
 }
 
-struct asker {
+/* Where the references of an expression get their values. */
+struct expression_scope {
     struct variables *variables;
     const struct place *at;
 };
 
 static const char *fill_reference(void *context, const struct token *reference)
 {
-    const struct asker *asker = context;
-    return value_fill(asker->variables, NULL,
-                      (struct value){.text = token_text(asker->variables->arena, reference),
+    const struct expression_scope *scope = context;
+    return value_fill(scope->variables, NULL,
+                      (struct value){.text = token_text(scope->variables->arena, reference),
                                      .kind = VALUE_REQUIRED,
-                                     .at = asker->at});
+                                     .at = scope->at});
 }
 
 bool expression_holds(struct variables *variables, const char *text, const struct place *at,
                       bool *foreign)
 {
-    struct expression_result result =
-        expression_evaluate(variables->arena, text, fill_reference, &(struct asker){variables, at});
+    struct expression_result result = expression_evaluate(
+        variables->arena, text, fill_reference, &(struct expression_scope){variables, at});
     if (foreign)
         *foreign = result.end == EXPRESSION_FOREIGN;
     if (result.end == EXPRESSION_FAILED || (result.end == EXPRESSION_FOREIGN && !foreign))
@@ -199,7 +203,7 @@ bool expression_holds(struct variables *variables, const char *text, const struc
     return result.truth;
 }
 
-/* ---- Checks ---- */
+/* ---- A machine's own warnings and errors ---- */
 
 void run_checks(struct variables *variables, const clause_list *checks)
 {

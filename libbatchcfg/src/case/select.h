@@ -19,7 +19,6 @@ bool scope_applies_explained(struct variables *variables, const struct scope *sc
 bool expression_holds(struct variables *variables, const char *text, const struct place *at,
                       bool *foreign);
 
-/* A machine file's own <warning> and <error> elements. */
-
-/* Reports each that applies, and refuses at the first error. */
+/* Reports each of a machine file's <warning> and <error> elements that applies, and refuses at the
+ * first error. */
 void run_checks(struct variables *variables, const clause_list *checks);

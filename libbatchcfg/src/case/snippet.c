@@ -1,3 +1,4 @@
+/* Runs a $SHELL{} snippet in a private folder, with an ./xmlquery that answers from the case. */
 #include "case/snippet.h"
 
 #include "base/files.h"
@@ -52,7 +53,7 @@ static const char prologue[] =
 static const char best_shell[] =
     "command -v bash >/dev/null && exec bash \"$@\"; exec /bin/sh \"$@\"";
 
-/* Only the names in the snippet are answered: working out any other could fail, for nothing. */
+/* Only the names in the snippet are answered: working out any other might fail needlessly. */
 static const char *xmlquery_script(struct variables *variables, const char *command)
 {
     struct buffer script = {.arena = variables->arena};

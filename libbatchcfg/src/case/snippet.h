@@ -1,4 +1,4 @@
-/* $SHELL{...} */
+/* Running the $SHELL{} snippets of a site's files. */
 #pragma once
 
 #include "case/variables.h"

@@ -1,3 +1,4 @@
+/* Recognises each of CIME's traps, and puts it into words. */
 #include "case/traps.h"
 
 #include "base/suggest.h"

@@ -1,3 +1,4 @@
+/* Checks the values that the user gives, and warns of those that nothing reads. */
 #include "case/user_values.h"
 
 #include "base/files.h"
@@ -67,7 +68,7 @@ bool user_sets_any(const struct variables *variables, enum variable_trait traits
     return false;
 }
 
-/* What one call does not ask for, another command, job or case may. */
+/* A variable that this call never reads may still be read for another command, job or case. */
 static bool files_mention(const struct variables *variables, const struct batch *batch,
                           const char *name)
 {
@@ -84,7 +85,7 @@ static bool files_mention(const struct variables *variables, const struct batch 
     return found;
 }
 
-/* People type the short name of what they want, which is no slip of the finger. */
+/* A nickname such as QUEUE is not a typo, so the search for a close spelling would miss it. */
 static const char *meant_variable(struct arena *arena, const char *name)
 {
     static const char *const nicknames[][2] = {

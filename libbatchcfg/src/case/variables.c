@@ -1,3 +1,4 @@
+/* Looks a variable up in its sources, reads it as its type, and catches cycles. */
 #include "case/variables.h"
 
 #include "case/derived.h"
@@ -6,7 +7,7 @@
 #include "case/select.h"
 #include "job/options.h"
 
-/* ---- Variables ---- */
+/* ---- Finding and reading a value ---- */
 
 struct variables variables_start(struct arena *arena, struct findings *findings,
                                  const struct batchcfg_site *site, const struct table *given,
@@ -134,6 +135,8 @@ void variable_settle(struct variables *variables, const struct variable *variabl
     table_set(variables->arena, &variables->settled, variable, text);
 }
 
+/* ---- Cycles and limits ---- */
+
 static void require_layout(const struct variables *variables, const void *layout)
 {
     if (!layout)
@@ -199,7 +202,7 @@ bool variables_try(struct variables *variables, struct findings *aside, guarded_
     return finished;
 }
 
-/* ---- Stored ---- */
+/* ---- The values that the files hold ---- */
 
 static const struct entry *entry_of_case(const struct variables *variables,
                                          const struct variable *variable)

@@ -37,7 +37,7 @@ struct variables {
     const batchcfg_job_options *options;
 
     const struct table *given; /* of text, from the user */
-    const struct table *model; /* of entry: what the model's files give a new case; or NULL */
+    struct table *model;       /* of entry: what the model's files give a new case; or NULL */
     struct table settled;      /* of text, above all others */
     struct map *asked_for;     /* the user's own names that any job of the case has read */
     const struct map *assumed; /* when attribute -> TRUE or FALSE, for a class of cases; or NULL */
@@ -51,7 +51,7 @@ struct variables {
     struct new_case *new_case; /* stays NULL without a checkout */
     const struct job_spec *spec;
     const struct case_layout *layout;
-    const struct case_layout *booked; /* for which the queue is chosen: see creation.h */
+    const struct case_layout *booked; /* for which the queue is chosen */
     const struct layout *own;
     const char *queue_seen; /* by the selectors of <directives> */
     struct job *job;
@@ -64,7 +64,7 @@ struct variables variables_start(struct arena *arena, struct findings *findings,
                                  const batchcfg_job_options *options);
 
 /* The value, with its references unfilled. It is from the first of these that has one: what a stage
- * has settled, the user, what is derived, and the files (see stored.h). */
+ * has settled, the user, what is derived, and the files (see stored_value). */
 struct value variable_find(struct variables *variables, const struct variable *variable);
 
 /* Whether a value has nothing to fill or evaluate. */
@@ -110,11 +110,12 @@ static inline const char *variable_settled(const struct variables *variables,
     return table_get(&variables->settled, variable);
 }
 
-/* The layouts of the case and of the job. They refuse if the layout itself is asking. */
+/* The layouts of the case and of the job. They refuse if called while the layout is being worked
+ * out. */
 const struct case_layout *case_layout(struct variables *variables);
 const struct layout *job_layout(struct variables *variables);
 
-/* Bracket the working out of a variable. */
+/* These enclose the working out of a variable, so that a cycle or too deep a chain is refused. */
 void variable_enter(struct variables *variables, const char *name, const struct place *at);
 void variable_leave(struct variables *variables);
 
@@ -122,11 +123,9 @@ void variable_leave(struct variables *variables);
 bool variables_try(struct variables *variables, struct findings *aside, guarded_fn *body,
                    void *context);
 
-/* The values that files hold. */
-
-/* From the first of these that has one: the case directory (the job's group first), the model's
- * layout, the machine's defaults, its fields, the machines file, the driver's defaults, and the
- * default in variables.def. */
+/* The value that the files hold, from the first of these that has one: the case directory (the
+ * job's group first), the model's layout, the machine's defaults, its fields, the machines file,
+ * the driver's defaults, and the default in variables.def. */
 struct value stored_value(struct variables *variables, const struct variable *variable);
 
 /* The machine's field for the case's compiler and MPI library, as its release picks it, or NULL. */
