@@ -1,8 +1,7 @@
+/* Compares a queue's limits, a machine's node and each test job with what the cluster allows. */
 #include "cluster/audit.h"
 
-#include "cluster/slurm/cluster.h"
-
-/* ---- Audit ---- */
+/* ---- What a job takes of the nodes ---- */
 
 enum { SECONDS_PER_MINUTE = 60 };
 
@@ -80,7 +79,7 @@ static const char *least_nodes_text(struct arena *arena, struct bound bound)
                         : "the cluster has no minimum";
 }
 
-struct comparison {
+struct limit_comparison {
     const char *attribute;
     const char *stated; /* NULL if the queue lacks the attribute */
     const char *actual; /* the cluster's value, as the attribute would have it */
@@ -88,7 +87,8 @@ struct comparison {
     long excess; /* above 0 if the file lets through what the cluster does not */
 };
 
-static void report_limit(struct report *report, const struct queue *queue, struct comparison limit)
+static void report_limit(struct report *report, const struct queue *queue,
+                         struct limit_comparison limit)
 {
     struct arena *arena = report->findings->arena;
     const char *stated = limit.stated
@@ -115,25 +115,26 @@ static void compare_times(struct report *report, const struct queue *queue, stru
     const char *actual = most.source ? duration_text(arena, most.value) : NULL;
     const char *fact = most_time_text(arena, most);
     const struct duration *stated = &queue->max_time;
-    report_limit(report, queue,
-                 (struct comparison){"walltimemax", stated->form ? stated->text : NULL, actual,
-                                     fact,
-                                     (stated->form ? stated->seconds : UNLIMITED) - most.value});
+    report_limit(
+        report, queue,
+        (struct limit_comparison){"walltimemax", stated->form ? stated->text : NULL, actual, fact,
+                                  (stated->form ? stated->seconds : UNLIMITED) - most.value});
     if (queue->default_time.form && queue->default_time.seconds > most.value)
-        report_limit(report, queue,
-                     (struct comparison){"walltimedef", queue->default_time.text, actual, fact, 1});
+        report_limit(
+            report, queue,
+            (struct limit_comparison){"walltimedef", queue->default_time.text, actual, fact, 1});
 }
 
 /* A size in a file's own unit, which is nodes or tasks. */
-static struct comparison size_comparison(struct arena *arena, const char *attribute, long stated,
-                                         long actual, const char *fact)
+static struct limit_comparison size_comparison(struct arena *arena, const char *attribute,
+                                               long stated, long actual, const char *fact)
 {
-    return (struct comparison){attribute, stated == NO_LIMIT ? NULL : integer_text(arena, stated),
-                               integer_text(arena, actual), fact,
-                               stated == NO_LIMIT ? 1 : stated - actual};
+    return (struct limit_comparison){
+        attribute, stated == NO_LIMIT ? NULL : integer_text(arena, stated),
+        integer_text(arena, actual), fact, stated == NO_LIMIT ? 1 : stated - actual};
 }
 
-/* No file is asked to repeat how many nodes there are. */
+/* A queue needs no nodemax if the only limit is the number of nodes that exist. */
 static void compare_most_nodes(struct report *report, const struct queue *queue, struct bound most,
                                long tasks_per_node)
 {
@@ -154,8 +155,8 @@ static void compare_least_nodes(struct report *report, const struct queue *queue
     struct arena *arena = report->findings->arena;
     long stated =
         greatest(queue->nodes.min, divide_up(greatest(queue->tasks.min, 1), tasks_per_node));
-    struct comparison limit = size_comparison(arena, "nodemin", queue->nodes.min, bound.value,
-                                              least_nodes_text(arena, bound));
+    struct limit_comparison limit = size_comparison(arena, "nodemin", queue->nodes.min, bound.value,
+                                                    least_nodes_text(arena, bound));
     limit.excess = greatest(bound.value, 1) - stated;
     if (limit.stated || limit.excess > 0)
         report_limit(report, queue, limit);
@@ -183,8 +184,8 @@ static const char *shapes_of(struct arena *arena, const struct destination *dest
                             : text_format(arena, "%s, of which a job may use %ld CPUs", text, cap);
 }
 
-/* Above `most` a job fails, and `usual` fills the node. Each is said once, and not for each
- * partition and class of job. */
+/* A value above `most` makes a job fail, and one of `usual` fills the node. A difference is
+ * reported once, and not for each partition and class of job. */
 static void compare_figure(struct report *report, const struct destination *destination,
                            struct figure figure, long usual, long most)
 {
@@ -230,7 +231,7 @@ static void compare_shape(struct report *report, const struct test_job *test_job
     compare_gpus(report, test_job, destination, most.gpus);
 }
 
-/* A queue's two limits cannot say what their product may be. */
+/* A limit on CPU minutes bounds nodes times walltime, which a queue's attributes cannot express. */
 static void compare_cpu_minutes(struct report *report, const struct queue *queue,
                                 struct allowance allowance, struct footprint footprint)
 {
@@ -322,7 +323,7 @@ const char *audit_job(struct report *report, const struct cluster *cluster,
     return NULL;
 }
 
-/* ---- Omissions ---- */
+/* ---- What the cluster offers and no queue uses ---- */
 
 static bool would_suit(struct arena *arena, const struct cluster *cluster,
                        const struct destination *home, const struct partition *partition)

@@ -1,3 +1,4 @@
+/* Chooses the test jobs of a verification: the user's own, or one for each class of case. */
 #include "cluster/cases.h"
 
 #include "case/select.h"
@@ -12,7 +13,7 @@ struct goal {
     const char *refusal; /* the resolver's first, or NULL */
 };
 
-struct collector {
+struct case_collector {
     struct arena *arena;
     struct arena *scratch;
     struct report *report;
@@ -24,6 +25,8 @@ struct collector {
     struct map goals; /* a queue or a job -> goal */
     test_job_list test_jobs;
 };
+
+/* ---- The user's own case ---- */
 
 bool names_one_case(const struct batchcfg_site *site, const struct request *request)
 {
@@ -45,7 +48,7 @@ bool names_one_case(const struct batchcfg_site *site, const struct request *requ
     return site->is_case;
 }
 
-/* The user's values go on top. */
+/* The user's values replace any that the witness has. */
 static struct witness with_users_values(struct arena *arena, const struct job *usual,
                                         struct witness witness)
 {
@@ -67,7 +70,7 @@ static const char *prereq_of(const struct job *usual, const struct job_spec *spe
     return prereq ? text_trim(usual->arena, prereq->text) : "";
 }
 
-struct prereq_test {
+struct prereq_outcome {
     struct variables *variables;
     const char *prereq;
     bool holds;
@@ -76,8 +79,9 @@ struct prereq_test {
 
 static void test_prereq(void *context)
 {
-    struct prereq_test *test = context;
-    test->holds = expression_holds(test->variables, test->prereq, NULL, &test->is_foreign);
+    struct prereq_outcome *outcome = context;
+    outcome->holds =
+        expression_holds(outcome->variables, outcome->prereq, NULL, &outcome->is_foreign);
 }
 
 enum chance { NEVER, PERHAPS, SURELY };
@@ -85,13 +89,14 @@ enum chance { NEVER, PERHAPS, SURELY };
 /* Whether the user's case as it stands would submit a job. */
 static enum chance chance_of(struct job *usual, const struct job_spec *spec)
 {
-    struct prereq_test test = {.variables = usual->variables, .prereq = prereq_of(usual, spec)};
-    if (!*test.prereq)
+    struct prereq_outcome outcome = {.variables = usual->variables,
+                                     .prereq = prereq_of(usual, spec)};
+    if (!*outcome.prereq)
         return SURELY;
     struct findings aside = {.arena = usual->arena};
-    if (!variables_try(usual->variables, &aside, test_prereq, &test) || test.is_foreign)
+    if (!variables_try(usual->variables, &aside, test_prereq, &outcome) || outcome.is_foreign)
         return PERHAPS;
-    return test.holds ? SURELY : NEVER;
+    return outcome.holds ? SURELY : NEVER;
 }
 
 static void note_left_out(struct report *report, const struct job_spec *spec, enum chance chance)
@@ -142,7 +147,7 @@ static const char *class_of(struct job *job)
     return buffer_text(&class);
 }
 
-static struct trial try_for_user(const struct collector *collector, struct arena *arena,
+static struct trial try_for_user(const struct case_collector *collector, struct arena *arena,
                                  const struct witness *witness)
 {
     struct request request = *collector->usual->request;
@@ -150,7 +155,7 @@ static struct trial try_for_user(const struct collector *collector, struct arena
     return try_case(arena, collector->usual->platform.site, &request, &witness->values, class_of);
 }
 
-static void record_refusal(struct collector *collector, struct goal *goal,
+static void record_refusal(struct case_collector *collector, struct goal *goal,
                            const batchcfg_diagnostic *refusal)
 {
     const char *message = text_copy(collector->arena, refusal->message);
@@ -170,7 +175,7 @@ static bool gets_queue(const struct job *job, const struct queue *queue)
 }
 
 /* Whether the case resolves, and gets the queue if one is given. A class keeps its first case. */
-static bool try_witness(struct collector *collector, struct goal *goal,
+static bool try_witness(struct case_collector *collector, struct goal *goal,
                         const struct witness *witness, const struct queue *queue)
 {
     struct arena *arena = collector->arena;
@@ -191,14 +196,14 @@ static bool try_witness(struct collector *collector, struct goal *goal,
 
 /* ---- The cases of one selection of values ---- */
 
-static struct goal *goal_for(struct collector *collector, const void *queue_or_job)
+static struct goal *goal_for(struct case_collector *collector, const void *queue_or_job)
 {
     return map_ensure(collector->arena, &collector->goals,
                       map_key_of(collector->arena, queue_or_job), sizeof(struct goal));
 }
 
 /* `size` counts nodes if it is negative. */
-static bool try_size(struct collector *collector, const struct witness *base,
+static bool try_size(struct case_collector *collector, const struct witness *base,
                      const struct queue *queue, long size)
 {
     struct arena *scratch = collector->scratch;
@@ -206,8 +211,9 @@ static bool try_size(struct collector *collector, const struct witness *base,
     return try_witness(collector, goal_for(collector, queue), &witness, queue);
 }
 
-/* Whole nodes may miss a queue's limits on tasks. */
-static bool try_size_cell(struct collector *collector, const struct witness *base,
+/* Whole nodes come first, but they may miss a queue's limits on tasks. Then the fewest and the most
+ * tasks of the cell are tried. */
+static bool try_size_cell(struct case_collector *collector, const struct witness *base,
                           const struct queue *queue, size_t cell)
 {
     struct extent least = space_extent(collector->sizes, cell);
@@ -219,8 +225,9 @@ static bool try_size_cell(struct collector *collector, const struct witness *bas
            (most_tasks != NO_LIMIT && try_size(collector, base, queue, most_tasks));
 }
 
-/* Where entries share a name, the least size that one gets may be more than its own limit. */
-static void try_queue(struct collector *collector, struct witness witness,
+/* Tries the classes of sizes from the smallest up. The queue's own minimum is not enough, since an
+ * earlier entry of the same name may take that size. */
+static void try_queue(struct case_collector *collector, struct witness witness,
                       const struct queue *queue)
 {
     struct arena *scratch = collector->scratch;
@@ -243,7 +250,7 @@ static bool asks_about(const struct job *usual, const struct job_spec *spec)
 
 /* A job such as E3SM's case.build, whose prerequisite is false whatever the case, is tried only on
  * request. */
-static void choose_other_jobs(struct collector *collector)
+static void choose_other_jobs(struct case_collector *collector)
 {
     struct job *usual = collector->usual;
     FOR_EACH (const struct job_spec *const, spec, usual->roster->jobs) {
@@ -257,7 +264,7 @@ static void choose_other_jobs(struct collector *collector)
     }
 }
 
-static void try_selection(struct collector *collector, struct witness witness)
+static void try_selection(struct case_collector *collector, struct witness witness)
 {
     const struct job *usual = collector->usual;
     const struct job_spec *primary = usual->roster->primary;
@@ -293,7 +300,7 @@ static struct witness selection_of(struct arena *arena, const struct space *spac
     return selection;
 }
 
-static void list_size_cells(struct collector *collector)
+static void list_size_cells(struct case_collector *collector)
 {
     const struct space *sizes = collector->sizes;
     for (size_t cell = 0; cell < sizes->count; cell++)
@@ -302,7 +309,7 @@ static void list_size_cells(struct collector *collector)
             LIST_PUSH(collector->arena, collector->size_cells, cell);
 }
 
-static void note_if_unreached(struct collector *collector, const void *sought,
+static void note_if_unreached(struct case_collector *collector, const void *sought,
                               const struct place *at, const char *what, const char *name)
 {
     const struct goal *goal = map_get(&collector->goals, map_key_of(collector->arena, sought));
@@ -311,7 +318,7 @@ static void note_if_unreached(struct collector *collector, const void *sought,
                     what, name, text_or(goal->refusal, "no case was found that gets this entry"));
 }
 
-static void note_unreached(struct collector *collector)
+static void note_unreached(struct case_collector *collector)
 {
     const struct job *usual = collector->usual;
     FOR_EACH (const struct queue *const, queue, usual->platform.batch->queues)
@@ -330,7 +337,7 @@ static void note_unreached(struct collector *collector)
 
 test_job_list cases_of_machine(struct report *report, struct job *usual)
 {
-    struct collector collector = {
+    struct case_collector collector = {
         .arena = usual->arena,
         .scratch = arena_child(usual->arena),
         .report = report,

@@ -1,3 +1,4 @@
+/* Chooses the partition and the queues of a new port, and tries each queue with sbatch. */
 #include "cluster/draft.h"
 
 #include "base/scalar.h"
@@ -10,7 +11,7 @@
 
 enum { MINUTE = 60, HOUR = 3600 };
 
-struct drafter {
+struct port_drafter {
     struct arena *arena;
     const struct slurm *slurm;
     const struct cluster *cluster;
@@ -26,12 +27,12 @@ struct drafter {
 
 /* ---- One queue ---- */
 
-static long nodes_in(const struct drafter *drafter, const struct partition *partition)
+static long nodes_in(const struct port_drafter *drafter, const struct partition *partition)
 {
     return drafter->counts[partition - drafter->cluster->partitions.items];
 }
 
-static const char *partition_obstacle(const struct drafter *drafter,
+static const char *partition_obstacle(const struct port_drafter *drafter,
                                       const struct partition *partition)
 {
     if (partition->hidden && !partition->is_default &&
@@ -47,7 +48,7 @@ static const char *partition_obstacle(const struct drafter *drafter,
     return partition_exclusion(drafter->arena, drafter->cluster, partition);
 }
 
-static struct allowance allowance_of(const struct drafter *drafter, const struct route *route)
+static struct allowance allowance_of(const struct port_drafter *drafter, const struct route *route)
 {
     const struct node_set *node = drafter->kind.node;
     long count = nodes_in(drafter, route->partition);
@@ -55,7 +56,7 @@ static struct allowance allowance_of(const struct drafter *drafter, const struct
                            (struct footprint){node_cpus(node), node_gpus(node, NULL), count});
 }
 
-static struct draft_queue queue_of(const struct drafter *drafter, const char *name,
+static struct draft_queue queue_of(const struct port_drafter *drafter, const char *name,
                                    const struct partition *partition, const char *qos)
 {
     struct route route = {partition, qos, drafter->draft.account};
@@ -70,7 +71,8 @@ static const char *limits_obstacle(const struct allowance *allowance)
     return is_met ? NULL : "has limits that no job on whole nodes of this kind meets";
 }
 
-static const char *queue_obstacle(const struct drafter *drafter, const struct draft_queue *queue)
+static const char *queue_obstacle(const struct port_drafter *drafter,
+                                  const struct draft_queue *queue)
 {
     const char *obstacle = text_or(partition_obstacle(drafter, queue->route.partition),
                                    route_obstacle(drafter->arena, drafter->cluster, &queue->route));
@@ -82,8 +84,8 @@ static const char *queue_obstacle(const struct drafter *drafter, const struct dr
 }
 
 /* The smallest job that the port would send to the queue. */
-static struct proposal proposal_for(const struct drafter *drafter, const struct draft_queue *queue,
-                                    long seconds)
+static struct proposal proposal_for(const struct port_drafter *drafter,
+                                    const struct draft_queue *queue, long seconds)
 {
     struct arena *arena = drafter->arena;
     const struct draft *draft = &drafter->draft;
@@ -104,11 +106,12 @@ static struct proposal proposal_for(const struct drafter *drafter, const struct 
 }
 
 /* A site's submit filter may refuse what its settings allow, or choose the partition for a QOS. */
-static const char *try_queue(const struct drafter *drafter, struct draft_queue *queue, long seconds)
+static const char *try_queue(const struct port_drafter *drafter, struct draft_queue *queue,
+                             long seconds)
 {
     struct proposal proposal = proposal_for(drafter, queue, seconds);
     struct ruling ruling = sbatch_test(drafter->arena, drafter->slurm, &proposal);
-    if (ruling.reply.kind == REPLY_NO_PROGRAM || ruling.reply.kind == REPLY_NO_SERVER)
+    if (reply_is_breakdown(ruling.reply))
         slurm_give_up(drafter->slurm, "sbatch", ruling.reply);
     if (!ruling.forecast.start)
         return text_format(drafter->arena, "refuses a test job (%s)", ruling.reply.words);
@@ -123,7 +126,8 @@ static const char *try_queue(const struct drafter *drafter, struct draft_queue *
     return limits_obstacle(&queue->allowance);
 }
 
-static void omit(struct drafter *drafter, const char *what, const char *name, const char *reason)
+static void omit(struct port_drafter *drafter, const char *what, const char *name,
+                 const char *reason)
 {
     strings_add_new(
         drafter->arena, &drafter->omissions,
@@ -131,7 +135,7 @@ static void omit(struct drafter *drafter, const char *what, const char *name, co
 }
 
 /* Says whether the queue is taken. */
-static bool take_queue(struct drafter *drafter, struct draft_queue queue)
+static bool take_queue(struct port_drafter *drafter, struct draft_queue queue)
 {
     const char *obstacle = queue_obstacle(drafter, &queue);
     if (!obstacle && drafter->draft.by_qos) /* to learn its partition, which may limit the time */
@@ -151,7 +155,8 @@ static bool take_queue(struct drafter *drafter, struct draft_queue queue)
 
 /* ---- The candidates ---- */
 
-static string_list users_qoses(const struct drafter *drafter, const struct partition *partition)
+static string_list users_qoses(const struct port_drafter *drafter,
+                               const struct partition *partition)
 {
     const struct cluster *cluster = drafter->cluster;
     const struct association *own = cluster_association(cluster, drafter->draft.account, partition);
@@ -159,7 +164,8 @@ static string_list users_qoses(const struct drafter *drafter, const struct parti
 }
 
 /* A queue for each of the user's QOS that the partition admits. */
-static draft_queue_list qos_queues(const struct drafter *drafter, const struct partition *partition)
+static draft_queue_list qos_queues(const struct port_drafter *drafter,
+                                   const struct partition *partition)
 {
     draft_queue_list queues = {0};
     string_list names = users_qoses(drafter, partition);
@@ -171,9 +177,9 @@ static draft_queue_list qos_queues(const struct drafter *drafter, const struct p
     return queues;
 }
 
-/* NULL if the partition admits the user's default QOS. Otherwise its namesake, or any that works.
- */
-static const char *needed_qos(const struct drafter *drafter, const struct partition *partition)
+/* NULL if the partition admits the user's default QOS. Otherwise the QOS that has the partition's
+ * name, or else the first that works. */
+static const char *needed_qos(const struct port_drafter *drafter, const struct partition *partition)
 {
     struct route plain = {partition, NULL, drafter->draft.account};
     if (!route_obstacle(drafter->arena, drafter->cluster, &plain))
@@ -186,7 +192,7 @@ static const char *needed_qos(const struct drafter *drafter, const struct partit
     return qos;
 }
 
-static struct draft_queue partition_queue(const struct drafter *drafter,
+static struct draft_queue partition_queue(const struct port_drafter *drafter,
                                           const struct partition *partition)
 {
     const char *qos = needed_qos(drafter, drafter->selects_queue ? partition : drafter->home);
@@ -196,7 +202,7 @@ static struct draft_queue partition_queue(const struct drafter *drafter,
 }
 
 /* How many different sets of limits the usable queues offer. */
-static size_t variety(const struct drafter *drafter, const draft_queue_list *queues)
+static size_t variety(const struct port_drafter *drafter, const draft_queue_list *queues)
 {
     string_list offers = {0};
     FOR_EACH (const struct draft_queue, queue, *queues) {
@@ -210,7 +216,7 @@ static size_t variety(const struct drafter *drafter, const draft_queue_list *que
 }
 
 /* A site selects by QOS if those give a job more choice of limits than its partitions do. */
-static bool selects_by_qos(const struct drafter *drafter)
+static bool selects_by_qos(const struct port_drafter *drafter)
 {
     if (drafter->options->queues_from != BATCHCFG_FROM_EITHER)
         return drafter->options->queues_from == BATCHCFG_FROM_QOS;
@@ -221,7 +227,7 @@ static bool selects_by_qos(const struct drafter *drafter)
     return variety(drafter, &by_qos) > variety(drafter, &by_partition);
 }
 
-static void take_partitions(struct drafter *drafter)
+static void take_partitions(struct port_drafter *drafter)
 {
     if (!take_queue(drafter, partition_queue(drafter, drafter->home)))
         return;
@@ -231,8 +237,8 @@ static void take_partitions(struct drafter *drafter)
             take_queue(drafter, partition_queue(drafter, partition));
 }
 
-/* In the home partition or, if that does not admit the QOS, in one like it that does. */
-static struct draft_queue qos_queue(const struct drafter *drafter, const char *name)
+/* The queue of a QOS is in the home partition or, if that does not admit it, in one that does. */
+static struct draft_queue qos_queue(const struct port_drafter *drafter, const char *name)
 {
     struct draft_queue queue = queue_of(drafter, name, drafter->home, name);
     FOR_EACH (const struct partition, partition, drafter->cluster->partitions) {
@@ -247,7 +253,7 @@ static struct draft_queue qos_queue(const struct drafter *drafter, const char *n
 }
 
 /* The user's default QOS or, failing that, the one with the most nodes. */
-static void mark_default_qos(struct drafter *drafter)
+static void mark_default_qos(struct port_drafter *drafter)
 {
     struct draft *draft = &drafter->draft;
     const char *usual =
@@ -262,7 +268,7 @@ static void mark_default_qos(struct drafter *drafter)
         best->is_default = true;
 }
 
-static void take_qoses(struct drafter *drafter)
+static void take_qoses(struct port_drafter *drafter)
 {
     string_list names = users_qoses(drafter, drafter->home);
     if (names.count == 0)
@@ -272,9 +278,9 @@ static void take_qoses(struct drafter *drafter)
     mark_default_qos(drafter);
 }
 
-/* ---- The whole ---- */
+/* ---- Choosing the home partition ---- */
 
-static void count_nodes(struct drafter *drafter)
+static void count_nodes(struct port_drafter *drafter)
 {
     const struct cluster *cluster = drafter->cluster;
     drafter->counts = NEW_ARRAY(drafter->arena, long, cluster->partitions.count);
@@ -284,7 +290,7 @@ static void count_nodes(struct drafter *drafter)
 }
 
 /* Says whether the port can be for this partition's nodes. */
-static bool draft_around(struct drafter *drafter, const struct partition *home)
+static bool draft_around(struct port_drafter *drafter, const struct partition *home)
 {
     struct arena *arena = drafter->arena;
     const char *constraint = drafter->options->constraint;
@@ -322,7 +328,7 @@ static int by_preference(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
-static bool draft_around_named(struct drafter *drafter, const char *name)
+static bool draft_around_named(struct port_drafter *drafter, const char *name)
 {
     const struct partition *home = cluster_partition(drafter->cluster, name);
     string_list names = cluster_partition_names(drafter->arena, drafter->cluster);
@@ -333,7 +339,7 @@ static bool draft_around_named(struct drafter *drafter, const char *name)
 }
 
 /* The default partition or, failing that, the largest that works. */
-static bool draft_around_best(struct drafter *drafter)
+static bool draft_around_best(struct port_drafter *drafter)
 {
     LIST(const struct partition *) homes = {0};
     FOR_EACH (const struct partition, partition, drafter->cluster->partitions)
@@ -358,7 +364,7 @@ static int by_trial_order(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
-static bool has_other_kinds(const struct drafter *drafter)
+static bool has_other_kinds(const struct port_drafter *drafter)
 {
     FOR_EACH (struct node_set *const, nodes, drafter->cluster->node_sets)
         if (!same_shape(*nodes, drafter->kind.node))
@@ -374,7 +380,7 @@ static bool takes_one_node(const struct draft *draft)
     return false;
 }
 
-static void note_choices(const struct drafter *drafter)
+static void note_choices(const struct port_drafter *drafter)
 {
     struct findings *findings = drafter->slurm->findings;
     if (has_other_kinds(drafter))
@@ -401,7 +407,7 @@ struct draft draft_port(struct arena *arena, const struct slurm *slurm,
                         const struct cluster *cluster, const batchcfg_init_options *options,
                         bool selects_queue)
 {
-    struct drafter drafter = {
+    struct port_drafter drafter = {
         .arena = arena,
         .slurm = slurm,
         .cluster = cluster,

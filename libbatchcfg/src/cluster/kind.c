@@ -1,6 +1,5 @@
+/* Finds the commonest kind of node in a partition, and the options that ask for it. */
 #include "cluster/kind.h"
-
-#include "cluster/slurm/cluster.h"
 
 long kind_count(struct arena *arena, const struct cluster *cluster, const struct kind *kind,
                 const struct partition *partition)
@@ -14,7 +13,7 @@ long kind_count(struct arena *arena, const struct cluster *cluster, const struct
     return count;
 }
 
-/* Between kinds that are as common, most models want the fewer GPUs, and then the more cores. */
+/* Breaks a tie between equally common kinds: most models want fewer GPUs, and then more cores. */
 static bool is_plainer(const struct node_set *a, const struct node_set *b)
 {
     long gpus = node_gpus(a, NULL) - node_gpus(b, NULL);
@@ -74,9 +73,10 @@ static bool excludes(struct arena *arena, const char *constraint, const node_set
 }
 
 /* One feature, or else all together, that every node of the kind has here and no rival has. */
-static const char *telling_constraint(struct arena *arena, const struct cluster *cluster,
-                                      const struct partition *partition,
-                                      const struct node_set *node, const node_set_list *rivals)
+static const char *distinguishing_constraint(struct arena *arena, const struct cluster *cluster,
+                                             const struct partition *partition,
+                                             const struct node_set *node,
+                                             const node_set_list *rivals)
 {
     string_list shared = {0};
     long count = kind_count(arena, cluster, &(struct kind){.node = node}, partition);
@@ -99,7 +99,7 @@ struct kind kind_of_partition(struct arena *arena, const struct cluster *cluster
         return kind;
     node_set_list rivals = rivals_of(arena, cluster, kind.node);
     if (!constraint && rivals.count > 0)
-        kind.constraint = telling_constraint(arena, cluster, partition, kind.node, &rivals);
+        kind.constraint = distinguishing_constraint(arena, cluster, partition, kind.node, &rivals);
     kind.is_exact = excludes(arena, kind.constraint, &rivals);
     return kind;
 }

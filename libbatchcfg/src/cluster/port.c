@@ -1,3 +1,4 @@
+/* Makes a port: checks the options, drafts it from the cluster, and writes its files. */
 #include "cluster/port.h"
 
 #include "base/files.h"
@@ -84,7 +85,8 @@ static void proofread(void *context)
                &(batchcfg_lint_options){0});
 }
 
-/* A site may well give long times only to large jobs. Lint takes that for a slip, unless told. */
+/* A site may give long times only to large jobs. Lint would take that for a mistake, so the file
+ * disables the rules that would complain. */
 static string_list waivers_for(struct arena *arena, const char *batch_text)
 {
     struct proofreading reading = {{.arena = arena}, {BATCH_FILE, batch_text, strlen(batch_text)}};

@@ -1,14 +1,26 @@
+/* Writes a draft as config_batch.xml and config_machines.xml, for people to edit. */
 #include "cluster/port_files.h"
 
 #include "base/pattern.h"
 #include "base/scalar.h"
 #include "scheduler/options.h"
-#include "site/site.h"
 
-/* ---- Page ---- */
+/* ---- Indented XML ---- */
 
 #define TODO_START "<!-- TODO: "
 #define TODO_END " -->"
+
+struct page {
+    struct buffer out;
+    int depth;
+};
+
+static struct page page_start(struct arena *arena)
+{
+    struct page page = {.out = {.arena = arena}};
+    buffer_add(&page.out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    return page;
+}
 
 /* Text made safe for an element or an attribute. */
 static const char *page_escape(const struct page *page, const char *text)
@@ -63,11 +75,10 @@ const char *todo_in(struct arena *arena, const char *line)
     return text_slice(arena, line, strlen(line) - strlen(TODO_END));
 }
 
-/* ---- Write batch ---- */
+/* ---- config_batch.xml: what every Slurm machine needs ---- */
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
 
-/* What a Slurm machine needs. */
 static const char *const needed_settings[SETTING_COUNT] = {
     [BATCH_QUERY] = "squeue",
     [BATCH_SUBMIT] = "sbatch",
@@ -305,8 +316,7 @@ static void write_queues(struct page *page, const struct draft *draft,
 const char *batch_file_text(struct arena *arena, const struct draft *draft,
                             const struct batch_facts *facts)
 {
-    struct page page = {.out = {.arena = arena}};
-    page_line(&page, XML_PROLOG);
+    struct page page = page_start(arena);
     page_open(&page, "config_batch version=\"2.0\"");
     if (!facts->generic) {
         page_line(&page, "<!-- This takes the place of the model's own block for Slurm. -->");
@@ -325,7 +335,7 @@ const char *batch_file_text(struct arena *arena, const struct draft *draft,
     return buffer_text(&page.out);
 }
 
-/* ---- Write machine ---- */
+/* ---- config_machines.xml, in the order that CIME's schemas demand ---- */
 
 const char *host_pattern(struct arena *arena, const char *host)
 {
@@ -437,8 +447,7 @@ static void write_machine(struct page *page, const struct draft *draft,
 const char *machines_file_text(struct arena *arena, const struct draft *draft,
                                const struct machine_facts *facts)
 {
-    struct page page = {.out = {.arena = arena}};
-    page_line(&page, XML_PROLOG);
+    struct page page = page_start(arena);
     page_open(&page, "config_machines version=\"2.0\"");
     write_machine(&page, draft, facts, false);
     page_close(&page, "config_machines");
@@ -447,8 +456,7 @@ const char *machines_file_text(struct arena *arena, const struct draft *draft,
 
 const char *hosts_file_text(struct arena *arena, const struct machine_facts *facts)
 {
-    struct page page = {.out = {.arena = arena}};
-    page_line(&page, XML_PROLOG);
+    struct page page = page_start(arena);
     page_open(&page, "config_machines version=\"3.0\"");
     page_open(&page, "NODENAME_REGEX");
     page_element(&page, text_format(arena, "value MACH=\"%s\"", facts->name), facts->host_pattern);
@@ -460,8 +468,7 @@ const char *hosts_file_text(struct arena *arena, const struct machine_facts *fac
 const char *own_machine_file_text(struct arena *arena, const struct draft *draft,
                                   const struct machine_facts *facts)
 {
-    struct page page = {.out = {.arena = arena}};
-    page_line(&page, XML_PROLOG);
+    struct page page = page_start(arena);
     write_machine(&page, draft, facts, true);
     return buffer_text(&page.out);
 }

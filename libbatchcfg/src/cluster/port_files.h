@@ -1,24 +1,13 @@
 /* The text of a new port's files. */
 #pragma once
 
-#include "base/text.h"
 #include "cluster/draft.h"
 #include "site/site.h"
 
-/* An XML file being written for people to edit. */
-
-#define XML_PROLOG "<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
-
-/* Start it as `{.out = {.arena = arena}}`. */
-struct page {
-    struct buffer out;
-    int depth;
-};
-
-/* The text of such a mark on a trimmed line, or NULL. */
+/* The text of the TODO comment on a trimmed line of these files, or NULL. */
 const char *todo_in(struct arena *arena, const char *line);
 
-/* The text of a new port's config_batch.xml. */
+/* ---- config_batch.xml ---- */
 
 struct batch_facts {
     const char *machine;
@@ -36,7 +25,7 @@ const struct block *fitting_generic(struct arena *arena, const struct batchcfg_s
 const char *batch_file_text(struct arena *arena, const struct draft *draft,
                             const struct batch_facts *facts);
 
-/* The text of a new port's config_machines.xml, in the order that CIME's schemas demand. */
+/* ---- config_machines.xml ---- */
 
 struct machine_facts {
     const char *name;
@@ -49,7 +38,8 @@ struct machine_facts {
 const char *machines_file_text(struct arena *arena, const struct draft *draft,
                                const struct machine_facts *facts);
 
-/* For version 3, one file only tells the host, and the machine has another in its own folder. */
+/* For version 3, one file only recognises the host, and the machine has another in its own folder.
+ */
 const char *hosts_file_text(struct arena *arena, const struct machine_facts *facts);
 const char *own_machine_file_text(struct arena *arena, const struct draft *draft,
                                   const struct machine_facts *facts);

@@ -1,10 +1,11 @@
+/* Reduces a resolved job to a test job, and collects the findings about such jobs. */
 #include "cluster/test_job.h"
 
 #include "base/shell.h"
 #include "cluster/slurm/cluster.h"
 #include "job/options.h"
 
-/* ---- Report ---- */
+/* ---- Findings, each made once ---- */
 
 bool report_once(struct report *report, const struct place *at, const char *subject)
 {
@@ -47,10 +48,12 @@ static void add_options(struct test_job *test_job, struct job *job)
         else if (given_is_argument(given))
             shell_split(arena, given->text, &test_job->proposal.arguments);
     }
+    test_job->hazard = proposal_hazard(arena, &test_job->proposal);
     test_job->uses = uses_read(arena, &scheduler_slurm, known);
 }
 
-/* A machine that has a shape in place of CIME's limits is blamed for that. */
+/* If the machine does not state `variable`, the value comes from `shape`, so that field is blamed.
+ */
 static struct figure figure_of(const struct job *job, const struct variable *variable, long value,
                                const struct variable *shape)
 {
@@ -95,7 +98,7 @@ struct test_job *test_job_of(struct job *job, const struct witness *witness)
     return test_job;
 }
 
-/* ---- GPUs ---- */
+/* ---- The GPUs that a job asks for ---- */
 
 static const char *const gpu_keys[] = {"--gres", "--gpus-per-node", "--gpus-per-task", "--gpus"};
 

@@ -7,8 +7,8 @@
 #include "job/uses.h"
 #include "space/witness.h"
 
-/* The findings of one verification. Many jobs share a queue or a line, and each is made once. */
-
+/* The findings of one verification. Many jobs share a queue or a line, so a finding that is
+ * repeated is dropped. */
 struct report {
     struct findings *findings;
     struct map said;
@@ -25,8 +25,6 @@ void report_add(struct report *report, batchcfg_severity severity, const struct 
 /* Whether this is the first time that something is said of a place. */
 bool report_once(struct report *report, const struct place *at, const char *subject);
 
-/* A resolved job, reduced to what is put to Slurm and held against the cluster. */
-
 /* A number that the machine's file states. */
 struct figure {
     const char *name;
@@ -34,6 +32,7 @@ struct figure {
     const struct place *at;
 };
 
+/* A resolved job, reduced to what is put to Slurm and compared with the cluster. */
 struct test_job {
     const char *job;
     const char *queue_name;
@@ -51,6 +50,7 @@ struct test_job {
 
     struct proposal proposal;
     struct uses uses;
+    const char *hazard;  /* why the proposal must not be put to sbatch, or NULL */
     const char *unknown; /* why the proposal is not all that sbatch would get, or NULL */
     const char *remedy;  /* for that, or NULL */
     const char *command; /* that resolves it */

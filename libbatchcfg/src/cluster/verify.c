@@ -1,3 +1,4 @@
+/* Puts each test job to sbatch, and judges it by the answer and by the cluster's limits. */
 #include "cluster/verify.h"
 
 #include "case/machine.h"
@@ -87,9 +88,9 @@ static void stop_if_cancelled(const struct verifier *verifier)
 }
 
 /* Why the job is not put to sbatch, or NULL. */
-static const char *reason_to_pass(struct verifier *verifier, const struct test_job *test_job)
+static const char *reason_not_to_try(struct verifier *verifier, const struct test_job *test_job)
 {
-    const char *hazard = proposal_hazard(verifier->arena, &test_job->proposal);
+    const char *hazard = test_job->hazard;
     if (hazard || test_job->unknown) {
         report_add(&verifier->report, hazard ? BATCHCFG_WARNING : BATCHCFG_NOTE, test_job->at,
                    RULE_UNCHECKED, hazard ? NULL : test_job->remedy,
@@ -109,7 +110,7 @@ static const char *reason_to_pass(struct verifier *verifier, const struct test_j
 static const struct ruling *ask_sbatch(struct verifier *verifier, const struct test_job *test_job,
                                        batchcfg_trial *trial)
 {
-    if ((trial->reply = reason_to_pass(verifier, test_job)))
+    if ((trial->reply = reason_not_to_try(verifier, test_job)))
         return NULL;
     stop_if_cancelled(verifier);
     struct ruling *ruling = NEW(verifier->arena, struct ruling);
@@ -117,7 +118,7 @@ static const struct ruling *ask_sbatch(struct verifier *verifier, const struct t
     verifier->called++;
     show_progress(verifier);
     trial->reply = *ruling->reply.words ? ruling->reply.words : "sbatch gives no reason";
-    if (ruling->reply.kind == REPLY_NO_PROGRAM || ruling->reply.kind == REPLY_NO_SERVER) {
+    if (reply_is_breakdown(ruling->reply)) {
         verifier->breakdown = &ruling->reply;
         return NULL;
     }
@@ -143,8 +144,8 @@ static void report_refusal(struct verifier *verifier, const struct test_job *tes
                      excess ? text_format(verifier->arena, " (%s)", excess) : "");
 }
 
-static void remember(struct verifier *verifier, const struct test_job *test_job,
-                     const struct destination *destination)
+static void record_destination(struct verifier *verifier, const struct test_job *test_job,
+                               const struct destination *destination)
 {
     strings_add_new(verifier->arena, &verifier->partitions, destination->route.partition->name);
     if (!verifier->home && test_job->queue == verifier->usual->platform.batch->default_queue)
@@ -159,7 +160,7 @@ static void judge(struct verifier *verifier, const struct test_job *test_job,
     size_t faults = report->faults;
     const char *excess = NULL;
     if (destination.route.partition) {
-        remember(verifier, test_job, &destination);
+        record_destination(verifier, test_job, &destination);
         excess = audit_job(report, verifier->cluster, test_job, &destination);
         if (!verifier->one_case)
             audit_machine(report, verifier->cluster, test_job, &destination);
@@ -196,7 +197,7 @@ static const batchcfg_trial *try_out(struct verifier *verifier, const struct tes
     return trial;
 }
 
-/* ---- The whole ---- */
+/* ---- All the trials ---- */
 
 static test_job_list choose_cases(struct verifier *verifier)
 {
@@ -216,8 +217,7 @@ static void plan_calls(struct verifier *verifier, const test_job_list *test_jobs
 {
     size_t cap = verifier->options->max_trials ? verifier->options->max_trials : DEFAULT_MAX_TRIALS;
     FOR_EACH (const struct test_job *const, test_job, *test_jobs)
-        if (verifier->planned < cap && !(*test_job)->unknown &&
-            !proposal_hazard(verifier->arena, &(*test_job)->proposal))
+        if (verifier->planned < cap && !(*test_job)->unknown && !(*test_job)->hazard)
             verifier->planned++;
     show_progress(verifier);
 }

@@ -1,3 +1,4 @@
+/* Reads Slurm's notations, and looks things up in a cluster's description. */
 #include "cluster/slurm/cluster.h"
 
 #include "base/limits.h"
@@ -5,7 +6,7 @@
 
 #include <strings.h>
 
-/* ---- Values ---- */
+/* ---- Slurm's notations ---- */
 
 long slurm_count(const char *text, long fallback)
 {
@@ -96,7 +97,7 @@ bool constraint_admits(struct arena *arena, const char *constraint, const string
     return held == wanted.count || (held > 0 && strpbrk(constraint, "|[*"));
 }
 
-/* ---- Cluster ---- */
+/* ---- Partitions, accounts and nodes ---- */
 
 const struct partition *cluster_partition(const struct cluster *cluster, const char *name)
 {
@@ -159,14 +160,6 @@ node_set_list cluster_nodes(struct arena *arena, const struct cluster *cluster,
         if (strings_contain(&(*nodes)->partitions, partition->name))
             LIST_PUSH(arena, sets, *nodes);
     return sets;
-}
-
-long nodes_count(const node_set_list *sets)
-{
-    long count = 0;
-    FOR_EACH (const struct node_set *const, nodes, *sets)
-        count += (*nodes)->count;
-    return count;
 }
 
 long node_gpus(const struct node_set *nodes, const char *type)

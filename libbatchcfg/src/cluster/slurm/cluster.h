@@ -127,8 +127,6 @@ string_list cluster_qos_names(struct arena *arena, const struct cluster *cluster
 node_set_list cluster_nodes(struct arena *arena, const struct cluster *cluster,
                             const struct partition *partition);
 
-long nodes_count(const node_set_list *sets);
-
 static inline long node_cpus(const struct node_set *nodes)
 {
     return nodes->cores * nodes->threads;
@@ -142,7 +140,7 @@ bool same_shape(const struct node_set *a, const struct node_set *b);
 /* "64 cores of 2 threads and 4 a100 GPUs" */
 const char *shape_text(struct arena *arena, const struct node_set *nodes);
 
-/* Slurm's notations for counts, times, GPUs and features. */
+/* ---- Slurm's notations for counts, times, GPUs and features ---- */
 
 /* Digits, with K or M for powers of 1024. Anything else, such as UNLIMITED, gives `fallback`. */
 long slurm_count(const char *text, long fallback);

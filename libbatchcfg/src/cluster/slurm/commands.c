@@ -1,14 +1,15 @@
+/* Runs Slurm's commands, explains their failures, and builds a cluster from their output. */
 #include "cluster/slurm/commands.h"
 
 #include "base/files.h"
 #include "base/process.h"
-#include "cluster/slurm/cluster.h"
 #include "cluster/slurm/readers.h"
 #include "scheduler/scheduler.h"
 
-/* ---- Slurm ---- */
+/* ---- Running one command ---- */
 
 enum { LONGEST_REPLY = 128 << 20 }; /* a node takes about 1 KB */
+enum { DEFAULT_SLURM_TIMEOUT_MS = 30000 };
 enum { NOT_FOUND_STATUS = 127 };
 
 static const char *one_line(struct arena *arena, const char *text)
@@ -110,7 +111,7 @@ void slurm_give_up(const struct slurm *slurm, const char *program, struct reply 
     guard_raise(BATCHCFG_IO);
 }
 
-/* ---- Inquiry ---- */
+/* ---- Asking what the cluster is like ---- */
 
 enum { FIRST_WITH_SUBACCOUNTS = 23 }; /* the major version from which AllowAccounts covers them */
 

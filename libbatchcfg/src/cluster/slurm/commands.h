@@ -4,10 +4,6 @@
 #include "cluster/slurm/cluster.h"
 #include "site/surroundings.h"
 
-/* Running Slurm's commands: one at a time, with a time limit, and never through a shell. */
-
-enum { DEFAULT_SLURM_TIMEOUT_MS = 30000 };
-
 struct slurm {
     struct findings *findings;
     const struct surroundings *surroundings;
@@ -22,14 +18,19 @@ struct reply {
     const char *words; /* what it said on stderr, on one line; or why it did not finish */
 };
 
-/* `argv` ends with NULL. `input` may be NULL. */
+/* Whether Slurm could not be asked at all, so that asking again is pointless. */
+static inline bool reply_is_breakdown(struct reply reply)
+{
+    return reply.kind == REPLY_NO_PROGRAM || reply.kind == REPLY_NO_SERVER;
+}
+
+/* Runs a command with a time limit. `argv` ends with NULL. `input` may be NULL. */
 struct reply slurm_run(struct arena *arena, const struct slurm *slurm, const char *const *argv,
                        const char *input);
 
 /* Raises BATCHCFG_IO, with one message on why `program` gave this reply. */
 _Noreturn void slurm_give_up(const struct slurm *slurm, const char *program, struct reply reply);
 
-/* Asking Slurm what the cluster is like. */
-
-/* It gives up if the controller does not answer, and does without the accounting database. */
+/* Asks Slurm what the cluster is like. It gives up if the controller does not answer, and does
+ * without the accounting database. */
 struct cluster *cluster_inquire(struct arena *arena, const struct slurm *slurm);

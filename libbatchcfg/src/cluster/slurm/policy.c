@@ -1,3 +1,4 @@
+/* Applies Slurm's rules on who may use a partition, and on which limit takes precedence. */
 #include "cluster/slurm/policy.h"
 
 #include "base/scalar.h"
@@ -20,11 +21,13 @@ const char *route_qos(const struct cluster *cluster, const struct route *route)
     return association->qoses.count == 1 ? association->qoses.items[0] : "normal";
 }
 
-/* A name passes or fails with any of its `aliases`. */
-static bool gate_admits(const struct gate *gate, const string_list *aliases)
+/* ---- Who may use a partition ---- */
+
+/* One allowed name is enough, unless any of the names is denied. */
+static bool gate_admits(const struct gate *gate, const string_list *names)
 {
     bool allowed = gate->allowed.count == 0;
-    FOR_EACH (const char *const, name, *aliases) {
+    FOR_EACH (const char *const, name, *names) {
         if (strings_contain(&gate->denied, *name))
             return false;
         allowed |= strings_contain(&gate->allowed, *name);
@@ -89,6 +92,8 @@ const char *route_obstacle(struct arena *arena, const struct cluster *cluster,
         return text_concat(arena, "is in the state ", route->partition->state);
     return text_or(account_obstacle(arena, cluster, route), qos_obstacle(arena, cluster, route));
 }
+
+/* ---- Limits ---- */
 
 struct layer {
     const struct limits *limits;

@@ -1,7 +1,7 @@
+/* Parses the output of scontrol, sacctmgr and sbatch. */
 #include "cluster/slurm/readers.h"
 
 #include "base/scalar.h"
-#include "cluster/slurm/cluster.h"
 
 /* Sets `line` to the next line of `text`, and moves past it. False at the end. */
 static bool next_line(struct arena *arena, const char **text, const char **line)

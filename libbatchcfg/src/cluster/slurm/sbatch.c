@@ -1,3 +1,4 @@
+/* Screens a job's options for hazards, and passes them to sbatch --test-only. */
 #include "cluster/slurm/sbatch.h"
 
 #include "base/shell.h"
