@@ -30,6 +30,9 @@ static inline long divide_up(long a, long b)
     return (a + b - 1) / b;
 }
 
+/* In seconds. */
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+
 enum duration_form {
     DURATION_ABSENT,
     DURATION_SECONDS,       /* SS */

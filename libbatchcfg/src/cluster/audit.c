@@ -3,8 +3,6 @@
 
 /* ---- What a job takes of the nodes ---- */
 
-enum { SECONDS_PER_MINUTE = 60 };
-
 /* The most that any of a job's nodes offers. */
 struct capacity {
     long cpus;
@@ -237,7 +235,7 @@ static void compare_cpu_minutes(struct report *report, const struct queue *queue
 {
     struct bound most = allowance.most_cpu_minutes;
     double largest = (double)allowance.most_nodes.value * (double)footprint.cpus *
-                     (double)allowance.most_seconds.value / SECONDS_PER_MINUTE;
+                     (double)allowance.most_seconds.value / MINUTE;
     if (most.source && largest > (double)most.value)
         report_note(report, queue->at, RULE_QUEUE_LIMIT, NULL,
                     "a job that is both large and long will not run in the queue '%s': the %s "
@@ -310,8 +308,7 @@ const char *audit_job(struct report *report, const struct cluster *cluster,
                            nodes > allowance.most_nodes.value
                                ? most_nodes_text(arena, allowance.most_nodes)
                                : least_nodes_text(arena, allowance.least_nodes));
-    double cpu_minutes =
-        (double)nodes * (double)footprint.cpus * (double)seconds / SECONDS_PER_MINUTE;
+    double cpu_minutes = (double)nodes * (double)footprint.cpus * (double)seconds / MINUTE;
     struct bound budget = allowance.most_cpu_minutes;
     if (budget.source && seconds != UNLIMITED && cpu_minutes > (double)budget.value)
         return text_format(arena, "it asks for %.0f CPU minutes, and the %s allows %ld",

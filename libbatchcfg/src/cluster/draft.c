@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { MINUTE = 60, HOUR = 3600 };
-
 struct port_drafter {
     struct arena *arena;
     const struct slurm *slurm;

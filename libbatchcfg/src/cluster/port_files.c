@@ -77,8 +77,6 @@ const char *todo_in(struct arena *arena, const char *line)
 
 /* ---- config_batch.xml: what every Slurm machine needs ---- */
 
-enum { HOUR = 3600, DAY = 24 * HOUR };
-
 static const char *const needed_settings[SETTING_COUNT] = {
     [BATCH_QUERY] = "squeue",
     [BATCH_SUBMIT] = "sbatch",

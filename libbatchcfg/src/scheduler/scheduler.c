@@ -82,8 +82,6 @@ const char *mail_type_separator(const char *flag)
     return *flag ? "," : " "; /* without a flag, as on LSF, the types are flags */
 }
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
-
 /* A whole number or, with a unit as in 1.5h, a decimal one. */
 static long seconds_of_amount(const char *text, long unit)
 {

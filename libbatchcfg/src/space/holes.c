@@ -4,8 +4,6 @@
 
 #include <limits.h>
 
-enum { MINUTE = 60 };
-
 /* What the primary job can have at one size. */
 struct size_offer {
     size_t cell;
