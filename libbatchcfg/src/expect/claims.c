@@ -1,3 +1,4 @@
+/* Collects what the scheduler, the launcher and the program are given, and judges a claim by it. */
 #include "expect/claims.h"
 
 #include "base/shell.h"
@@ -5,8 +6,7 @@
 #include "job/launcher.h"
 #include "job/passing.h"
 #include "run/command.h"
-
-/* ---- Judgement ---- */
+#include "run/environment.h"
 
 static bool is_known(const char *text)
 {
@@ -20,7 +20,12 @@ static enum verdict compare_values(const char *found, const char *wanted)
     return is_known(found) && is_known(wanted) ? FAILS : UNDECIDED;
 }
 
-/* ---- Options ---- */
+static struct given as_given(const struct place *at, struct filled filled)
+{
+    return (struct given){.at = at, .text = filled.text, .unknown = filled.unknown};
+}
+
+/* ---- Judging options ---- */
 
 static const char *name_of(const struct option *option)
 {
@@ -110,8 +115,8 @@ static struct judgement find(struct arena *arena, const struct claim *claim,
         bool improves = is_use_of(use->option, wanted) && verdict <= found.verdict;
         if (!improves && !overrides(claim, uses->reader, use, wanted))
             continue;
-        if (use->given->doubt &&
-            verdict == found.verdict) /* the earlier line is the surer witness */
+        /* A doubtful line that changes no verdict must not replace a certain one as the culprit. */
+        if (use->given->doubt && verdict == found.verdict)
             continue;
         if (!is_certain(claim, use, verdict) && verdict != found.verdict)
             verdict = UNDECIDED;
@@ -150,7 +155,8 @@ const char *doubt_about_name(struct arena *arena, const struct claim *claim,
         return text_format(arena, "'%s' is more than the name of one option", claim->name);
     if (option->fault == OPTION_AMBIGUOUS)
         return text_format(arena, "%s is the start of several options", claim->name);
-    if (!reader || option->key || !claim->absent) /* an option that must be there shows a slip */
+    /* A typo in an option that must be present breaks the claim, and so is noticed anyway. */
+    if (!reader || option->key || !claim->absent)
         return NULL;
     string_list spellings = option_spellings(arena, reader);
     const char *near = slip_of(claim->name, &spellings);
@@ -159,7 +165,7 @@ const char *doubt_about_name(struct arena *arena, const struct claim *claim,
                 : NULL;
 }
 
-/* ---- The environment ---- */
+/* ---- Judging the environment ---- */
 
 /* A setting without a name is a file that is sourced. */
 static struct judgement judge_variable(struct arena *arena, const struct claim *claim,
@@ -180,17 +186,10 @@ static struct judgement judge_variable(struct arena *arena, const struct claim *
     return as_claimed(claim, presence);
 }
 
-/* ---- Claims ---- */
+/* ---- What the scheduler is given ---- */
 
 /* Every case is taken to have these, so a line is not dropped for want of one. */
 #define ALWAYS_SET "CASE CASEROOT CHARGE_ACCOUNT JOB_WALLCLOCK_TIME PROJECT"
-
-static struct given as_given(const struct place *at, struct filled filled)
-{
-    return (struct given){.at = at, .text = filled.text, .unknown = filled.unknown};
-}
-
-/* ---- What the scheduler is given ---- */
 
 static void fill_what_is_known(void *context, struct given *given)
 {
@@ -320,7 +319,7 @@ static given_list environment_lines(const struct viewpoint *viewpoint, const str
     earlier.settings = answer->launch.settings;
     for (size_t i = 0; i < answer->launch.settings.count; i++) {
         const struct clause *setting = answer->launch.settings.items[i];
-        const char *name = text_equal(setting->source, "sh") ? NULL : setting->name;
+        const char *name = setting_is_sourced(setting) ? NULL : setting->name;
         earlier.settings.count = i;
         if (!name || text_equal(name, claim->name))
             add_setting(&earlier, setting->scope.at, name, setting->text, &lines);
@@ -328,7 +327,7 @@ static given_list environment_lines(const struct viewpoint *viewpoint, const str
     return lines;
 }
 
-/* ---- Claims ---- */
+/* ---- One claim and one answer ---- */
 
 const struct scheduler *reader_of_claim(const struct viewpoint *viewpoint,
                                         const struct claim *claim, const struct answer *answer)

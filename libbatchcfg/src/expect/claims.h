@@ -5,8 +5,6 @@
 #include "job/uses.h"
 #include "site/expectation.h"
 
-/* Holds a claim against the options or variables that one case is given. */
-
 enum verdict { HOLDS, UNDECIDED, FAILS };
 
 struct judgement {

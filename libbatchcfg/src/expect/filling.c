@@ -1,3 +1,4 @@
+/* Decides which values are the same throughout a cell, and expands a text with those alone. */
 #include "expect/filling.h"
 
 #include "case/derived.h"
@@ -88,7 +89,7 @@ const char *certainty_signature(struct arena *arena, const struct viewpoint *vie
     return buffer_text(&signature);
 }
 
-/* ---- Filling ---- */
+/* ---- Filling a text ---- */
 
 static const char *snippet_name(struct arena *arena, const struct token *token)
 {

@@ -1,3 +1,4 @@
+/* Judges each claim in every cell of a space, and looks for a real case where one seems to fail. */
 #include "expect/proof.h"
 
 #include "base/files.h"
@@ -7,10 +8,28 @@
 #include "site/markup.h"
 #include "space/classes.h"
 #include "space/narrow.h"
+#include "space/witness.h"
 
-/* ---- Counterexample ---- */
+/* ---- Looking in a cell for a real case that breaks a claim ---- */
 
 #define ACCOUNTS "PROJECT CHARGE_ACCOUNT"
+
+/* A cell in which a claim may not hold. */
+struct suspicion {
+    const struct space *space;
+    const struct platform *platform;
+    size_t cell;
+    const struct expectation *expectation;
+    const struct claim *claim;
+    string_list unknown; /* the variables whose values may decide it */
+};
+
+struct counterexample {
+    bool found;
+    struct witness witness;
+    struct judgement judgement;
+    const char *refusal; /* if none was found, why a tried case does not resolve; or NULL */
+};
 
 /* A claim, held against one real case. */
 struct claim_test {
@@ -19,7 +38,8 @@ struct claim_test {
     struct judgement judgement;
 };
 
-/* It is judged first, and then its text is made as the command would make it. */
+/* After a claim fails, the job's text is made too, since a case that the command would refuse is no
+ * counterexample. */
 static void test_claim(void *context)
 {
     struct claim_test *test = context;
@@ -138,12 +158,12 @@ static struct counterexample find_counterexample(struct arena *arena,
     return result;
 }
 
-/* ---- Proof ---- */
+/* ---- The state of a proof ---- */
 
 /* How many cells are searched for a real case, for each claim. Past that it is unchecked. */
 enum { MOST_FAILING_CELLS = 256, MOST_UNDECIDED_CELLS = 32 };
 
-struct progress {
+struct claim_progress {
     struct proof *proof;
     struct map held; /* the signatures of the cells in which it holds */
     size_t searches[FAILS + 1];
@@ -159,7 +179,7 @@ struct prover {
     enum claim_topic topic;
     bool is_rough; /* any queue may be chosen, and sizes and times are not told apart */
     const struct space *space;
-    LIST(struct progress) claims;
+    LIST(struct claim_progress) claims;
 };
 
 /* The first reason stands, and a broken claim stays broken. */
@@ -173,7 +193,7 @@ static void leave_unchecked(const struct prover *prover, struct proof *proof, co
 
 static void leave_all_unchecked(const struct prover *prover, const char *reason)
 {
-    FOR_EACH (struct progress, progress, prover->claims)
+    FOR_EACH (struct claim_progress, progress, prover->claims)
         leave_unchecked(prover, progress->proof, reason);
 }
 
@@ -216,7 +236,7 @@ static const char *doubt_in_words(const struct prover *prover, size_t cell,
         text_or(refusal, ""));
 }
 
-/* As text, resolve prints the directives alone. */
+/* The text form of resolve has only the directives, so any other culprit needs JSON. */
 static const char *command_showing(const struct prover *prover, const struct witness *witness,
                                    const struct place *culprit)
 {
@@ -230,7 +250,7 @@ static const char *command_showing(const struct prover *prover, const struct wit
                        is_directive ? "" : " --format json");
 }
 
-/* A template is read for one case, and goes with it. */
+/* A place in a template is freed with the case that read it, so the proof needs a copy. */
 static const struct place *lasting_place(struct arena *arena, const struct place *at)
 {
     if (!at || at->element)
@@ -259,7 +279,7 @@ static void record_failure(const struct prover *prover, struct proof *proof,
     };
 }
 
-static void investigate(const struct prover *prover, struct progress *progress, size_t cell,
+static void investigate(const struct prover *prover, struct claim_progress *progress, size_t cell,
                         const struct judgement *judgement)
 {
     size_t most = judgement->verdict == FAILS ? MOST_FAILING_CELLS : MOST_UNDECIDED_CELLS;
@@ -282,7 +302,7 @@ static void investigate(const struct prover *prover, struct progress *progress, 
 
 /* ---- One cell ---- */
 
-static void judge_cell(const struct prover *prover, struct progress *progress,
+static void judge_cell(const struct prover *prover, struct claim_progress *progress,
                        const struct viewpoint *viewpoint, const struct answer *answer,
                        const char *signature)
 {
@@ -366,7 +386,7 @@ static void visit(const struct prover *prover, size_t cell)
     const char *signature = text_format(arena, "%s%s%s", answer_signature(arena, &answer),
                                         launch_signature(arena, &answer.launch),
                                         certainty_signature(arena, &viewpoint));
-    FOR_EACH (struct progress, progress, prover->claims)
+    FOR_EACH (struct claim_progress, progress, prover->claims)
         judge_cell(prover, progress, &viewpoint, &answer, signature);
 }
 
@@ -384,7 +404,7 @@ static unsigned aspects_of(const struct prover *prover)
 static bool is_settled(const struct prover *prover)
 {
     batchcfg_verdict last = prover->is_rough ? BATCHCFG_UNCHECKED : BATCHCFG_BROKEN;
-    FOR_EACH (const struct progress, progress, prover->claims)
+    FOR_EACH (const struct claim_progress, progress, prover->claims)
         if (progress->proof->verdict != last)
             return false;
     return true;
@@ -414,12 +434,12 @@ static void set_aside_plain_truths(struct prover *prover)
     bool finished = guard_try(sweep, prover);
     prover->is_rough = false;
     size_t left = 0;
-    FOR_EACH (struct progress, progress, prover->claims) {
+    FOR_EACH (struct claim_progress, progress, prover->claims) {
         struct proof *proof = progress->proof;
         if (finished && proof->verdict == BATCHCFG_PROVED)
             continue;
         *proof = (struct proof){.claim = proof->claim, .verdict = BATCHCFG_UNREACHED};
-        prover->claims.items[left++] = (struct progress){.proof = proof};
+        prover->claims.items[left++] = (struct claim_progress){.proof = proof};
     }
     prover->claims.count = left;
 }
@@ -471,7 +491,7 @@ proof_list prove(struct arena *arena, const struct platform *platform,
                                 .topic = topic};
         FOR_EACH (struct proof, proof, proofs)
             if (proof->claim->topic == topic)
-                LIST_PUSH(scratch, prover.claims, (struct progress){.proof = proof});
+                LIST_PUSH(scratch, prover.claims, (struct claim_progress){.proof = proof});
         if (prover.claims.count > 0)
             prove_topic(&prover);
         arena_reset(scratch);

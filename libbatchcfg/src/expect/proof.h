@@ -1,29 +1,9 @@
 /* Proves an expectation of one machine, class by class. */
 #pragma once
 
-#include "expect/claims.h"
 #include "site/expectation.h"
 #include "site/site.h"
-#include "space/witness.h"
-
-/* Looks in a cell for a real case that breaks a claim. */
-
-struct suspicion {
-    const struct space *space;
-    const struct platform *platform;
-    size_t cell;
-    const struct expectation *expectation;
-    const struct claim *claim;
-    string_list unknown; /* the variables whose values may decide it */
-};
-
-struct counterexample {
-    bool found;
-    struct witness witness;
-    struct judgement judgement;
-    const char
-        *refusal; /* if none was found, why a case that was tried does not resolve; or NULL */
-};
+#include "space/space.h"
 
 struct proof {
     const struct claim *claim;

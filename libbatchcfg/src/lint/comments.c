@@ -1,3 +1,4 @@
+/* Reads lint's comments: declares their names, and applies their suppressions. */
 #include "lint/comments.h"
 
 #include "base/suggest.h"
@@ -17,16 +18,6 @@ static string_list words_of(struct arena *arena, const struct comment *comment)
                          WHITESPACE ",=", false);
 }
 
-static document_list documents_of(const struct linter *linter)
-{
-    document_list documents = {0};
-    FOR_EACH (const struct document *, file, linter->site->batch_files)
-        LIST_PUSH(linter->arena, documents, *file);
-    FOR_EACH (const struct document *, file, linter->site->machine_files)
-        LIST_PUSH(linter->arena, documents, *file);
-    return documents;
-}
-
 /* XML allows no two dashes in a comment, so an option is named without them. */
 static void declare(struct linter *linter, const char *verb, const char *name)
 {
@@ -38,7 +29,7 @@ static void declare(struct linter *linter, const char *verb, const char *name)
 
 void comments_declare(struct linter *linter)
 {
-    document_list documents = documents_of(linter);
+    document_list documents = lint_documents(linter);
     FOR_EACH (const struct document *, file, documents)
         FOR_EACH (const struct comment, comment, (*file)->comments) {
             string_list words = words_of(linter->arena, comment);
@@ -105,7 +96,7 @@ static void report_unused(struct linter *linter, const struct suppression *suppr
                                              rule_table[suppression->rule].name)});
 }
 
-/* A comment counts wherever a finding does. It is no element, so its file's root speaks for it. */
+/* lint_covers needs an element, which a comment is not, so the root of its file stands in. */
 static bool is_covered(const struct linter *linter, const struct document *file,
                        const struct comment *comment)
 {
@@ -117,7 +108,7 @@ void comments_suppress(struct linter *linter)
 {
     struct arena *arena = linter->arena;
     suppression_list suppressions = {0};
-    document_list documents = documents_of(linter);
+    document_list documents = lint_documents(linter);
     FOR_EACH (const struct document *, file, documents)
         FOR_EACH (const struct comment, comment, (*file)->comments)
             if (is_covered(linter, *file, comment))

@@ -9,6 +9,5 @@
 
 void comments_declare(struct linter *linter);
 
-/* Removes the findings that a comment suppresses, and adds one for each comment that is at fault.
- */
+/* Removes the findings that a comment suppresses, and adds one for each faulty comment. */
 void comments_suppress(struct linter *linter);

@@ -1,3 +1,4 @@
+/* Proves each expectation on every machine that it serves, and reports a claim once for all. */
 #include "lint/expectations.h"
 
 #include "base/files.h"
@@ -5,7 +6,7 @@
 #include "expect/proof.h"
 #include "space/narrow.h"
 
-struct checker {
+struct expectation_checker {
     struct arena *arena;
     const struct expectation_check *check;
     const struct batchcfg_site *site;
@@ -20,8 +21,9 @@ struct verdict_counts {
     string_list machines[BATCHCFG_UNREACHED + 1];
 };
 
-static void report(const struct checker *checker, enum rule rule, const struct place *at,
-                   const string_list *machines, const char *help, const char *message)
+static void report(const struct expectation_checker *checker, enum rule rule,
+                   const struct place *at, const string_list *machines, const char *help,
+                   const char *message)
 {
     struct arena *arena = checker->arena;
     const char *why = checker->expectation->why;
@@ -43,7 +45,7 @@ static const char *machines_in_words(struct arena *arena, const string_list *mac
                                      others, others == 1 ? "" : "s");
 }
 
-static void report_broken(const struct checker *checker, const struct proof *proof,
+static void report_broken(const struct expectation_checker *checker, const struct proof *proof,
                           const string_list *machines)
 {
     struct arena *arena = checker->arena;
@@ -56,7 +58,7 @@ static void report_broken(const struct checker *checker, const struct proof *pro
            text_concat(arena, "to see it, run: ", proof->command), message);
 }
 
-static void report_unchecked(const struct checker *checker, const struct proof *proof,
+static void report_unchecked(const struct expectation_checker *checker, const struct proof *proof,
                              const string_list *machines)
 {
     struct arena *arena = checker->arena;
@@ -73,7 +75,8 @@ static bool is_unreached(const struct verdict_counts *tally)
            0;
 }
 
-static const char *machine_help(const struct checker *checker, const string_list *served)
+static const char *machine_help(const struct expectation_checker *checker,
+                                const string_list *served)
 {
     FOR_EACH (const struct selector, selector, checker->expectation->scope.selectors)
         if (selector->variable == VAR(MACH))
@@ -82,8 +85,9 @@ static const char *machine_help(const struct checker *checker, const string_list
 }
 
 /* `served` has the machines that the file is for. */
-static void report_empty(const struct checker *checker, const struct verdict_counts *tally,
-                         const struct place *at, const string_list *served)
+static void report_empty(const struct expectation_checker *checker,
+                         const struct verdict_counts *tally, const struct place *at,
+                         const string_list *served)
 {
     const string_list *selected = &tally->machines[BATCHCFG_UNREACHED];
     if (checker->check->machine) /* another machine may reach it */
@@ -98,8 +102,8 @@ static void report_empty(const struct checker *checker, const struct verdict_cou
                            machines_in_words(checker->arena, selected)));
 }
 
-static void report_tallies(const struct checker *checker, const struct verdict_counts *tallies,
-                           const string_list *served)
+static void report_tallies(const struct expectation_checker *checker,
+                           const struct verdict_counts *tallies, const string_list *served)
 {
     const struct expectation *expectation = checker->expectation;
     size_t unreached = 0;
@@ -122,7 +126,7 @@ static void report_tallies(const struct checker *checker, const struct verdict_c
     }
 }
 
-static void add_machine(const struct checker *checker, const struct platform *platform,
+static void add_machine(const struct expectation_checker *checker, const struct platform *platform,
                         struct verdict_counts *tallies)
 {
     proof_list proofs = prove(checker->arena, platform, checker->expectation);
@@ -135,7 +139,7 @@ static void add_machine(const struct checker *checker, const struct platform *pl
 }
 
 /* In a model's tree, a block for a machine that is not described there serves no case. */
-static bool is_served(const struct checker *checker, const struct platform *platform)
+static bool is_served(const struct expectation_checker *checker, const struct platform *platform)
 {
     const struct machine *machine = platform->machine;
     return (machine->at || machine->faults.list.count > 0 || !checker->site->has_machines_file) &&
@@ -143,7 +147,7 @@ static bool is_served(const struct checker *checker, const struct platform *plat
            expectation_file_is_for(checker->arena, checker->file, platform);
 }
 
-static void check_one(const struct checker *checker, const string_list *served)
+static void check_one(const struct expectation_checker *checker, const string_list *served)
 {
     struct verdict_counts *tallies =
         NEW_ARRAY(checker->arena, struct verdict_counts, checker->expectation->claims.count);
@@ -158,7 +162,7 @@ static void check_one(const struct checker *checker, const string_list *served)
 
 static void check_file(void *context)
 {
-    struct checker *checker = context;
+    struct expectation_checker *checker = context;
     const struct batchcfg_site *site = checker->site;
     string_list served = {0};
     FOR_EACH (const char *, name, site->machines.keys) {
@@ -180,7 +184,8 @@ bool check_expectations(struct arena *arena, const struct expectation_check *che
                         const struct batchcfg_site *site, const expectation_file_list *files)
 {
     bool all_read = true;
-    struct checker checker = {.arena = arena_child(arena), .check = check, .site = site};
+    struct expectation_checker checker = {
+        .arena = arena_child(arena), .check = check, .site = site};
     FOR_EACH (const struct expectation_file, file, *files) {
         if (text_starts(file->path, BUILTIN)) /* a user's files may mean to depart from these */
             continue;

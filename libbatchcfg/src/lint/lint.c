@@ -1,3 +1,5 @@
+/* Finds the inputs, loads the site of each, runs the rules, and fixes or publishes their findings.
+ */
 #include "lint/lint.h"
 
 #include "base/guard.h"
@@ -12,7 +14,12 @@
 
 #include <stdlib.h>
 
-/* ---- Inputs ---- */
+/* ---- What there is to lint in the files and folders that are named ---- */
+
+struct lint_inputs {
+    file_list files;   /* each once; an expectations file gives way to the files that it is about */
+    string_list cases; /* their directories */
+};
 
 static void add_new(const struct storage *storage, batchcfg_file file, file_list *files)
 {
@@ -65,12 +72,12 @@ static void add_machines_folder(const struct storage *storage, struct findings *
 
 /* With no file and no overlay, the source stands for its files. It refuses a folder that holds
  * nothing to lint. */
-static struct inputs find_inputs(const struct locator *locator, struct findings *findings,
-                                 const batchcfg_file *files, size_t count,
-                                 const batchcfg_lint_options *options)
+static struct lint_inputs find_inputs(const struct locator *locator, struct findings *findings,
+                                      const batchcfg_file *files, size_t count,
+                                      const batchcfg_lint_options *options)
 {
     const struct storage *storage = &locator->storage;
-    struct inputs inputs = {0};
+    struct lint_inputs inputs = {0};
     for (size_t i = 0; i < count; i++) {
         const char *path = files[i].path;
         if (files[i].data || !storage_has_folder(storage, path))
@@ -88,7 +95,7 @@ static struct inputs find_inputs(const struct locator *locator, struct findings 
     return inputs;
 }
 
-/* ---- Files ---- */
+/* ---- Running the rules ---- */
 
 /* Mending what the parser or the schema refuses lets the rules run, and they may offer more. */
 enum { FIX_ROUNDS = 4 };
@@ -105,7 +112,7 @@ struct lint_run {
 };
 
 /* One reading of one file or one case directory or, with neither, of the overlays. */
-struct pass {
+struct lint_pass {
     const struct lint_run *run;
     const batchcfg_file *file;
     const char *caseroot;
@@ -181,7 +188,7 @@ static void run_rules(const struct lint_run *run, struct linter *linter)
 }
 
 /* An included file is judged as a part of its includer, but only what lies in it is reported. */
-static bool is_reported(const struct pass *pass, const char *path)
+static bool is_reported(const struct lint_pass *pass, const char *path)
 {
     const struct storage *storage = &pass->run->locator->storage;
     FOR_EACH (const struct document *, target, pass->linter.targets)
@@ -191,14 +198,14 @@ static bool is_reported(const struct pass *pass, const char *path)
 }
 
 /* The faults of the targets' blocks. The rules go on with the other blocks. */
-static void collect_faults(struct pass *pass)
+static void collect_faults(struct lint_pass *pass)
 {
     FOR_EACH (batchcfg_diagnostic *, fault, pass->linter.site->block_faults.list)
         if ((*fault)->file && is_reported(pass, (*fault)->file))
             LIST_PUSH(pass->linter.arena, pass->faults.list, *fault);
 }
 
-static void drop_unreported(struct pass *pass)
+static void drop_unreported(struct lint_pass *pass)
 {
     finding_list *findings = &pass->linter.findings;
     size_t kept = 0;
@@ -207,6 +214,8 @@ static void drop_unreported(struct pass *pass)
             findings->items[kept++] = *finding;
     findings->count = kept;
 }
+
+/* ---- Loading the site of one input ---- */
 
 static void target_overlays(struct linter *linter)
 {
@@ -218,7 +227,7 @@ static void target_overlays(struct linter *linter)
             }
 }
 
-static void load(struct pass *pass, const struct site_request *request)
+static void load(struct lint_pass *pass, const struct site_request *request)
 {
     struct linter *linter = &pass->linter;
     struct batchcfg_site *site = NEW(linter->arena, struct batchcfg_site);
@@ -230,9 +239,9 @@ static void load(struct pass *pass, const struct site_request *request)
     linter->skips_folders = request->only_folder != NULL;
 }
 
-/* The faults of a machine's own folder are kept with the machine. Its blocks' are reported later.
- */
-static void refuse_folder_faults(struct pass *pass, const char *machine)
+/* Loading keeps the faults of a machine's own folder with the machine. They stop the rules, unless
+ * they are faults of its blocks, which collect_faults reports. */
+static void refuse_folder_faults(struct lint_pass *pass, const char *machine)
 {
     const struct machine *owner = machine ? map_get(&pass->linter.site->machines, machine) : NULL;
     if (owner && (owner->blocks.count == 0 ||
@@ -240,7 +249,7 @@ static void refuse_folder_faults(struct pass *pass, const char *machine)
         findings_refuse_faults(&pass->faults, &owner->faults);
 }
 
-static void load_site_of_file(struct pass *pass)
+static void load_site_of_file(struct lint_pass *pass)
 {
     struct locator *locator = pass->run->locator;
     const struct location *location = locate(locator, pass->file).items;
@@ -256,30 +265,27 @@ static void load_site_of_file(struct pass *pass)
     request.document = target;
     /* The catalogue stands in for an absent model, which only an overlay can be blamed for. */
     request.options.no_builtin_machines = request.no_builtin_blocks = !document_is_overlay(target);
-    if (location->machine &&
-        request.options.no_user_config) /* the other machines cannot bear on it */
+    /* The other machines cannot bear on a file in one machine's folder. */
+    if (location->machine && request.options.no_user_config)
         request.only_folder = location->machine;
     load(pass, &request);
     refuse_folder_faults(pass, location->machine);
 }
 
-/* Its copies of the blocks are the targets. */
-static void load_case(struct pass *pass)
+/* The targets are the case's own copies of the machine and its blocks. */
+static void load_case(struct lint_pass *pass)
 {
     struct linter *linter = &pass->linter;
     struct site_request request = {.options = pass->run->site_options};
     request.options.caseroot = pass->caseroot;
     request.options.srcroot = request.options.machines_dir = NULL;
     load(pass, &request);
-    FOR_EACH (const struct document *, file, linter->site->batch_files)
-        LIST_PUSH(linter->arena, linter->targets, *file);
-    FOR_EACH (const struct document *, file, linter->site->machine_files)
-        LIST_PUSH(linter->arena, linter->targets, *file);
+    linter->targets = lint_documents(linter);
 }
 
 static void read_and_check(void *context)
 {
-    struct pass *pass = context;
+    struct lint_pass *pass = context;
     if (pass->file)
         load_site_of_file(pass);
     else if (pass->caseroot)
@@ -296,21 +302,23 @@ static void read_and_check(void *context)
 /* A pasted character may be why the rules could not run. */
 static void check_bytes(void *context)
 {
-    struct pass *pass = context;
+    struct lint_pass *pass = context;
     struct linter *linter = &pass->linter;
     const struct storage *storage = &pass->run->locator->storage;
     linter->findings.count = 0;
     if (pass->document) {
         FOR_EACH (const struct source *, source, pass->document->sources)
             check_characters(linter, *source, pass->document);
-    } else if (pass->file->data ||
-               storage_has_file(storage, pass->file->path)) { /* a pipe is empty by now */
+    } else if (pass->file->data || storage_has_file(storage, pass->file->path)) {
+        /* A pipe is not read again, since it is empty by now. */
         pass->unparsed =
             storage_read(storage, &(struct findings){.arena = linter->arena}, pass->file);
         check_characters(linter, pass->unparsed, NULL);
     }
     drop_disabled(pass->run, &linter->findings);
 }
+
+/* ---- Fixing ---- */
 
 /* An include can name any file, so one is edited only if the user gave it too. */
 static bool was_given(const struct lint_run *run, const struct source *source)
@@ -321,7 +329,7 @@ static bool was_given(const struct lint_run *run, const struct source *source)
     return false;
 }
 
-static void fix_source(struct pass *pass, const struct source *source)
+static void fix_source(struct lint_pass *pass, const struct source *source)
 {
     struct findings *report = pass->run->report;
     if (!was_given(pass->run, source))
@@ -334,7 +342,7 @@ static void fix_source(struct pass *pass, const struct source *source)
 }
 
 /* The schema refuses default="True", so its edit cannot wait for the rules. */
-static void offer_switch_edits(const struct pass *pass, struct linter *linter)
+static void offer_switch_edits(const struct lint_pass *pass, struct linter *linter)
 {
     place_list queues = places_named(linter->arena, pass->document->at, "queue");
     FOR_EACH (const struct place *, queue, queues)
@@ -344,7 +352,7 @@ static void offer_switch_edits(const struct pass *pass, struct linter *linter)
 
 static void fix(void *context)
 {
-    struct pass *pass = context;
+    struct lint_pass *pass = context;
     if (pass->unparsed)
         fix_source(pass, pass->unparsed);
     if (!pass->document)
@@ -358,7 +366,9 @@ static void fix(void *context)
             fix_source(pass, *source);
 }
 
-static void publish(const struct pass *pass)
+/* ---- All the inputs ---- */
+
+static void publish(const struct lint_pass *pass)
 {
     bool rules_ran = pass->status == BATCHCFG_OK;
     struct publisher *publisher = pass->run->publisher;
@@ -374,7 +384,7 @@ static void publish(const struct pass *pass)
 }
 
 /* A case has no files of expectations beside it, but one can be named. */
-static bool check_expectations_of_case(const struct pass *pass)
+static bool check_expectations_of_case(const struct lint_pass *pass)
 {
     const struct lint_run *run = pass->run;
     expectation_file_list files = {0};
@@ -385,16 +395,16 @@ static bool check_expectations_of_case(const struct pass *pass)
     return check_expectations(pass->linter.arena, &check, pass->linter.site, &files);
 }
 
-static struct pass *read_input(struct arena *arena, const struct lint_run *run,
-                               const batchcfg_file *file, const char *caseroot)
+static struct lint_pass *read_input(struct arena *arena, const struct lint_run *run,
+                                    const batchcfg_file *file, const char *caseroot)
 {
     arena_reset(arena);
-    struct pass *pass = NEW(arena, struct pass);
-    *pass = (struct pass){.run = run,
-                          .file = file,
-                          .caseroot = caseroot,
-                          .faults = {.arena = arena},
-                          .linter = {.arena = arena, .scratch = arena_child(arena)}};
+    struct lint_pass *pass = NEW(arena, struct lint_pass);
+    *pass = (struct lint_pass){.run = run,
+                               .file = file,
+                               .caseroot = caseroot,
+                               .faults = {.arena = arena},
+                               .linter = {.arena = arena, .scratch = arena_child(arena)}};
     pass->status = guard_run(read_and_check, pass);
     if (pass->status == BATCHCFG_NO_MEMORY)
         guard_raise(pass->status);
@@ -407,7 +417,7 @@ static struct pass *read_input(struct arena *arena, const struct lint_run *run,
 static bool lint_input(struct arena *arena, const struct lint_run *run, const batchcfg_file *file,
                        const char *caseroot)
 {
-    const struct pass *pass = read_input(arena, run, file, caseroot);
+    const struct lint_pass *pass = read_input(arena, run, file, caseroot);
     publish(pass);
     return pass->status == BATCHCFG_OK ? check_expectations_of_case(pass)
                                        : pass->status != BATCHCFG_IO;
@@ -424,7 +434,7 @@ static bool fix_files(struct arena *arena, const struct lint_run *run)
         FOR_EACH (const batchcfg_file, file, run->files) {
             if (file->data || !file_exists(file->path)) /* a pipe can be read only once */
                 continue;
-            struct pass *pass = read_input(arena, run, file, NULL);
+            struct lint_pass *pass = read_input(arena, run, file, NULL);
             all_written &= guard_try(fix, pass);
             edited |= pass->edited;
         }
@@ -457,7 +467,7 @@ void lint_files(struct arena *arena, struct findings *report, const batchcfg_fil
     run.site_options = site_options_of(arena, files, count, options);
     struct locator locator = locator_from(arena, report, &run.site_options);
     run.locator = &locator;
-    struct inputs inputs = find_inputs(run.locator, report, files, count, options);
+    struct lint_inputs inputs = find_inputs(run.locator, report, files, count, options);
     run.files = inputs.files;
     if (options->baseline)
         run.publisher->baseline =
@@ -482,14 +492,14 @@ void lint_files(struct arena *arena, struct findings *report, const batchcfg_fil
         guard_raise(BATCHCFG_INVALID);
 }
 
+/* ---- A site that is already loaded ---- */
+
 /* Keeps what is in the machine's own blocks and in the generic one that it gets, or in no block. */
 static void keep_machine(const struct machine *machine, finding_list *findings)
 {
     size_t kept = 0;
     FOR_EACH (struct lint_finding *, finding, *findings) {
-        const struct place *block = enclosing_named((*finding)->at, "batch_system");
-        if (!block)
-            block = enclosing_named((*finding)->at, "machine");
+        const struct place *block = lint_owner_of((*finding)->at);
         bool bears = !block || text_equal(typed_attribute(block, "MACH"), machine->name);
         FOR_EACH (const struct block *, used, machine->batch->stack)
             bears |= (*used)->at == block;

@@ -1,3 +1,4 @@
+/* Records findings, and answers the questions that several families of rules ask. */
 #include "lint/linter.h"
 
 #include "base/expression.h"
@@ -5,6 +6,16 @@
 #include "site/site.h"
 
 enum { LONGEST_JUDGED = MAX_PATTERN_SIZE / 8 };
+
+document_list lint_documents(const struct linter *linter)
+{
+    document_list documents = {0};
+    FOR_EACH (const struct document *, file, linter->site->batch_files)
+        LIST_PUSH(linter->arena, documents, *file);
+    FOR_EACH (const struct document *, file, linter->site->machine_files)
+        LIST_PUSH(linter->arena, documents, *file);
+    return documents;
+}
 
 bool lint_covers(const struct linter *linter, const struct place *at)
 {
@@ -24,6 +35,11 @@ bool lint_once(struct linter *linter, const struct place *at, const char *aspect
     return map_add(linter->arena, &linter->done, place_key(linter->arena, at, aspect));
 }
 
+void lint_mark_uncertain(struct linter *linter, const struct place *directives)
+{
+    map_add(linter->arena, &linter->uncertain, place_key(linter->arena, directives, ""));
+}
+
 bool lint_once_for(struct linter *linter, enum setting first, enum setting second)
 {
     const struct batch *batch = linter->platform->batch;
@@ -31,6 +47,12 @@ bool lint_once_for(struct linter *linter, enum setting first, enum setting secon
                                      batch->scheduler ? batch->scheduler->name : "");
     return lint_once(linter, batch_place(batch, first),
                      place_key(linter->arena, batch_place(batch, second), aspect));
+}
+
+const struct place *lint_owner_of(const struct place *at)
+{
+    const struct place *block = enclosing_named(at, "batch_system");
+    return block ? block : enclosing_named(at, "machine");
 }
 
 const struct place *lint_home_of_settings(const struct batch *batch)
@@ -140,15 +162,10 @@ bool lint_machine_is_ours(const struct linter *linter)
 long lint_full_node(const struct linter *linter)
 {
     const struct entry *stored = table_get(&linter->site->stored, VAR(MAX_MPITASKS_PER_NODE));
-    const field_list *fields =
-        table_get(&linter->platform->machine->fields, VAR(MAX_MPITASKS_PER_NODE));
-    long most = 0;
+    long most = most_tasks_per_node(linter->platform->machine);
     long tasks;
     if (stored && integer_parse(stored->text, &tasks))
         most = greatest(most, tasks);
-    for (size_t i = 0; fields && i < fields->count; i++)
-        if (integer_parse(fields->items[i].text, &tasks))
-            most = greatest(most, tasks);
     return least(most, MAX_COUNT);
 }
 

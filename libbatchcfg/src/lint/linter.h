@@ -18,8 +18,7 @@ struct lint_finding {
     const char *help;
     const struct place *at; /* of the element that a suppression must cover, or NULL */
     struct place place;
-    const char
-        *gist; /* the same for the findings of sibling queues, which are shown as one; or NULL */
+    const char *gist;        /* shared by the findings of sibling queues, shown as one; or NULL */
     LIST(struct edit) edits; /* that mend it, in the file of `place` */
 };
 
@@ -57,6 +56,10 @@ struct linter {
     finding_list findings;
 };
 
+/* The site's batch files, and then its machines files. */
+document_list lint_documents(const struct linter *linter);
+
+/* Whether a place is in one of the files being linted. */
 bool lint_covers(const struct linter *linter, const struct place *at);
 
 /* A key for the maps above. */
@@ -67,6 +70,12 @@ bool lint_once(struct linter *linter, const struct place *at, const char *aspect
 
 /* The same for two settings of the platform, as its scheduler reads them. */
 bool lint_once_for(struct linter *linter, enum setting first, enum setting second);
+
+/* Records that some case might get a <directives>, so that it is not reported as dead. */
+void lint_mark_uncertain(struct linter *linter, const struct place *directives);
+
+/* The <batch_system> or <machine> that holds a place, or NULL. */
+const struct place *lint_owner_of(const struct place *at);
 
 /* Where a missing setting is reported. NULL for a block that is only part of the picture. */
 const struct place *lint_home_of_settings(const struct batch *batch);

@@ -1,3 +1,4 @@
+/* Baselines, the publishing of findings as diagnostics, and the edits of --fix. */
 #include "lint/publish.h"
 
 #include "base/files.h"
@@ -5,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* ---- Baseline ---- */
+/* ---- Baselines ---- */
 
 #define HEADER "# batchcfg baseline, format 1"
 
@@ -119,7 +120,7 @@ void baseline_write(struct baseline *baseline)
     file_replace(arena, baseline->findings, baseline->path, text, false);
 }
 
-/* ---- Publish ---- */
+/* ---- From findings to diagnostics ---- */
 
 /* The findings that have one gist. */
 struct siblings {
@@ -164,12 +165,6 @@ static bool is_shown(struct publisher *publisher, const struct lint_finding *fin
            !baseline_accepts(publisher->baseline, finding);
 }
 
-static const char *machine_of(const struct place *at)
-{
-    const struct place *block = enclosing_named(at, "batch_system");
-    return typed_attribute(block ? block : enclosing_named(at, "machine"), "MACH");
-}
-
 static void add_diagnostic(const struct publisher *publisher, const struct siblings *siblings)
 {
     struct arena *arena = publisher->arena;
@@ -182,7 +177,8 @@ static void add_diagnostic(const struct publisher *publisher, const struct sibli
     batchcfg_diagnostic *diagnostic =
         finding_add(publisher->report, finding->severity, &finding->place, finding->rule,
                     finding->help, message);
-    diagnostic->machine = text_copy(publisher->report->arena, machine_of(finding->at));
+    diagnostic->machine =
+        text_copy(publisher->report->arena, typed_attribute(lint_owner_of(finding->at), "MACH"));
 }
 
 void publish_findings(struct publisher *publisher, const finding_list *findings)
@@ -209,7 +205,7 @@ void publish_findings(struct publisher *publisher, const finding_list *findings)
         add_diagnostic(publisher, *siblings);
 }
 
-/* ---- Fix ---- */
+/* ---- Making the edits that findings offer ---- */
 
 static int compare_edits(const void *a, const void *b)
 {

@@ -1,5 +1,5 @@
-/* From findings to diagnostics: each once, without what the baseline accepts, and with the same
- * finding of sibling queues as one. */
+/* What becomes of findings: a baseline accepts them, a fix mends them, or they are published as
+ * diagnostics. */
 #pragma once
 
 #include "lint/linter.h"
@@ -9,7 +9,6 @@
  *     rule    path, from the baseline's folder    block    element
  *
  * No line number and no wording is in it, so it outlasts edits elsewhere, and later releases. */
-
 struct baseline;
 
 /* To be written, the file need not exist; the entries of files that are not linted are kept. */
@@ -30,11 +29,10 @@ struct publisher {
     struct map published;   /* two files can include a third, or both be stopped by its fault */
 };
 
-/* The findings are in order. */
+/* Publishes each finding once, unless the baseline accepts it. The same finding of sibling queues
+ * becomes one diagnostic. `findings` must be sorted by place. */
 void publish_findings(struct publisher *publisher, const finding_list *findings);
 void publish_faults(struct publisher *publisher, const struct findings *faults);
-
-/* --fix */
 
 /* Makes the edits that the findings offer in one file, changing no other byte. Returns how many. */
 size_t fix_file(struct arena *arena, struct findings *report, const struct source *file,

@@ -1,10 +1,21 @@
+/* Compares two versions of a machine cell by cell, and groups the changes by their conditions. */
 #include "review/compare.h"
 
 #include "review/outcome.h"
-#include "review/survey.h"
+#include "review/queue_table.h"
 #include "space/condition.h"
 
-/* ---- Delta ---- */
+/* ---- How two outcomes differ ---- */
+
+/* What became of the lines of one topic. */
+struct delta {
+    string_list removed;
+    string_list added;
+    bool of_booking;  /* the topic is the queue or the walltime */
+    bool of_recovery; /* the case used to fail */
+};
+
+typedef LIST(struct delta *) delta_list;
 
 typedef LIST(size_t) index_list;
 
@@ -115,8 +126,7 @@ static void compare_launch_lines(struct pairing *pairing)
     }
 }
 
-/* Order counts only where it changes which use of an option wins. At most one of the two may fail.
- */
+/* Order counts only where it changes which use of an option wins. At most one outcome may fail. */
 static delta_list outcome_deltas(struct arena *arena, const struct outcome *before,
                                  const struct outcome *after)
 {
@@ -144,7 +154,7 @@ static delta_list outcome_deltas(struct arena *arena, const struct outcome *befo
     return pairing.deltas;
 }
 
-/* ---- Compare ---- */
+/* ---- Which cells have each difference ---- */
 
 enum { BEFORE, AFTER, VERSIONS };
 
@@ -155,13 +165,6 @@ struct effect {
 };
 
 typedef LIST(struct effect *) effect_list;
-
-struct entry_draft {
-    const struct space *space;
-    struct condition condition;
-    struct delta lines;
-    bool follows_from_queues;
-};
 
 struct platform_comparison {
     struct arena *arena;
@@ -278,6 +281,13 @@ static struct platform_comparison compare_by(struct arena *scratch, const struct
 
 /* ---- From effects to entries ---- */
 
+struct entry_draft {
+    const struct space *space;
+    struct condition condition;
+    struct delta lines;
+    bool follows_from_queues;
+};
+
 struct entry_drafter {
     struct map drafts;   /* by their conditions */
     bool tables_changes; /* the table of queues stands for the queues and walltimes that change, */
@@ -333,8 +343,7 @@ static bool recovers_into_several_queues(const struct platform_comparison *compa
     return queues > 1;
 }
 
-/* NULL where the example leaves it unset. Sizes are the cell's, so that they agree with each other.
- */
+/* NULL if the example leaves it unset. Nodes and tasks come from one extent, so that they agree. */
 static const batchcfg_value *example_value(struct arena *arena, const struct space *space,
                                            const struct axis *axis, size_t cell)
 {

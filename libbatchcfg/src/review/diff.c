@@ -1,3 +1,4 @@
+/* Pairs the machines of two sites, and compares those whose inputs differ. */
 #include "review/diff.h"
 
 #include "review/compare.h"
@@ -19,13 +20,13 @@ static bool same_workflows(const struct batchcfg_site *before, const struct batc
     bool same = before->workflows.keys.count == after->workflows.keys.count;
     FOR_EACH (const char *, id, before->workflows.keys) {
         const struct workflow *old = map_get(&before->workflows, *id);
-        const struct workflow *new = map_get(&after->workflows, *id);
-        same = same && new != NULL &&elements_are_alike(old->at, new->at);
+        const struct workflow *current = map_get(&after->workflows, *id);
+        same = same && current && elements_are_alike(old->at, current->at);
     }
     return same;
 }
 
-/* Those that are for every machine, such as the default program. */
+/* Compares the values that are for every machine, such as the default program. */
 static bool same_values(struct arena *arena, const struct batchcfg_site *before,
                         const struct batchcfg_site *after)
 {
@@ -33,8 +34,8 @@ static bool same_values(struct arena *arena, const struct batchcfg_site *before,
     bool same = named.count == table_variables(arena, &after->values).count;
     FOR_EACH (const struct variable *, variable, named) {
         const struct entry *old = table_get(&before->values, *variable);
-        const struct entry *new = table_get(&after->values, *variable);
-        same = same && (new != NULL) && text_equal(old->text, new->text);
+        const struct entry *current = table_get(&after->values, *variable);
+        same = same && current && text_equal(old->text, current->text);
     }
     return same;
 }
@@ -43,11 +44,11 @@ static bool same_values(struct arena *arena, const struct batchcfg_site *before,
 static bool same_inputs(const struct platform *before, const struct platform *after)
 {
     const block_list *old = &before->batch->stack;
-    const block_list *new = &after->batch->stack;
+    const block_list *current = &after->batch->stack;
     bool same =
-        old->count == new->count &&elements_are_alike(before->machine->at, after->machine->at);
+        old->count == current->count && elements_are_alike(before->machine->at, after->machine->at);
     for (size_t i = 0; same && i < old->count; i++)
-        same = elements_are_alike(old->items[i]->at, new->items[i]->at);
+        same = elements_are_alike(old->items[i]->at, current->items[i]->at);
     return same;
 }
 
@@ -125,11 +126,12 @@ static void compare_machines(struct differ *differ, struct findings *findings,
 {
     FOR_EACH (const char *, name, after->machines.keys) {
         const struct machine *old = map_get(&before->machines, *name);
-        const struct machine *new = map_get(&after->machines, *name);
+        const struct machine *current = map_get(&after->machines, *name);
         if (!old || !is_wanted(differ, *name))
             continue;
-        require_sound(findings, platform_of_machine(before, old), platform_of_machine(after, new));
-        compare(differ, platform_of_machine(before, old), platform_of_machine(after, new));
+        require_sound(findings, platform_of_machine(before, old),
+                      platform_of_machine(after, current));
+        compare(differ, platform_of_machine(before, old), platform_of_machine(after, current));
     }
     if (after->machines.keys.count == 0)
         findings_refuse_faults(findings, &after->block_faults);

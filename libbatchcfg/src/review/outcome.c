@@ -1,3 +1,4 @@
+/* Writes an answer as lines, each with a topic and a spelling that can be compared. */
 #include "review/outcome.h"
 
 #include "base/shell.h"
@@ -5,8 +6,6 @@
 #include "case/traps.h"
 #include "review/used_fields.h"
 #include "scheduler/options.h"
-
-/* ---- Outcome ---- */
 
 struct outcome_writer {
     struct arena *arena;
@@ -59,29 +58,25 @@ static const char *normalise(struct arena *arena, const char *text, const char *
     return single_spaced(arena, buffer_text(&normal));
 }
 
-struct outcome_line outcome_line(struct arena *arena, enum line_role role, const char *topic,
-                                 const char *text)
+static struct outcome_line outcome_line(struct arena *arena, enum line_role role, const char *topic,
+                                        const char *text)
 {
     const char *normal = normalise(arena, text, NULL, TOKEN_TEXT);
     return (struct outcome_line){role, text, normal, normal, topic};
 }
 
-static struct outcome_line fact(struct arena *arena, enum line_role role, const char *topic,
-                                const char *value)
+static void add_literal(const struct outcome_writer *writer, enum line_role role, const char *topic,
+                        const char *value)
 {
-    const char *text = text_format(arena, "%s: %s", topic, text_squeeze(arena, value));
-    return (struct outcome_line){role, text, text, text, topic};
+    const char *text =
+        text_format(writer->arena, "%s: %s", topic, text_squeeze(writer->arena, value));
+    LIST_PUSH(writer->arena, writer->outcome->lines,
+              (struct outcome_line){role, text, text, text, topic});
 }
 
 static void add_fact(const struct outcome_writer *writer, const char *topic, const char *value)
 {
-    LIST_PUSH(writer->arena, writer->outcome->lines, fact(writer->arena, BACKGROUND, topic, value));
-}
-
-static void add_booking(const struct outcome_writer *writer, const char *topic, const char *value)
-{
-    LIST_PUSH(writer->arena, writer->outcome->lines,
-              fact(writer->arena, PART_OF_BOOKING, topic, value));
+    add_literal(writer, BACKGROUND, topic, value);
 }
 
 /* Without a table, it is the first word, up to its value. */
@@ -216,27 +211,22 @@ static void add_defaults(const struct outcome_writer *writer, const struct machi
 }
 
 /* A machine's or a launcher's <warning> and <error> elements, which are compared as text. */
-static void outcome_add_checks(struct arena *arena, struct outcome *outcome,
-                               const clause_list *checks)
+static void add_checks(const struct outcome_writer *writer, const clause_list *checks)
 {
     FOR_EACH (const struct clause, check, *checks)
-        LIST_PUSH(arena, outcome->lines,
-                  fact(arena, BACKGROUND, check->is_error ? "machine's error" : "machine's warning",
-                       describe_clause(arena, check)));
+        add_fact(writer, check->is_error ? "machine's error" : "machine's warning",
+                 describe_clause(writer->arena, check));
 }
 
-/* Placeholders are compared unfilled, so this adds the machine's values that the lines depend on.
- */
-static void outcome_add_fields(struct arena *arena, struct outcome *outcome,
-                               const struct space *space, const struct job *job)
+/* Placeholders are compared unfilled, so the machine's values behind them must be compared too. */
+static void add_used_fields(const struct outcome_writer *writer, const struct space *space)
 {
     string_list texts = {0};
-    FOR_EACH (struct outcome_line, line, outcome->lines)
-        LIST_PUSH(arena, texts, line->normal);
-    variable_list used = fields_used(arena, space, job, &texts);
+    FOR_EACH (struct outcome_line, line, writer->outcome->lines)
+        LIST_PUSH(writer->arena, texts, line->normal);
+    variable_list used = fields_used(writer->arena, space, writer->job, &texts);
     FOR_EACH (const struct variable *, variable, used)
-        LIST_PUSH(arena, outcome->lines,
-                  fact(arena, BACKGROUND, (*variable)->name, field_text(job, *variable)));
+        add_fact(writer, (*variable)->name, field_text(writer->job, *variable));
 }
 
 /* A case that names none gets the first of the list. */
@@ -251,11 +241,10 @@ static void add_first_choice(const struct outcome_writer *writer, const char *to
 
 static void add_machine_values(const struct outcome_writer *writer, const struct space *space)
 {
-    struct arena *arena = writer->arena;
     const struct machine *machine = writer->platform->machine;
-    outcome_add_checks(arena, writer->outcome, &machine->checks);
+    add_checks(writer, &machine->checks);
     add_defaults(writer, machine);
-    outcome_add_fields(arena, writer->outcome, space, writer->job);
+    add_used_fields(writer, space);
     add_first_choice(writer, "default compiler", "COMPILERS", NULL);
     add_first_choice(writer, "default MPI library", "MPILIBS",
                      variable_settled(writer->job->variables, VAR(COMPILER)));
@@ -288,8 +277,8 @@ const struct outcome *outcome_of(struct arena *arena, const struct space *space,
         add_directives(&writer, answer);
         add_arguments(&writer, answer);
         add_winners(&writer, answer);
-        add_booking(&writer, "queue", answer->job->booking.queue_name);
-        add_booking(&writer, "walltime", walltime_of(arena, answer->job));
+        add_literal(&writer, PART_OF_BOOKING, "queue", answer->job->booking.queue_name);
+        add_literal(&writer, PART_OF_BOOKING, "walltime", walltime_of(arena, answer->job));
         add_submit_settings(&writer);
     }
     add_job_fields(&writer);
@@ -317,7 +306,7 @@ const char *outcome_signature(struct arena *arena, const struct answer *answer)
     return buffer_text(&signature);
 }
 
-/* ---- Launch outcome ---- */
+/* ---- The launch line and the environment ---- */
 
 static void add(const struct outcome_writer *writer, enum line_role role, const char *topic,
                 const char *label, const char *text)
@@ -363,7 +352,7 @@ static void add_launcher(const struct outcome_writer *writer, const struct launc
     if (launcher && launcher->aprun_mode)
         add(writer, BACKGROUND, "aprun_mode", "aprun_mode", launcher->aprun_mode);
     if (launcher)
-        outcome_add_checks(arena, writer->outcome, &launcher->checks);
+        add_checks(writer, &launcher->checks);
     add_own_or_default(writer, "program", launcher ? launcher->run_exe.text : NULL, VAR(RUN_EXE));
     add_own_or_default(writer, "after the program",
                        launcher ? launcher->run_misc_suffix.text : NULL, VAR(RUN_MISC_SUFFIX));
@@ -432,6 +421,6 @@ const struct outcome *launch_outcome_of(struct arena *arena, const struct space 
         add_setting(&writer, &choice->settings, i);
     FOR_EACH (const struct clause *, limit, choice->limits)
         add_limit(&writer, *limit);
-    outcome_add_fields(arena, writer.outcome, space, answer->job);
+    add_used_fields(&writer, space);
     return writer.outcome;
 }

@@ -33,17 +33,14 @@ struct outcome {
 /* The same for two answers of one platform exactly if their outcomes are. */
 const char *outcome_signature(struct arena *arena, const struct answer *answer);
 
+/* What the scheduler is given, and the values that this depends on. */
 const struct outcome *outcome_of(struct arena *arena, const struct space *space,
                                  const struct platform *platform, const struct answer *answer);
 
-struct outcome_line outcome_line(struct arena *arena, enum line_role role, const char *topic,
-                                 const char *text);
+/* The same for the launch line and the environment. */
+const struct outcome *launch_outcome_of(struct arena *arena, const struct space *space,
+                                        const struct answer *answer);
 
 /* A directive's whole line, with only a default attribute filled in. */
 const char *unfilled_directive(struct arena *arena, const struct batch *batch,
                                const struct line *directive);
-
-/* A case's launch line and environment, as lines that can be compared between two sites. */
-
-const struct outcome *launch_outcome_of(struct arena *arena, const struct space *space,
-                                        const struct answer *answer);

@@ -1,3 +1,4 @@
+/* Follows the references in a job's lines to the machine's values that they reach. */
 #include "review/used_fields.h"
 
 #include "base/template.h"

@@ -7,6 +7,22 @@
 #include <errno.h>
 #include <stdlib.h>
 
+void environment_visit(const struct job *job, enum environment_part part, setting_visitor *visit,
+                       void *context)
+{
+    const struct machine *machine = job->platform.machine;
+    bool of_limits = part == RESOURCE_LIMITS;
+    const struct environment_group *groups =
+        of_limits ? machine->resource_limits.items : machine->environment.items;
+    size_t count = of_limits ? machine->resource_limits.count : machine->environment.count;
+    for (size_t i = 0; i < count; i++)
+        if (of_limits ? scope_applies(job->variables, &groups[i].scope)
+                      : scope_applies_explained(job->variables, &groups[i].scope, "launch"))
+            FOR_EACH (const struct clause, setting, groups[i].settings)
+                if (scope_applies(job->variables, &setting->scope))
+                    visit(job, setting, context);
+}
+
 /* ---- Resource limits ---- */
 
 struct resource {
@@ -35,8 +51,9 @@ static const char *ulimit_value(struct arena *arena, const struct resource *reso
     return value < 0 ? "unlimited" : text_format(arena, "%lld", value ? value / resource->unit : 0);
 }
 
-static void add_limit(const struct job *job, const struct clause *limit, struct buffer *lines)
+static void add_limit(const struct job *job, const struct clause *limit, void *context)
 {
+    struct buffer *lines = context;
     const char *name = text_or(limit->name, "?");
     const char *text = text_trim(
         job->arena, expand_to_text(job->variables, IN_VALUE, limit->scope.at, limit->text));
@@ -55,11 +72,7 @@ static void add_limit(const struct job *job, const struct clause *limit, struct 
 static const char *resource_limit_lines(const struct job *job)
 {
     struct buffer lines = {.arena = job->arena};
-    FOR_EACH (const struct environment_group, group, job->platform.machine->resource_limits)
-        if (scope_applies(job->variables, &group->scope))
-            FOR_EACH (const struct clause, limit, group->settings)
-                if (scope_applies(job->variables, &limit->scope))
-                    add_limit(job, limit, &lines);
+    environment_visit(job, RESOURCE_LIMITS, add_limit, &lines);
     return buffer_text(&lines);
 }
 
@@ -178,15 +191,16 @@ static string_list values_for_snippet(void *context, const char *command)
     return entries;
 }
 
-static void add_setting(struct environment *environment, const struct clause *setting)
+static void add_setting(const struct job *job, const struct clause *setting, void *context)
 {
+    struct environment *environment = context;
     const struct place *at = setting->scope.at;
-    if (text_equal(setting->source, "sh"))
-        assign(environment, NULL, text_trim(environment->job->arena, setting->text), at);
+    if (setting_is_sourced(setting))
+        assign(environment, NULL, text_trim(job->arena, setting->text), at);
     else if (setting->name && text_is_name(setting->name))
         assign(environment, setting->name, setting->text, at);
     else if (!setting->source)
-        refuse(environment->job->findings, at, RULE_BAD_VALUE, NULL,
+        refuse(job->findings, at, RULE_BAD_VALUE, NULL,
                "'%s' is not a name that a shell variable can have", text_or(setting->name, ""));
 }
 
@@ -198,11 +212,7 @@ struct environment *environment_open(struct job *job)
                                                   .environment = add_reference,
                                                   .snippet_environment = values_for_snippet};
     assign(environment, "OMP_NUM_THREADS", integer_text(job->arena, job->layout->threads), NULL);
-    FOR_EACH (const struct environment_group, group, job->platform.machine->environment)
-        if (scope_applies_explained(job->variables, &group->scope, "launch"))
-            FOR_EACH (struct clause, setting, group->settings)
-                if (scope_applies(job->variables, &setting->scope))
-                    add_setting(environment, setting);
+    environment_visit(job, ENVIRONMENT_VARIABLES, add_setting, environment);
     return environment;
 }
 

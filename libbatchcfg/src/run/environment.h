@@ -4,6 +4,20 @@
 #include "case/expand.h"
 #include "job/job.h"
 
+enum environment_part { ENVIRONMENT_VARIABLES, RESOURCE_LIMITS };
+
+typedef void setting_visitor(const struct job *job, const struct clause *setting, void *context);
+
+/* Calls `visit` for each setting that applies to the job, in the order of the file. */
+void environment_visit(const struct job *job, enum environment_part part, setting_visitor *visit,
+                       void *context);
+
+/* Whether a setting's text is the name of a file for the shell to source. */
+static inline bool setting_is_sourced(const struct clause *setting)
+{
+    return text_equal(setting->source, "sh");
+}
+
 struct environment;
 
 /* Selects the settings that apply. None is filled yet. */

@@ -1,4 +1,5 @@
-#include "space/axes.h"
+/* Builds a space: its axes of sizes, times and requests, within the limit on cells. */
+#include "space/space.h"
 
 #include "base/guard.h"
 #include "space/narrow.h"
@@ -15,7 +16,7 @@ struct axis_builder {
     struct space *space;
     platform_list platforms;
     const struct expectation *expectation; /* or NULL */
-    size_t lines;                          /* that one answer can cost */
+    size_t lines;                          /* an estimate of the work of one answer */
 };
 
 static void add_axis(struct axis_builder *builder, struct axis axis)
@@ -97,17 +98,14 @@ static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, c
     add_axis(builder, axis);
 }
 
-static long most_tasks_per_node(const struct axis_builder *builder)
+long most_tasks_per_node(const struct machine *machine)
 {
+    const field_list *fields = table_get(&machine->fields, VAR(MAX_MPITASKS_PER_NODE));
     long most = 0;
-    FOR_EACH (const struct platform, platform, builder->platforms) {
-        const field_list *fields =
-            table_get(&platform->machine->fields, VAR(MAX_MPITASKS_PER_NODE));
-        for (size_t i = 0; fields && i < fields->count; i++) {
-            long tasks;
-            if (integer_parse(fields->items[i].text, &tasks))
-                most = greatest(most, tasks);
-        }
+    for (size_t i = 0; fields && i < fields->count; i++) {
+        long tasks;
+        if (integer_parse(fields->items[i].text, &tasks))
+            most = greatest(most, tasks);
     }
     return most;
 }
@@ -141,13 +139,17 @@ static void add_job_axis(struct axis_builder *builder)
 
 static void add_asked_queue_axis(struct axis_builder *builder)
 {
-    string_list names = all_queue_names(builder->arena, builder->platforms);
+    struct map queues = {0};
+    FOR_EACH (const struct platform, platform, builder->platforms)
+        FOR_EACH (const struct queue *, queue, platform->batch->queues)
+            map_add(builder->arena, &queues, (*queue)->name);
+    string_list names = queues.keys;
     LIST_PUSH(builder->arena, names, "(unlisted)");
     add_axis(builder, axis_of_values(builder->arena, AXIS_ASKED_QUEUE, "requested queue",
                                      "USER_REQUESTED_QUEUE", names));
 }
 
-/* ---- The whole ---- */
+/* ---- The whole space ---- */
 
 static size_t count_cells(const struct space *space, size_t ceiling)
 {
@@ -217,21 +219,39 @@ static bool narrow(struct space *space, const struct expectation *expectation)
     return true;
 }
 
-void build_axes(struct space *space, platform_list platforms, const struct expectation *expectation)
+static struct space *build(struct arena *arena, platform_list platforms,
+                           const struct expectation *expectation, unsigned aspects)
 {
+    struct space *space = NEW(arena, struct space);
+    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
     struct axis_builder builder = {
-        .arena = space->arena, .space = space, .platforms = platforms, .expectation = expectation};
+        .arena = arena, .space = space, .platforms = platforms, .expectation = expectation};
     builder.lines = count_lines(&builder);
-    FOR_EACH (const struct platform, platform, platforms)
+    FOR_EACH (const struct platform, platform, platforms) {
         space->has_generic |= platform->batch->generic != NULL;
-    space->tasks_per_node = most_tasks_per_node(&builder);
+        space->tasks_per_node =
+            greatest(space->tasks_per_node, most_tasks_per_node(platform->machine));
+    }
     add_axes(&builder);
     if (expectation && !narrow(space, expectation))
-        return;
+        return space;
     enforce_limit(&builder);
     space->count = 1;
     for (size_t i = space->axes.count; i-- > 0;) {
         space->axes.items[i].stride = space->count;
         space->count *= space->axes.items[i].points.count;
     }
+    return space;
+}
+
+struct space *space_new(struct arena *arena, const struct platform *platforms, size_t count,
+                        unsigned aspects)
+{
+    return build(arena, (platform_list){platforms, count}, NULL, aspects);
+}
+
+struct space *space_of_expectation(struct arena *arena, const struct platform *platform,
+                                   const struct expectation *expectation, unsigned aspects)
+{
+    return build(arena, (platform_list){platform, 1}, expectation, aspects);
 }

@@ -1,3 +1,4 @@
+/* Finds one value for each class, by trying known values and then samples of the patterns. */
 #include "space/classes.h"
 
 #include "base/guard.h"

@@ -1,8 +1,9 @@
+/* Describes the points of an axis, and sets of cells, in as few words as it can. */
 #include "space/condition.h"
 
 #include "space/classes.h"
 
-/* ---- Describe ---- */
+/* ---- Listed values ---- */
 
 static void mark_only(char *marks, size_t count, size_t point)
 {
@@ -93,21 +94,21 @@ static const char *describe_verdict(struct arena *arena, const struct axis *axis
                        text);
 }
 
-struct term {
+struct condition_term {
     const char *text;
     const char *holds; /* for each point, '1' or '0' */
 };
 
-typedef LIST(struct term) term_list;
+typedef LIST(struct condition_term) term_list;
 
-/* One thing that parts the values of an axis: a selector, the value that is set apart, or else
+/* One thing that divides the values of an axis: a selector, the value that is set apart, or else
  * having a value at all. */
-struct test {
+struct criterion {
     const struct selector *selector;
     const char *value;
 };
 
-static bool passes(struct arena *arena, const struct axis *axis, struct test test,
+static bool passes(struct arena *arena, const struct axis *axis, struct criterion test,
                    const char *value)
 {
     if (test.selector)
@@ -115,8 +116,8 @@ static bool passes(struct arena *arena, const struct axis *axis, struct test tes
     return !test.value || text_equal(value, test.value);
 }
 
-static const char *describe_test(struct arena *arena, const struct axis *axis, struct test test,
-                                 bool passed)
+static const char *describe_test(struct arena *arena, const struct axis *axis,
+                                 struct criterion test, bool passed)
 {
     if (test.selector)
         return describe_verdict(arena, axis, test.selector, passed);
@@ -126,7 +127,7 @@ static const char *describe_test(struct arena *arena, const struct axis *axis, s
 }
 
 static void add_if_shared(struct arena *arena, const struct axis *axis, const char *marks,
-                          struct test test, term_list *terms)
+                          struct criterion test, term_list *terms)
 {
     bool verdict = passes(arena, axis, test, axis->points.items[strcspn(marks, "1")].value);
     char *holds = arena_alloc(arena, axis->points.count + 1);
@@ -136,7 +137,8 @@ static void add_if_shared(struct arena *arena, const struct axis *axis, const ch
         if (holds[i] == '0' && marks[i] == '1')
             return;
     }
-    LIST_PUSH(arena, *terms, (struct term){describe_test(arena, axis, test, verdict), holds});
+    LIST_PUSH(arena, *terms,
+              (struct condition_term){describe_test(arena, axis, test, verdict), holds});
 }
 
 /* The verdicts that all the marked points share. These tests made the classes, so together they
@@ -144,16 +146,18 @@ static void add_if_shared(struct arena *arena, const struct axis *axis, const ch
 static term_list shared_verdicts(struct arena *arena, const struct axis *axis, const char *marks)
 {
     term_list terms = {0};
-    add_if_shared(arena, axis, marks, (struct test){0}, &terms);
+    add_if_shared(arena, axis, marks, (struct criterion){0}, &terms);
     FOR_EACH (const struct selector *, selector, axis->selectors)
-        add_if_shared(arena, axis, marks, (struct test){.selector = *selector}, &terms);
+        add_if_shared(arena, axis, marks, (struct criterion){.selector = *selector}, &terms);
     if (value_set_apart(axis))
-        add_if_shared(arena, axis, marks, (struct test){.value = value_set_apart(axis)}, &terms);
+        add_if_shared(arena, axis, marks, (struct criterion){.value = value_set_apart(axis)},
+                      &terms);
     return terms;
 }
 
 /* How many of the unmarked points that are still let in the term would shut out. */
-static size_t count_shut_out(const struct term *term, const char *let_in, const char *marks)
+static size_t count_shut_out(const struct condition_term *term, const char *let_in,
+                             const char *marks)
 {
     size_t count = 0;
     for (size_t i = 0; marks[i]; i++)
@@ -168,8 +172,8 @@ static const char *by_verdicts(struct arena *arena, const struct axis *axis, con
     char *let_in = memset(arena_alloc(arena, axis->points.count + 1), '1', axis->points.count);
     string_list chosen = {0};
     while (!text_equal(let_in, marks)) {
-        const struct term *best = NULL;
-        FOR_EACH (const struct term, term, terms)
+        const struct condition_term *best = NULL;
+        FOR_EACH (const struct condition_term, term, terms)
             if (count_shut_out(term, let_in, marks) >
                 (best ? count_shut_out(best, let_in, marks) : 0))
                 best = term;
@@ -227,7 +231,7 @@ const char *describe_amount(struct arena *arena, const struct axis *axis, size_t
                : text_format(arena, "%s %ss", describe_range(arena, axis, range), noun);
 }
 
-/* ---- Condition ---- */
+/* ---- Covering a set of cells with few boxes ---- */
 
 /* First each cell grows along every axis that does not matter to it. Then boxes that differ on one
  * axis alone are merged. So a condition names as few things as it can. */

@@ -3,10 +3,8 @@
 
 #include "space/space.h"
 
-/* Words for the marked points of one axis. `marks` has a '1' or a '0' for each point. */
-
-/* Such as "compiler=gnugpu" or "compset lacks MMF". They hold of every value of the marked classes,
- * and of no value of another. */
+/* Such as "compiler=gnugpu" or "compset lacks MMF". The words hold of every value in the class of
+ * the cell's point, and of no value in another. */
 const char *describe_point(struct arena *arena, const struct axis *axis, size_t cell);
 
 /* The same, but a size reads as in a sentence: "1 node", or "5 to 8 tasks". */

@@ -1,3 +1,4 @@
+/* Applies an expectation's selectors and bounds to platforms, axes and jobs. */
 #include "space/narrow.h"
 
 #include "base/suggest.h"
@@ -42,18 +43,13 @@ bool expectation_names_machines(const struct expectation *expectation)
     return false;
 }
 
-static bool is_bounded(struct range range)
-{
-    return range.min != NO_LIMIT || range.max != NO_LIMIT;
-}
-
 bool expectation_bounds_cases(const struct expectation *expectation)
 {
     FOR_EACH (const struct selector, selector, expectation->scope.selectors)
         if (is_on_queue(selector) || is_on_request(selector))
             return true;
-    return expectation->job || is_bounded(expectation->nodes) || is_bounded(expectation->tasks) ||
-           is_bounded(expectation->seconds);
+    return expectation->job || range_is_bounded(expectation->nodes) ||
+           range_is_bounded(expectation->tasks) || range_is_bounded(expectation->seconds);
 }
 
 static bool accepts_text(struct arena *arena, const struct selector *selector, const char *text)
@@ -78,7 +74,7 @@ static bool has_variable(struct arena *arena, const struct platform *platform,
 {
     const struct machine *machine = platform->machine;
     bool found = variable_is_known(variable) || is_cime_variable(arena, variable->name) ||
-                 table_get(&machine->fields, variable) || table_get(&machine->defaults, variable) ||
+                 machine_sets(machine, variable) ||
                  element_mentions(arena, machine->at, variable->name);
     FOR_EACH (const struct block *, block, platform->batch->stack)
         found = found || element_mentions(arena, (*block)->at, variable->name);
@@ -118,7 +114,7 @@ static bool is_within_bounds(const struct axis *axis, const struct point *point,
                              const struct expectation *expectation)
 {
     if (axis->kind == AXIS_WALLTIME)
-        return !is_bounded(expectation->seconds) ||
+        return !range_is_bounded(expectation->seconds) ||
                (point->value && range_holds(expectation->seconds, point->range.min));
     if (axis->kind == AXIS_NODES || axis->kind == AXIS_TASKS)
         return range_holds(axis->kind == AXIS_NODES ? expectation->nodes : expectation->tasks,

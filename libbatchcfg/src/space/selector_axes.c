@@ -1,3 +1,5 @@
+/* Collects the selectors that bear on a space, and makes an axis of each variable that they test.
+ */
 #include "space/selector_axes.h"
 
 #include "case/reach.h"
@@ -15,16 +17,7 @@ struct selector_collector {
     string_list expressions;
 };
 
-string_list all_queue_names(struct arena *arena, platform_list platforms)
-{
-    struct map names = {0};
-    FOR_EACH (const struct platform, platform, platforms)
-        FOR_EACH (const struct queue *, queue, platform->batch->queues)
-            map_add(arena, &names, (*queue)->name);
-    return names.keys;
-}
-
-/* ---- Collecting ---- */
+/* ---- Which variables need an axis ---- */
 
 static struct axis *axis_for(struct selector_collector *collector, const char *variable)
 {
@@ -35,16 +28,15 @@ static struct axis *axis_for(struct selector_collector *collector, const char *v
         axis = NEW(arena, struct axis);
         axis->kind = of_queue ? AXIS_QUEUE : AXIS_VARIABLE;
         axis->variable = variable;
-        axis->label = words_hold("COMPILER COMPSET MPILIB GPU_ENABLED GPU_TYPE", variable)
-                          ? text_lower(arena, variable)
-                          : variable;
-        axis->label = of_queue ? "queue" : axis->label;
+        axis->label = of_queue ? "queue" : variable;
+        if (words_hold("COMPILER COMPSET MPILIB GPU_ENABLED GPU_TYPE", variable))
+            axis->label = text_lower(arena, variable);
         map_put(arena, &collector->axes, variable, axis);
     }
     return axis;
 }
 
-/* A launcher's selector names one value, so a literal pattern parts the values as it does. */
+/* A launcher's selector is plain text. As a literal pattern, it is classified like any other. */
 static const struct selector *as_pattern(struct arena *arena, const struct selector *selector)
 {
     if (selector->pattern)
@@ -73,7 +65,7 @@ static void add_selector(struct selector_collector *collector, const struct sele
 static void add_scope(struct selector_collector *collector, const struct scope *scope)
 {
     FOR_EACH (const struct selector, selector, scope->selectors)
-        if (!text_equal(selector->name, "unit_testing")) /* a job never is */
+        if (!text_equal(selector->name, "unit_testing")) /* A job is never a unit test. */
             add_selector(collector, selector);
     if (scope->when)
         strings_add_new(collector->arena, &collector->expressions, scope->when);
@@ -117,7 +109,8 @@ static void add_launch(struct selector_collector *collector, const struct machin
             add_settings(collector, group);
 }
 
-/* A case directory has one compiler and one library, and no limits of a node for any other. */
+/* A case directory stores the node's limits only for its own compiler and library, so neither gets
+ * an axis there. */
 static void add_launcher_choice(struct selector_collector *collector,
                                 const struct platform *platform)
 {
@@ -143,7 +136,8 @@ static bool has_fields_by(struct arena *arena, const struct machine *machine, co
     return false;
 }
 
-/* If the other platform takes any value, the axis is open, and only selectors cut it. */
+/* Makes a selector of each listed value. If one platform lists none, the axis is open, and only
+ * selectors would give these values classes of their own. */
 static void set_entries_apart(struct selector_collector *collector, const char *variable,
                               const field_list *lists)
 {
@@ -261,9 +255,10 @@ static void collect(struct selector_collector *collector)
         add_expectation(collector, collector->platforms.items);
 }
 
-/* ---- Points ---- */
+/* ---- The points of each axis ---- */
 
-/* The machine is given, and the queue may be chosen by the size and the time. */
+/* Whether a cell may set the variable. The platform fixes the machine and the batch system, and in
+ * a space by size and time the resolver chooses the queue. */
 static bool is_free(const struct space *space, const struct axis *axis)
 {
     return !words_hold("MACH BATCH_SYSTEM", axis->variable) &&

@@ -7,6 +7,3 @@
  * machine decides has no axis unless the expectation selects on it. */
 void add_selector_axes(struct space *space, platform_list platforms,
                        const struct expectation *expectation);
-
-/* The names of the queues of all the platforms, each once. */
-string_list all_queue_names(struct arena *arena, platform_list platforms);

@@ -1,163 +1,10 @@
+/* Finds the axes of a space, and asks the resolver about its cells. */
 #include "space/space.h"
 
 #include "case/reach.h"
-#include "case/select.h"
-#include "job/launcher.h"
 #include "job/lines.h"
 #include "job/resolver.h"
-#include "space/axes.h"
 #include "space/classes.h"
-#include "space/selector_axes.h"
-
-/* ---- Launch choice ---- */
-
-struct chooser {
-    const struct job *job;
-    bool with_limits;
-    struct launch_choice choice;
-};
-
-static void add_applying(const struct job *job, const clause_list *clauses, clause_selection *into)
-{
-    FOR_EACH (const struct clause, clause, *clauses)
-        if (scope_applies(job->variables, &clause->scope))
-            LIST_PUSH(job->arena, *into, clause);
-}
-
-static void choose_line(void *context)
-{
-    struct chooser *chooser = context;
-    const struct launcher *launcher = choose_launcher(chooser->job->variables);
-    clause_selection arguments = {0};
-    if (launcher)
-        add_applying(chooser->job, &launcher->arguments, &arguments);
-    chooser->choice.launcher = launcher;
-    chooser->choice.arguments = arguments;
-}
-
-static bool is_sourced(const struct clause *setting)
-{
-    return text_equal(setting->source, "sh");
-}
-
-bool setting_reads(const struct clause *setting, const char *name)
-{
-    return strchr(setting->text, '$') && text_holds_word(setting->text, name);
-}
-
-/* Whether a later setting replaces this one before anything has read it. */
-static bool is_pointless(const clause_selection *settings, size_t index)
-{
-    const struct clause *setting = settings->items[index];
-    if (is_sourced(setting) || !setting->name)
-        return !is_sourced(setting);
-    for (size_t i = index + 1; i < settings->count; i++) {
-        const struct clause *later = settings->items[i];
-        if (is_sourced(later) || setting_reads(later, setting->name))
-            return false;
-        if (text_equal(later->name, setting->name))
-            return true;
-    }
-    return false;
-}
-
-static clause_selection in_force(const struct job *job, const struct environment_group *groups,
-                                 size_t count)
-{
-    clause_selection all = {0};
-    for (size_t i = 0; i < count; i++)
-        if (scope_applies(job->variables, &groups[i].scope))
-            add_applying(job, &groups[i].settings, &all);
-    clause_selection kept = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (!is_pointless(&all, i))
-            LIST_PUSH(job->arena, kept, all.items[i]);
-    return kept;
-}
-
-static void choose_settings(void *context)
-{
-    struct chooser *chooser = context;
-    const struct job *job = chooser->job;
-    const struct machine *machine = job->platform.machine;
-    chooser->choice.settings =
-        in_force(job, machine->environment.items, machine->environment.count);
-    if (chooser->with_limits)
-        chooser->choice.limits =
-            in_force(job, machine->resource_limits.items, machine->resource_limits.count);
-}
-
-static const batchcfg_diagnostic *attempt(struct chooser *chooser, guarded_fn *body)
-{
-    struct findings aside = {.arena = chooser->job->arena};
-    return variables_try(chooser->job->variables, &aside, body, chooser) ? NULL
-                                                                         : LIST_LAST(aside.list);
-}
-
-struct launch_choice choose_launch(const struct job *job, bool with_limits)
-{
-    struct chooser chooser = {.job = job, .with_limits = with_limits};
-    chooser.choice.launcher_error = attempt(&chooser, choose_line);
-    chooser.choice.settings_error = attempt(&chooser, choose_settings);
-    return chooser.choice;
-}
-
-const char *launch_signature(struct arena *arena, const struct launch_choice *choice)
-{
-    struct buffer signature = {.arena = arena};
-    buffer_add(&signature, choice->launcher_error ? choice->launcher_error->message
-                                                  : map_key_of(arena, choice->launcher));
-    buffer_add(&signature, choice->settings_error ? choice->settings_error->message : "");
-    FOR_EACH (const struct clause *, argument, choice->arguments)
-        buffer_add(&signature, map_key_of(arena, *argument));
-    FOR_EACH (const struct clause *, setting, choice->settings)
-        buffer_add(&signature, map_key_of(arena, *setting));
-    FOR_EACH (const struct clause *, limit, choice->limits)
-        buffer_add(&signature, map_key_of(arena, *limit));
-    return buffer_text(&signature);
-}
-
-const char *launch_text(struct arena *arena, const struct launch_choice *choice)
-{
-    string_list parts = {0};
-    if (choice->launcher && !text_is_blank(choice->launcher->executable.text))
-        LIST_PUSH(arena, parts, text_trim(arena, choice->launcher->executable.text));
-    FOR_EACH (const struct clause *, argument, choice->arguments)
-        if (!text_is_blank((*argument)->text))
-            LIST_PUSH(arena, parts, text_trim(arena, (*argument)->text));
-    return text_replace(arena, strings_join(arena, &parts, " "), "\n", " ");
-}
-
-const char *setting_text(struct arena *arena, const struct clause *setting)
-{
-    if (is_sourced(setting))
-        return text_concat(arena, "source ", text_trim(arena, setting->text));
-    return *setting->text ? text_format(arena, "%s=%s", setting->name, setting->text)
-                          : text_concat(arena, "unset ", setting->name);
-}
-
-/* ---- Space ---- */
-
-static struct space *build(struct arena *arena, platform_list platforms,
-                           const struct expectation *expectation, unsigned aspects)
-{
-    struct space *space = NEW(arena, struct space);
-    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
-    build_axes(space, platforms, expectation);
-    return space;
-}
-
-struct space *space_new(struct arena *arena, const struct platform *platforms, size_t count,
-                        unsigned aspects)
-{
-    return build(arena, (platform_list){platforms, count}, NULL, aspects);
-}
-
-struct space *space_of_expectation(struct arena *arena, const struct platform *platform,
-                                   const struct expectation *expectation, unsigned aspects)
-{
-    return build(arena, (platform_list){platform, 1}, expectation, aspects);
-}
 
 const struct axis *space_axis(const struct space *space, enum axis_kind kind)
 {
@@ -236,7 +83,7 @@ bool space_is_possible(const struct space *space, size_t cell)
            gpus_agree(space, cell) && job_is_of_case(space, cell);
 }
 
-struct question {
+struct cell_question {
     struct arena *arena;
     const struct space *space;
     const struct platform *platform;
@@ -265,7 +112,7 @@ static const struct script_head *shared_head(const struct space *space, const st
 
 static void ask(void *context)
 {
-    struct question *question = context;
+    struct cell_question *question = context;
     struct job *job = job_suppose(question->arena, &question->findings, question->platform,
                                   &question->request, question->extent);
     const struct batch *batch = job->platform.batch;
@@ -289,7 +136,7 @@ static void ask(void *context)
 }
 
 /* Where the queue is not in question, a fault in the queues must not hide the directives. */
-static void hold_queue(struct question *question)
+static void hold_queue(struct cell_question *question)
 {
     const struct batch *batch = question->platform->batch;
     table_set(question->arena, &question->values, VAR(JOB_QUEUE),
@@ -300,8 +147,8 @@ static void hold_queue(struct question *question)
 struct answer space_ask(struct arena *arena, const struct space *space,
                         const struct platform *platform, size_t cell, const char *queue)
 {
-    struct question *question = NEW(arena, struct question);
-    *question = (struct question){
+    struct cell_question *question = NEW(arena, struct cell_question);
+    *question = (struct cell_question){
         .arena = arena,
         .space = space,
         .platform = platform,

@@ -8,35 +8,7 @@
 #include "job/job.h"
 #include "job/options.h"
 #include "site/expectation.h"
-
-/* The launcher, arguments and settings of the environment that a job gets. None is filled. */
-
-typedef LIST(const struct clause *) clause_selection;
-
-/* Each half can fail while the job and the other half stand. */
-struct launch_choice {
-    const struct launcher *launcher; /* NULL if it needs none, or there is an error */
-    clause_selection arguments;
-    const batchcfg_diagnostic *launcher_error;
-
-    clause_selection settings; /* in order, without those that a later one makes pointless */
-    clause_selection limits;   /* on resources, likewise; only if they are asked for */
-    const batchcfg_diagnostic *settings_error;
-};
-
-struct launch_choice choose_launch(const struct job *job, bool with_limits);
-
-/* The same for two choices on one machine exactly if they are alike. */
-const char *launch_signature(struct arena *arena, const struct launch_choice *choice);
-
-/* The executable and its arguments, unfilled and on one line. "" without a launcher. */
-const char *launch_text(struct arena *arena, const struct launch_choice *choice);
-
-/* "NAME=VALUE", "unset NAME" or "source FILE". */
-const char *setting_text(struct arena *arena, const struct clause *setting);
-
-/* Whether a setting's text reads the variable of the environment that has this name. */
-bool setting_reads(const struct clause *setting, const char *name);
+#include "space/launch_choice.h"
 
 enum axis_kind {
     AXIS_JOB,
@@ -102,6 +74,14 @@ static inline bool range_holds(struct range range, long number)
 {
     return number >= range.min && (range.max == NO_LIMIT || number <= range.max);
 }
+
+static inline bool range_is_bounded(struct range range)
+{
+    return range.min != NO_LIMIT || range.max != NO_LIMIT;
+}
+
+/* The largest MAX_MPITASKS_PER_NODE of any compiler and library. 0 if none is a number. */
+long most_tasks_per_node(const struct machine *machine);
 
 /* One space for all the platforms, so that their answers can be compared cell by cell. */
 struct space *space_new(struct arena *arena, const struct platform *platforms, size_t count,

@@ -1,6 +1,8 @@
+/* Finds real cases in a cell, and writes them as words and as commands. */
 #include "space/witness.h"
 
 #include "base/shell.h"
+#include "space/classes.h"
 
 struct witness witness_with(struct arena *arena, const struct witness *witness, const char *name,
                             const char *value)
@@ -35,8 +37,7 @@ static bool goes_without_saying(struct arena *arena, const struct platform *plat
         return listed.count > 0 && lists->count == 1 && text_equal(listed.items[0], value);
     }
     const struct variable *variable = known_variable(name);
-    return variable && text_equal(variable->fallback, value) &&
-           !table_get(&machine->fields, variable) && !table_get(&machine->defaults, variable) &&
+    return variable && text_equal(variable->fallback, value) && !machine_sets(machine, variable) &&
            !table_get(&platform->site->values, variable) && !platform->site->is_case;
 }
 

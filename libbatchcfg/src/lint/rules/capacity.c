@@ -1,3 +1,4 @@
+/* Rules for how many CPUs and GPUs the options of a job or a launcher ask for. */
 #include "lint/rules/private.h"
 
 #include "case/node.h"
@@ -5,7 +6,7 @@
 #define FULL_NODE "{{tasks_per_node}}"
 #define ANY_NODES "{{num_nodes}}"
 
-struct node {
+struct node_capacity {
     struct variables *variables;
     struct node_limits limits;
     long gpus; /* 0 if it is not known */
@@ -13,7 +14,7 @@ struct node {
 
 static void measure(void *context)
 {
-    struct node *node = context;
+    struct node_capacity *node = context;
     node->limits = find_node_limits(node->variables, 0, NULL);
     long usable = usable_cpus(node->variables, NULL);
     node->limits.cpus = usable ? usable : node->limits.cpus;
@@ -48,7 +49,7 @@ static void check_amount(struct linter *linter, const struct amount *amount, lon
 void check_capacity(struct linter *linter, const struct tally *tally, struct variables *variables,
                     bool fills_node)
 {
-    struct node node = {.variables = variables};
+    struct node_capacity node = {.variables = variables};
     bool has_number = tally->tasks_per_node.number || tally->cpus_per_task.number ||
                       tally->cpus_per_node.number || tally->gpus_per_node.number ||
                       tally->gpus_per_task.number;

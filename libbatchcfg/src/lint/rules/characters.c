@@ -1,3 +1,5 @@
+/* The rule for invisible and typographic characters, which come with pasted text. It reads a file's
+ * bytes, since such a character often keeps the file from being parsed. */
 #include "lint/rules/private.h"
 
 #include "base/limits.h"
@@ -63,7 +65,7 @@ static const struct character characters[] = {
     {"\uff1d", "a full-width equals sign (U+FF1D)", "="},
 };
 
-struct scanner {
+struct character_scanner {
     struct linter *linter;
     const struct source *source;
     const struct document *document;
@@ -98,7 +100,7 @@ static const struct character *typed_as(struct arena *arena, const struct charac
     return arena_copy(arena, &typed, sizeof typed);
 }
 
-/* A page's source has &nbsp; or &#160; for it. */
+/* Text from a web page's source may have a reference, such as &nbsp; or &#160;. */
 static const struct character *reference_at(struct arena *arena, const char *at)
 {
     if (text_starts(at, NO_BREAK_ENTITY))
@@ -114,7 +116,7 @@ static const struct character *reference_at(struct arena *arena, const char *at)
     return NULL;
 }
 
-static const struct character *character_at(const struct scanner *scanner, const char *at)
+static const struct character *character_at(const struct character_scanner *scanner, const char *at)
 {
     struct arena *arena = scanner->linter->arena;
     if (*at == '&' && scanner->stretch.kind != XML_CDATA)
@@ -132,7 +134,7 @@ static bool is_visible(const struct character *character)
 }
 
 /* The first thing from `at` on that can be seen. */
-static const char *next_visible(const struct scanner *scanner, const char *at)
+static const char *next_visible(const struct character_scanner *scanner, const char *at)
 {
     for (;;) {
         at += strspn(at, WHITESPACE);
@@ -144,7 +146,7 @@ static const char *next_visible(const struct scanner *scanner, const char *at)
 }
 
 /* The element that starts last before `at`, or NULL. */
-static const struct place *element_before(struct scanner *scanner, const char *at)
+static const struct place *element_before(struct character_scanner *scanner, const char *at)
 {
     size_t offset = (size_t)(at - scanner->source->text);
     while (scanner->next_element < scanner->elements.count &&
@@ -153,12 +155,12 @@ static const struct place *element_before(struct scanner *scanner, const char *a
     return scanner->next_element ? scanner->elements.items[scanner->next_element - 1] : NULL;
 }
 
-static bool is_between_elements(const struct scanner *scanner)
+static bool is_between_elements(const struct character_scanner *scanner)
 {
     return scanner->stretch.kind == XML_TEXT && scanner->first_visible == scanner->stretch.end;
 }
 
-static bool is_quoted(const struct scanner *scanner, const char *at)
+static bool is_quoted(const struct character_scanner *scanner, const char *at)
 {
     enum { LONGEST_OPTION = 1024 };
     size_t length = (size_t)(at - scanner->stretch.start);
@@ -172,8 +174,8 @@ static bool is_quoted(const struct scanner *scanner, const char *at)
 }
 
 /* Prose may hold any character, and so may what the author has put in straight quotes. */
-static bool is_harmless(const struct scanner *scanner, const struct place *element, const char *at,
-                        const struct character *character)
+static bool is_harmless(const struct character_scanner *scanner, const struct place *element,
+                        const char *at, const struct character *character)
 {
     if (scanner->stretch.kind == XML_TAG || is_between_elements(scanner))
         return false;
@@ -214,7 +216,7 @@ static const char *dashes_before(struct arena *arena, const char *rest)
 }
 
 /* What to write in its place, or NULL if there is no one right answer. */
-static const char *replacement(const struct scanner *scanner, const char *at,
+static const char *replacement(const struct character_scanner *scanner, const char *at,
                                const struct character *character)
 {
     const char *rest = at + strlen(character->bytes);
@@ -240,7 +242,8 @@ static const char *help_for(struct arena *arena, const char *with)
     return text_concat(arena, "write ", with);
 }
 
-static void report(struct scanner *scanner, const char *at, const struct character *character)
+static void report(struct character_scanner *scanner, const char *at,
+                   const struct character *character)
 {
     struct linter *linter = scanner->linter;
     const struct place *element = element_before(scanner, at);
@@ -271,7 +274,7 @@ static void report(struct scanner *scanner, const char *at, const struct charact
         map_add(linter->arena, &linter->garbled, place_key(linter->arena, element, ""));
 }
 
-static void enter(struct scanner *scanner, struct xml_stretch stretch)
+static void enter(struct character_scanner *scanner, struct xml_stretch stretch)
 {
     scanner->stretch = stretch;
     scanner->first_visible = next_visible(scanner, stretch.start);
@@ -282,7 +285,7 @@ static void enter(struct scanner *scanner, struct xml_stretch stretch)
 
 /* In a file that is not well-formed, a curly quote opens a value as the straight one would. It ends
  * one if it has no partner in the value, and the tag can go on after it. */
-static bool is_delimiter(struct scanner *scanner, char meant, const char *next)
+static bool is_delimiter(struct character_scanner *scanner, char meant, const char *next)
 {
     if (scanner->document || !is_one_of(meant, "\"'") ||
         scanner->curly_delimiters / 2 > MAX_ATTRIBUTES)
@@ -294,7 +297,7 @@ static bool is_delimiter(struct scanner *scanner, char meant, const char *next)
 }
 
 /* Returns where the next character starts. */
-static const char *check_at(struct scanner *scanner, const char *at)
+static const char *check_at(struct character_scanner *scanner, const char *at)
 {
     const struct character *character = character_at(scanner, at);
     if (!character)
@@ -314,7 +317,7 @@ static const char *check_at(struct scanner *scanner, const char *at)
     return next;
 }
 
-static void check_stretch(struct scanner *scanner, struct xml_stretch stretch)
+static void check_stretch(struct character_scanner *scanner, struct xml_stretch stretch)
 {
     enter(scanner, stretch);
     for (const char *at = stretch.start; stretch.kind != XML_COMMENT && at < scanner->stretch.end;)
@@ -335,12 +338,12 @@ void check_characters(struct linter *linter, const struct source *source,
         source->text + (text_starts(source->text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
     if (source->builtin || (is_ascii(at) && !strstr(at, "&#") && !strstr(at, NO_BREAK_ENTITY)))
         return;
-    struct scanner scanner = {.linter = linter,
-                              .source = source,
-                              .document = document,
-                              .is_utf8 = text_is_utf8(source->text),
-                              .place = place_start(source),
-                              .visible_ahead = at};
+    struct character_scanner scanner = {.linter = linter,
+                                        .source = source,
+                                        .document = document,
+                                        .is_utf8 = text_is_utf8(source->text),
+                                        .place = place_start(source),
+                                        .visible_ahead = at};
     place_list elements = document ? places_under(linter->arena, document->at) : (place_list){0};
     FOR_EACH (const struct place *, element, elements)
         if ((*element)->source == source)

@@ -1,12 +1,38 @@
+/* Rules for the options that one case gets together. */
 #include "lint/rules/private.h"
 
 #include "base/template.h"
 #include "job/passing.h"
 #include "space/condition.h"
 
-/* ---- Sweep ---- */
+/* A kind of request that some cases have, and one that should have it lacks. */
+struct request_gap {
+    const struct line *given; /* the line that asks for it in another case, or NULL */
+    bool given_twice;         /* by two blocks */
+    bool lacking;
+    size_t cell; /* that lacks it */
+};
 
-bool is_generic(const struct line *line)
+enum case_kind { PLAIN_CASE, GPU_CASE, CONTRIVED_CASE };
+
+/* One pass over a machine's distinct cases. */
+struct case_sweep {
+    struct linter *linter;
+    const struct space *space;
+    struct arena *scratch;
+    size_t cell;
+    enum case_kind kind;         /* of this cell */
+    struct map uses;             /* family -> use: the last of each in this cell */
+    struct variables *variables; /* of its case */
+    struct tally tally;
+    const struct line *asks_size;
+    const struct line *asks_gpus;
+    struct request_gap size_gap;
+    struct request_gap gpu_gap;
+};
+
+/* Whether every machine of its kind gets the line, as they do a template's. */
+static bool is_generic(const struct line *line)
 {
     return !line->block || (!line->block->machine && !line->block->is_overlay);
 }
@@ -18,7 +44,7 @@ static const struct place *blame(const struct line *preferred, const struct line
 }
 
 /* The names of the queues that the cell's cases can have. */
-static string_list sweep_queues(const struct sweep *sweep)
+static string_list sweep_queues(const struct case_sweep *sweep)
 {
     const struct axis *axis = space_axis(sweep->space, AXIS_QUEUE);
     if (!axis || !point_of(axis, sweep->cell)->value)
@@ -38,8 +64,9 @@ static bool depends_on(const struct space *space, const struct line *line, const
     return false;
 }
 
-const char *example(const struct sweep *sweep, size_t cell, const struct line *a,
-                    const struct line *b)
+/* The cell in words, as far as it matters to two lines; without lines, all of it. */
+static const char *example(const struct case_sweep *sweep, size_t cell, const struct line *a,
+                           const struct line *b)
 {
     struct arena *arena = sweep->linter->arena;
     string_list terms = {0};
@@ -50,11 +77,11 @@ const char *example(const struct sweep *sweep, size_t cell, const struct line *a
                        : "in every case";
 }
 
-/* ---- Repeats ---- */
+/* ---- An option that one case gets twice ---- */
 
 /* A directive's {{project}} and an argument's $PROJECT come out alike, and so do $JOB_QUEUE and
  * the name of the only queue that the case can have. */
-static const char *plain_value(const struct sweep *sweep, const struct use *use)
+static const char *plain_value(const struct case_sweep *sweep, const struct use *use)
 {
     struct arena *arena = sweep->scratch;
     const char *text = text_or(use->option->value, "");
@@ -71,7 +98,8 @@ static const char *plain_value(const struct sweep *sweep, const struct use *use)
                : buffer_text(&plain);
 }
 
-static bool have_same_value(const struct sweep *sweep, const struct use *a, const struct use *b)
+static bool have_same_value(const struct case_sweep *sweep, const struct use *a,
+                            const struct use *b)
 {
     const char *value = plain_value(sweep, a);
     if (strstr(value, "${SHELL}")) /* which stands for any snippet */
@@ -86,32 +114,32 @@ static bool outranks_generic(const struct use *first, const struct use *second)
            !is_generic(second->given->line);
 }
 
-struct verdict {
+struct repeat_verdict {
     batchcfg_severity severity;
     enum rule rule;
     const char *help;
 };
 
-static struct verdict judge(const struct sweep *sweep, const struct use *first,
-                            const struct use *second)
+static struct repeat_verdict judge(const struct case_sweep *sweep, const struct use *first,
+                                   const struct use *second)
 {
     if (!text_equal(first->option->key, second->option->key))
-        return (struct verdict){
+        return (struct repeat_verdict){
             WARNING, RULE_CONFLICTING_OPTIONS,
             "the last one wins silently, unless the scheduler refuses the pair"};
     enum rule rule = first->given->line->kind == second->given->line->kind ? RULE_DUPLICATE_OPTION
                                                                            : RULE_OVERRIDDEN_OPTION;
     if (have_same_value(sweep, first, second))
-        return (struct verdict){NOTE, rule, "the two agree today; remove one"};
+        return (struct repeat_verdict){NOTE, rule, "the two agree today; remove one"};
     if (rule == RULE_OVERRIDDEN_OPTION)
-        return (struct verdict){WARNING, rule,
-                                "the command line wins, so the directive has no effect"};
+        return (struct repeat_verdict){WARNING, rule,
+                                       "the command line wins, so the directive has no effect"};
     if (outranks_generic(first, second))
-        return (struct verdict){NOTE, rule, "the machine's own directive wins"};
-    return (struct verdict){WARNING, rule, "the last one wins, silently"};
+        return (struct repeat_verdict){NOTE, rule, "the machine's own directive wins"};
+    return (struct repeat_verdict){WARNING, rule, "the last one wins, silently"};
 }
 
-static const char *describe(const struct sweep *sweep, enum rule rule, const struct use *first,
+static const char *describe(const struct case_sweep *sweep, enum rule rule, const struct use *first,
                             const struct use *second, const struct place *at)
 {
     struct linter *linter = sweep->linter;
@@ -130,7 +158,7 @@ static const char *describe(const struct sweep *sweep, enum rule rule, const str
 }
 
 /* `second` is the later use, and the one that counts. */
-static void report_repeat(const struct sweep *sweep, const struct use *first,
+static void report_repeat(const struct case_sweep *sweep, const struct use *first,
                           const struct use *second)
 {
     struct linter *linter = sweep->linter;
@@ -139,7 +167,7 @@ static void report_repeat(const struct sweep *sweep, const struct use *first,
                                  : blame(first->given->line, second->given->line);
     if (!lint_covers(linter, at))
         return;
-    struct verdict verdict = judge(sweep, first, second);
+    struct repeat_verdict verdict = judge(sweep, first, second);
     const char *key = second->option->key;
     if (!lint_once(linter, at,
                    text_concat(linter->arena, key, verdict.severity == NOTE ? "?" : "!")))
@@ -151,7 +179,7 @@ static void report_repeat(const struct sweep *sweep, const struct use *first,
     lint_set_gist(linter, finding, key);
 }
 
-/* ---- Gaps ---- */
+/* ---- Cases that lack a request for nodes or GPUs ---- */
 
 static bool asks_for_gpus(const struct scheduler *scheduler, const struct option *option)
 {
@@ -179,7 +207,8 @@ static bool is_gpu_case(struct linter *linter, const struct space *space, size_t
     return named;
 }
 
-/* Such as mi300ax beside mi300a: it tells two patterns apart, but nobody has it. */
+/* Whether the cell has a value that was made up to tell two patterns apart, such as mi300ax beside
+ * mi300a. No real case has it. */
 static bool has_contrived_value(const struct space *space, size_t cell)
 {
     FOR_EACH (const struct axis, axis, space->axes) {
@@ -194,7 +223,8 @@ static bool has_contrived_value(const struct space *space, size_t cell)
 }
 
 /* A line that an overlay has cut lasts only as long as its cell, so the gap keeps a copy. */
-static void note_request(const struct sweep *sweep, struct gap *gap, const struct line *line)
+static void note_request(const struct case_sweep *sweep, struct request_gap *gap,
+                         const struct line *line)
 {
     gap->given_twice |=
         line && gap->given && enclosing_place(line->at) != enclosing_place(gap->given->at);
@@ -206,7 +236,8 @@ static void note_request(const struct sweep *sweep, struct gap *gap, const struc
     }
 }
 
-static void report_gap(const struct sweep *sweep, const struct gap *gap, const char *what)
+static void report_gap(const struct case_sweep *sweep, const struct request_gap *gap,
+                       const char *what)
 {
     struct linter *linter = sweep->linter;
     if (gap->given && gap->lacking)
@@ -217,7 +248,8 @@ static void report_gap(const struct sweep *sweep, const struct gap *gap, const c
                     lint_where(linter, gap->given->at, gap->given->at));
 }
 
-static void note_option(struct sweep *sweep, const struct option *option, const struct line *line)
+static void note_option(struct case_sweep *sweep, const struct option *option,
+                        const struct line *line)
 {
     const struct scheduler *scheduler = sweep->linter->platform->batch->scheduler;
     if (words_hold(scheduler->size_keys, option->key))
@@ -226,7 +258,7 @@ static void note_option(struct sweep *sweep, const struct option *option, const 
         sweep->asks_gpus = line;
 }
 
-static void note_requests(struct sweep *sweep)
+static void note_requests(struct case_sweep *sweep)
 {
     const struct batch *batch = sweep->linter->platform->batch;
     if (sweep->kind == CONTRIVED_CASE)
@@ -236,21 +268,19 @@ static void note_requests(struct sweep *sweep)
         note_request(sweep, &sweep->gpu_gap, sweep->asks_gpus);
 }
 
-static enum case_kind kind_of_case(const struct sweep *sweep)
+static enum case_kind kind_of_case(const struct case_sweep *sweep)
 {
     if (has_contrived_value(sweep->space, sweep->cell))
         return CONTRIVED_CASE;
     return is_gpu_case(sweep->linter, sweep->space, sweep->cell) ? GPU_CASE : PLAIN_CASE;
 }
 
-/* Call the first for each option of a case, the second after them, and the third after
- * all cases. Cases with the same lines and of the same kind need only one call. */
-static void report_gaps(const struct sweep *sweep)
+/* A gap is known only once every case has been noted. */
+static void report_gaps(const struct case_sweep *sweep)
 {
     struct linter *linter = sweep->linter;
     const struct batch *batch = linter->platform->batch;
-    /* Some schedulers' generic blocks ask for the nodes, even where they are not here to be read.
-     */
+    /* A generic block that is not at hand may be the one that asks for the nodes. */
     if (batch->generic || !batch->scheduler->generic_asks_size)
         report_gap(sweep, &sweep->size_gap, "nodes or tasks");
     /* Without a machines file, one block for one kind of GPU case may be all that is meant. */
@@ -263,17 +293,17 @@ static void report_gaps(const struct sweep *sweep)
                     "no case of %s asks for nodes or tasks", linter->platform->machine->name);
 }
 
-/* ---- Omissions ---- */
+/* ---- A queue or a walltime that nothing passes to the scheduler ---- */
 
 /* A fixed value does no harm where the case has nothing else to choose. */
-static void report(const struct sweep *sweep, struct omission omission, bool has_choice)
+static void report(const struct case_sweep *sweep, struct omission omission, bool has_choice)
 {
     struct linter *linter = sweep->linter;
     lint_add(linter, omission.may_be_meant && !has_choice ? NOTE : WARNING,
              batch_home(linter->platform->batch), NULL, omission.trap);
 }
 
-static void check_omissions(const struct sweep *sweep, const struct uses *uses)
+static void check_omissions(const struct case_sweep *sweep, const struct uses *uses)
 {
     struct linter *linter = sweep->linter;
     const struct batch *batch = linter->platform->batch;
@@ -286,10 +316,10 @@ static void check_omissions(const struct sweep *sweep, const struct uses *uses)
     report(sweep, omission_of_walltime(linter->arena, batch, uses), false);
 }
 
-/* ---- Combinations ---- */
+/* ---- Options that exclude or need each other ---- */
 
-static void report_conflict(struct sweep *sweep, batchcfg_severity severity, const struct use *a,
-                            const struct use *b)
+static void report_conflict(struct case_sweep *sweep, batchcfg_severity severity,
+                            const struct use *a, const struct use *b)
 {
     struct linter *linter = sweep->linter;
     bool a_is_later = a->given->line->at->offset > b->given->line->at->offset;
@@ -308,9 +338,8 @@ static void report_conflict(struct sweep *sweep, batchcfg_severity severity, con
                       pair);
 }
 
-/* The use of the first key in one of a table's lists, or NULL. `*others` is the rest of the list.
- */
-static const struct use *use_of_first(const struct sweep *sweep, const char *list,
+/* The use of the first key in a table's list, or NULL. `*others` is the rest of the list. */
+static const struct use *use_of_first(const struct case_sweep *sweep, const char *list,
                                       const char **others)
 {
     size_t length = strcspn(list, " ");
@@ -318,7 +347,7 @@ static const struct use *use_of_first(const struct sweep *sweep, const char *lis
     return map_get(&sweep->uses, text_slice(sweep->scratch, list, length));
 }
 
-static void check_conflicts(struct sweep *sweep, batchcfg_severity severity,
+static void check_conflicts(struct case_sweep *sweep, batchcfg_severity severity,
                             const char *const *conflict)
 {
     for (; conflict && *conflict; conflict++) {
@@ -330,7 +359,7 @@ static void check_conflicts(struct sweep *sweep, batchcfg_severity severity,
     }
 }
 
-static void check_needs(const struct sweep *sweep)
+static void check_needs(const struct case_sweep *sweep)
 {
     struct linter *linter = sweep->linter;
     const struct batch *batch = linter->platform->batch;
@@ -348,7 +377,7 @@ static void check_needs(const struct sweep *sweep)
     }
 }
 
-static void check_order(const struct sweep *sweep, const struct answer *answer)
+static void check_order(const struct case_sweep *sweep, const struct answer *answer)
 {
     struct linter *linter = sweep->linter;
     const struct line *command = NULL;
@@ -365,7 +394,7 @@ static void check_order(const struct sweep *sweep, const struct answer *answer)
 }
 
 /* Without a task count, a scheduler takes one task a node, and so asks for one GPU a node. */
-static void check_task_count(const struct sweep *sweep)
+static void check_task_count(const struct case_sweep *sweep)
 {
     const struct tally *tally = &sweep->tally;
     const struct amount *per_task = &tally->gpus_per_task;
@@ -378,7 +407,7 @@ static void check_task_count(const struct sweep *sweep)
 }
 
 /* The number of nodes that every job of the cell has, or 0. */
-static long fixed_nodes(const struct sweep *sweep)
+static long fixed_nodes(const struct case_sweep *sweep)
 {
     string_list names = sweep_queues(sweep);
     long nodes = 0;
@@ -394,7 +423,7 @@ static long fixed_nodes(const struct sweep *sweep)
 }
 
 /* The options of the job or, if it is made of several parts, of the one that has just ended. */
-static void check_part(struct sweep *sweep)
+static void check_part(struct case_sweep *sweep)
 {
     struct linter *linter = sweep->linter;
     const struct scheduler *scheduler = linter->platform->batch->scheduler;
@@ -412,7 +441,9 @@ static void check_part(struct sweep *sweep)
     check_capacity(linter, &sweep->tally, sweep->variables, fills_node);
 }
 
-static void note_use(struct sweep *sweep, const struct use *use)
+/* ---- The pass over the cases ---- */
+
+static void note_use(struct case_sweep *sweep, const struct use *use)
 {
     const struct scheduler *scheduler = sweep->linter->platform->batch->scheduler;
     note_option(sweep, use->option, use->given->line);
@@ -424,7 +455,8 @@ static void note_use(struct sweep *sweep, const struct use *use)
     map_put(sweep->scratch, &sweep->uses, use->family, use);
 }
 
-static void check_answer(struct sweep *sweep, const struct answer *answer, const struct uses *uses)
+static void check_answer(struct case_sweep *sweep, const struct answer *answer,
+                         const struct uses *uses)
 {
     sweep->variables = answer->job->variables;
     sweep->tally = (struct tally){0};
@@ -448,7 +480,7 @@ static void fill_for_lint(void *linter, struct given *given)
 }
 
 /* A template that loses the directives is one finding, and not one for each option. */
-static struct uses uses_of(const struct sweep *sweep, const struct answer *answer)
+static struct uses uses_of(const struct case_sweep *sweep, const struct answer *answer)
 {
     struct option_sources sources = {.head = answer->head->reads_directives ? answer->head : NULL,
                                      .directives = answer->directives,
@@ -466,7 +498,7 @@ static void note_matches(struct linter *linter, const struct answer *answer)
 }
 
 /* A case that fails hides what it would have matched. Says whether to go on to other cases. */
-static bool note_failure(const struct sweep *sweep, const struct answer *answer)
+static bool note_failure(const struct case_sweep *sweep, const struct answer *answer)
 {
     struct linter *linter = sweep->linter;
     if (finding_is(answer->error, RULE_UNKNOWN_SELECTOR) ||
@@ -475,8 +507,7 @@ static bool note_failure(const struct sweep *sweep, const struct answer *answer)
         return true; /* a cell without a variable, or with a library that its compiler lacks */
     bool too_costly = finding_is(answer->error, RULE_LIMIT);
     FOR_EACH (const struct group *, group, linter->platform->batch->groups) {
-        map_add(linter->arena, &linter->uncertain,
-                place_key(linter->arena, (*group)->scope.at, ""));
+        lint_mark_uncertain(linter, (*group)->scope.at);
         if (too_costly && (*group)->scope.at->line == answer->error->line)
             lint_report(
                 linter, ERROR, (*group)->scope.at, NULL, RULE_BAD_PATTERN,
@@ -487,7 +518,7 @@ static bool note_failure(const struct sweep *sweep, const struct answer *answer)
 }
 
 /* `seen` holds the answers that were checked already. Says whether to go on. */
-static bool check_cell(struct sweep *sweep, struct arena *arena, struct map *seen)
+static bool check_cell(struct case_sweep *sweep, struct arena *arena, struct map *seen)
 {
     struct linter *linter = sweep->linter;
     struct answer answer =
@@ -509,9 +540,9 @@ static bool check_cell(struct sweep *sweep, struct arena *arena, struct map *see
 void check_combinations(struct linter *linter)
 {
     struct arena *arena = linter->scratch;
-    struct sweep sweep = {.linter = linter,
-                          .space = space_new(arena, linter->platform, 1, BY_SELECTORS),
-                          .scratch = arena_child(arena)};
+    struct case_sweep sweep = {.linter = linter,
+                               .space = space_new(arena, linter->platform, 1, BY_SELECTORS),
+                               .scratch = arena_child(arena)};
     struct map seen = {0};
     report_incomplete(linter, sweep.space);
     check_reach(linter, sweep.space);

@@ -1,9 +1,10 @@
+/* Rules for how one job waits for another, and how a job's id is read. */
 #include "lint/rules/private.h"
 
 #include "base/guard.h"
 #include "base/shell.h"
 
-/* ---- Dependencies ---- */
+/* ---- depend_string and its companions ---- */
 
 static bool is_dependency(struct linter *linter, const char *setting, const char *ids)
 {
@@ -128,8 +129,7 @@ void check_dependencies(struct linter *linter)
         lint_report(linter, allow || string || separator ? WARNING : NOTE,
                     lint_home_of_settings(batch), NULL, RULE_DEPENDENCY, NULL,
                     "there is no depend_string, so no job can follow another");
-    else if (separator &&
-             batch->scheduler) /* the generic block is elsewhere, with the usual string */
+    else if (separator && batch->scheduler) /* The absent generic block has the usual string. */
         check_separator(linter, batch->scheduler->depend_example);
     if (allow && *allow->text && lint_once_for(linter, DEPEND_ALLOW_STRING, DEPEND_STRING) &&
         check_depend_string(linter, DEPEND_ALLOW_STRING) && depends_on(linter, allow->text, true))
@@ -137,7 +137,7 @@ void check_dependencies(struct linter *linter)
                     "depend_allow_string waits for success, so it does not allow a failure");
 }
 
-/* ---- Jobid ---- */
+/* ---- jobid_pattern ---- */
 
 struct jobid_reading {
     struct findings ignored;

@@ -1,8 +1,9 @@
+/* Rules for a machine's <mpirun> elements. */
 #include "lint/rules/private.h"
 
 #include "job/launcher.h"
 
-/* ---- Launch options ---- */
+/* ---- The options on a launcher's line ---- */
 
 static struct uses read_launch(struct arena *arena, const struct launcher *launcher,
                                bool with_optional)
@@ -92,7 +93,7 @@ static void check_launch_capacity(struct linter *linter, const struct launcher *
     check_capacity(linter, &tally, variables, !tally.tasks.number && !lint_machine_is_ours(linter));
 }
 
-/* ---- Launchers ---- */
+/* ---- Which <mpirun> a case gets ---- */
 
 /* The cases of one compiler and MPI library. A variant is a queue and a build, in words. */
 struct coverage {

@@ -1,3 +1,4 @@
+/* Rules for a machine's plain fields: its node limits and its batch system. */
 #include "lint/rules/private.h"
 
 #include "base/files.h"

@@ -1,3 +1,4 @@
+/* Rules that hold one directive or argument against its scheduler's table. */
 #include "lint/rules/private.h"
 
 #include "base/shell.h"
@@ -5,7 +6,7 @@
 #include "base/template.h"
 #include "case/placeholders.h"
 
-/* ---- Arithmetic ---- */
+/* ---- Arithmetic that nothing works out ---- */
 
 /* These are for a skeleton, in which N stands for a reference to a number. A + before COUNT: joins
  * two of PBS's chunks, and a - with no spaces makes a range or a name. */
@@ -59,7 +60,7 @@ static bool count_is_sum(struct linter *linter, const struct scheduler *schedule
     return false;
 }
 
-/* The dashes of an option's name are none. */
+/* The dashes in an option's name are not operators. */
 static bool has_operator(const char *text)
 {
     for (const char *dash = text; (dash = strchr(dash, '-')); dash++)
@@ -84,7 +85,7 @@ bool check_arithmetic(struct linter *linter, const struct scheduler *scheduler, 
     return found;
 }
 
-/* ---- Options ---- */
+/* ---- Options against their scheduler's table ---- */
 
 /* An element with options, and the scheduler or launcher that reads them. */
 struct option_check {
@@ -116,12 +117,12 @@ static bool all_are_sound(const struct scheduler *scheduler, const option_list *
 }
 
 /* A widely used scheduler for which a line that is faulty here is sound, or NULL. */
-static const struct scheduler *other_reader(const struct option_check *reading)
+static const struct scheduler *other_reader(const struct option_check *check)
 {
     for (const struct scheduler *const *other = schedulers; *other; other++) {
-        if (*other == reading->scheduler || !(*other)->widely_used)
+        if (*other == check->scheduler || !(*other)->widely_used)
             continue;
-        const option_list *options = lint_options_of(reading->linter, *other, reading->line);
+        const option_list *options = lint_options_of(check->linter, *other, check->line);
         if (all_are_sound(*other, options))
             return *other;
     }
@@ -134,63 +135,62 @@ static bool is_declared(const struct linter *linter, const char *name)
 }
 
 /* Sites add options, through plugins and wrappers. Only a slip is surely a mistake. */
-static void report_unknown(const struct option_check *reading, const struct option *option)
+static void report_unknown(const struct option_check *check, const struct option *option)
 {
-    struct linter *linter = reading->linter;
+    struct linter *linter = check->linter;
     const char *typed = option->typed;
-    const char *command = reading->scheduler->command;
-    string_list spellings = option_spellings(linter->arena, reading->scheduler);
+    const char *command = check->scheduler->command;
+    string_list spellings = option_spellings(linter->arena, check->scheduler);
     const char *near = strlen(typed) > strlen("-xy") ? nearest_name(typed, &spellings) : NULL;
     bool is_slip = near && strlen(typed) > strlen("--xy") && slip_of(typed, &spellings);
     const char *declare = text_format(
         linter->arena, "this site adds it, declare it with <!-- batchcfg: options %s -->",
         typed + strspn(typed, "-"));
     if (option->fault == OPTION_AMBIGUOUS)
-        lint_report(linter, ERROR, reading->at, NULL, RULE_UNKNOWN_OPTION,
+        lint_report(linter, ERROR, check->at, NULL, RULE_UNKNOWN_OPTION,
                     text_concat(linter->arena, "write it out or, if ", declare),
                     "%s is short for more than one option of %s", typed, command);
     else
-        lint_report(linter, is_slip ? ERROR : WARNING, reading->at, NULL, RULE_UNKNOWN_OPTION,
+        lint_report(linter, is_slip ? ERROR : WARNING, check->at, NULL, RULE_UNKNOWN_OPTION,
                     near ? text_format(linter->arena, "did you mean %s? If %s", near, declare)
                          : text_concat(linter->arena, "if ", declare),
                     "%s has no option %s", command, typed);
 }
 
-static void check_spelling(const struct option_check *reading, const struct option *option)
+static void check_spelling(const struct option_check *check, const struct option *option)
 {
-    const struct scheduler *scheduler = reading->scheduler;
+    const struct scheduler *scheduler = check->scheduler;
     if (option->shortened && scheduler->abbreviates_before)
-        lint_report(reading->linter, WARNING, reading->at, NULL, RULE_SHORTENED_OPTION,
-                    text_concat(reading->linter->arena, "write ", option->key),
+        lint_report(check->linter, WARNING, check->at, NULL, RULE_SHORTENED_OPTION,
+                    text_concat(check->linter->arena, "write ", option->key),
                     "%s is short for %s, and from release %s on, %s refuses a shortened option",
                     option->typed, option->key, scheduler->abbreviates_before, scheduler->name);
 }
 
-static void report_no_resource(const struct option_check *reading, const struct option *option)
+static void report_no_resource(const struct option_check *check, const struct option *option)
 {
     bool is_time = strstr(option->value, "JOB_WALLCLOCK_TIME") ||
                    strstr(option->value, "job_wallclock_time") || is_digit(*option->value);
     if (is_time || !option_has_reference(option->value)) /* a reference may hold name=value */
         lint_report(
-            reading->linter, is_time ? ERROR : WARNING, reading->at, NULL, RULE_MISSING_VALUE,
-            is_time
-                ? text_format(reading->linter->arena, "for the walltime, write %s=...",
-                              option_label(reading->linter->arena, reading->scheduler->time_key))
-                : NULL,
+            check->linter, is_time ? ERROR : WARNING, check->at, NULL, RULE_MISSING_VALUE,
+            is_time ? text_format(check->linter->arena, "for the walltime, write %s=...",
+                                  option_label(check->linter->arena, check->scheduler->time_key))
+                    : NULL,
             "%s takes NAME=VALUE, and '%s' has no name", option->typed, option->value);
 }
 
-static void report_fault(const struct option_check *reading, const struct option *option)
+static void report_fault(const struct option_check *check, const struct option *option)
 {
-    struct linter *linter = reading->linter;
-    const struct place *at = reading->at;
+    struct linter *linter = check->linter;
+    const struct place *at = check->at;
     switch (option->fault) {
     case OPTION_UNKNOWN:
     case OPTION_AMBIGUOUS:
-        report_unknown(reading, option);
+        report_unknown(check, option);
         break;
     case OPTION_NO_RESOURCE:
-        report_no_resource(reading, option);
+        report_no_resource(check, option);
         break;
     case OPTION_FINE:
         lint_report(linter, ERROR, at, NULL, RULE_BAD_OPTION_VALUE, NULL,
@@ -209,101 +209,101 @@ static const char *with_counts_filled(struct arena *arena, const char *value)
                                          "{{max_tasks_per_node}}", "{{ngpus_per_node}}"};
     for (size_t i = 0; i < COUNT_OF(counts) && strchr(value, '{'); i++)
         value = text_replace(arena, value, counts[i], "1");
-    return text_replace(arena, value, "{{cores_per_task}}",
-                        "1.0"); /* which CIME prints as a real */
+    /* CIME prints this one as a real number. */
+    return text_replace(arena, value, "{{cores_per_task}}", "1.0");
 }
 
-static void check_resource_name(const struct option_check *reading, const struct option *option)
+static void check_resource_name(const struct option_check *check, const struct option *option)
 {
-    struct linter *linter = reading->linter;
+    struct linter *linter = check->linter;
     const char *colon = strchr(option->key, ':');
-    if (!colon || words_hold(reading->scheduler->resources, option->key))
+    if (!colon || words_hold(check->scheduler->resources, option->key))
         return;
     string_list usual =
-        strings_split(linter->arena, text_or(reading->scheduler->resources, ""), " ", false);
+        strings_split(linter->arena, text_or(check->scheduler->resources, ""), " ", false);
     FOR_EACH (const char *, key, usual)
         *key = strchr(*key, ':') + 1;
     /* Short names are too like each other, as a site's mode is like nodes. */
     const char *near = strlen(colon + 1) > strlen("mode") ? slip_of(colon + 1, &usual) : NULL;
     if (near && !text_equal(near, colon + 1) && !is_declared(linter, colon + 1))
-        lint_report(linter, WARNING, reading->at, NULL, RULE_UNKNOWN_OPTION,
+        lint_report(linter, WARNING, check->at, NULL, RULE_UNKNOWN_OPTION,
                     text_format(linter->arena, "did you mean %s?", near),
-                    "%s has no resource %s, unless this site adds it", reading->scheduler->name,
+                    "%s has no resource %s, unless this site adds it", check->scheduler->name,
                     colon + 1);
 }
 
-static void check_form(const struct option_check *reading, const struct option *option)
+static void check_form(const struct option_check *check, const struct option *option)
 {
-    struct linter *linter = reading->linter;
-    for (const struct value_form *rule = reading->scheduler->values; rule && rule->keys; rule++) {
+    struct linter *linter = check->linter;
+    for (const struct value_form *rule = check->scheduler->values; rule && rule->keys; rule++) {
         if (!words_hold(rule->keys, option->key))
             continue;
         const char *value = with_counts_filled(linter->arena, option->value);
         if (!option_has_reference(value) && !lint_matches(linter, rule->pattern, value))
-            lint_report(linter, ERROR, reading->at, NULL, RULE_BAD_OPTION_VALUE,
+            lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE,
                         text_concat(linter->arena, "a value looks like ", rule->example),
-                        "%s cannot read '%s' for %s", reading->scheduler->command, option->value,
+                        "%s cannot read '%s' for %s", check->scheduler->command, option->value,
                         option_label(linter->arena, option->key));
     }
 }
 
-static void check_time(const struct option_check *reading, const char *value)
+static void check_time(const struct option_check *check, const char *value)
 {
-    struct linter *linter = reading->linter;
-    const struct scheduler *scheduler = reading->scheduler;
+    struct linter *linter = check->linter;
+    const struct scheduler *scheduler = check->scheduler;
     struct duration time;
     if (!lint_matches(linter, scheduler->time_pattern, value))
-        lint_report(linter, ERROR, reading->at, NULL, RULE_BAD_OPTION_VALUE, NULL,
+        lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE, NULL,
                     "%s cannot read the time '%s'", scheduler->name, value);
     else if (duration_parse(value, &time) && time.seconds == 0)
-        lint_report(linter, WARNING, reading->at, NULL, RULE_AMBIGUOUS_TIME, NULL,
+        lint_report(linter, WARNING, check->at, NULL, RULE_AMBIGUOUS_TIME, NULL,
                     "a time of zero may be read as no limit at all");
     else if (scheduler->two_field_time && time.form == DURATION_HOURS_MINUTES)
-        lint_report(linter, WARNING, reading->at, NULL, RULE_AMBIGUOUS_TIME, DURATION_HELP,
+        lint_report(linter, WARNING, check->at, NULL, RULE_AMBIGUOUS_TIME, DURATION_HELP,
                     "%s reads the time '%s' as %s", scheduler->name, value,
                     scheduler->two_field_time);
 }
 
-static void check_value(const struct option_check *reading, const struct option *option)
+static void check_value(const struct option_check *check, const struct option *option)
 {
-    struct linter *linter = reading->linter;
+    struct linter *linter = check->linter;
     const char *value = option->value;
     if (!value || !option->key)
         return;
-    check_resource_name(reading, option);
+    check_resource_name(check, option);
     bool lacks_dollar = text_equal(value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
     if (*value == '=')
-        lint_report(linter, ERROR, reading->at, NULL, RULE_BAD_OPTION_VALUE,
+        lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE,
                     "put a space in its place", "the = becomes part of the value of %s",
                     option->typed);
-    else if (text_starts(value, "~/") && reading->scheduler->keeps_tilde && reading->line &&
-             reading->line->kind == DIRECTIVE)
-        lint_report(linter, WARNING, reading->at, NULL, RULE_UNFILLED_VARIABLE, "write $ENV{HOME}",
-                    "%s takes ~ as typed", reading->scheduler->command);
-    else if (!text_equal(option->key, reading->scheduler->time_key))
-        check_form(reading, option);
+    else if (text_starts(value, "~/") && check->scheduler->keeps_tilde && check->line &&
+             check->line->kind == DIRECTIVE)
+        lint_report(linter, WARNING, check->at, NULL, RULE_UNFILLED_VARIABLE, "write $ENV{HOME}",
+                    "%s takes ~ as typed", check->scheduler->command);
+    else if (!text_equal(option->key, check->scheduler->time_key))
+        check_form(check, option);
     else if (!option_has_reference(value) && !lacks_dollar)
-        check_time(reading, value);
+        check_time(check, value);
 }
 
 /* A fault that this scheduler's own table explains is no sign of another scheduler. */
-static bool has_local_cause(const struct option_check *reading, const struct option *option)
+static bool has_local_cause(const struct option_check *check, const struct option *option)
 {
-    string_list spellings = option_spellings(reading->linter->arena, reading->scheduler);
+    string_list spellings = option_spellings(check->linter->arena, check->scheduler);
     return option->fault == OPTION_NO_VALUE || option->fault == OPTION_NO_RESOURCE ||
-           is_declared(reading->linter, option->typed) ||
-           strings_contain(&spellings, text_concat(reading->linter->arena, "-", option->typed));
+           is_declared(check->linter, option->typed) ||
+           strings_contain(&spellings, text_concat(check->linter->arena, "-", option->typed));
 }
 
-static void check_one(const struct option_check *reading, const struct option *option)
+static void check_one(const struct option_check *check, const struct option *option)
 {
-    if ((!option->key || option->shortened) && is_declared(reading->linter, option->typed))
+    if ((!option->key || option->shortened) && is_declared(check->linter, option->typed))
         return;
-    check_spelling(reading, option);
-    if (is_sound(reading->scheduler, option))
-        check_value(reading, option);
+    check_spelling(check, option);
+    if (is_sound(check->scheduler, option))
+        check_value(check, option);
     else
-        report_fault(reading, option);
+        report_fault(check, option);
 }
 
 void check_option(struct linter *linter, const struct scheduler *scheduler,
@@ -312,21 +312,20 @@ void check_option(struct linter *linter, const struct scheduler *scheduler,
     check_one(&(struct option_check){linter, scheduler, at, NULL}, option);
 }
 
-static void check_line(const struct option_check *reading)
+static void check_line(const struct option_check *check)
 {
-    const option_list *options =
-        lint_options_of(reading->linter, reading->scheduler, reading->line);
+    const option_list *options = lint_options_of(check->linter, check->scheduler, check->line);
     const struct scheduler *other =
-        all_are_sound(reading->scheduler, options) ? NULL : other_reader(reading);
-    if (other && !has_local_cause(reading, &options->items[0])) {
-        lint_report(reading->linter, ERROR, reading->at, NULL, RULE_FOREIGN_SYNTAX, NULL,
+        all_are_sound(check->scheduler, options) ? NULL : other_reader(check);
+    if (other && !has_local_cause(check, &options->items[0])) {
+        lint_report(check->linter, ERROR, check->at, NULL, RULE_FOREIGN_SYNTAX, NULL,
                     "'%s' is %s's syntax, which %s does not read",
-                    text_trim(reading->linter->arena, reading->line->text), other->name,
-                    reading->scheduler->command);
+                    text_trim(check->linter->arena, check->line->text), other->name,
+                    check->scheduler->command);
         return;
     }
     FOR_EACH (const struct option, option, *options)
-        check_one(reading, option);
+        check_one(check, option);
 }
 
 /* An unquoted # in the middle of a word, outside any reference. */
@@ -343,26 +342,26 @@ static bool has_bare_hash(struct arena *arena, const char *text)
 }
 
 /* Says whether the scheduler will see the whole text. */
-static bool check_shape(const struct option_check *reading)
+static bool check_shape(const struct option_check *check)
 {
-    struct linter *linter = reading->linter;
-    const char *text = text_trim(linter->arena, reading->line->text);
+    struct linter *linter = check->linter;
+    const char *text = text_trim(linter->arena, check->line->text);
     const char *first_word = text_slice(linter->arena, text, strcspn(text, WHITESPACE));
     const struct scheduler *named = scheduler_by_prefix(first_word);
-    if (directive_is_broken(reading->line->text))
-        lint_report(linter, ERROR, reading->at, NULL, RULE_BROKEN_DIRECTIVE,
+    if (directive_is_broken(check->line->text))
+        lint_report(linter, ERROR, check->at, NULL, RULE_BROKEN_DIRECTIVE,
                     "keep the text on the line of its tags",
                     "the text holds a newline, and what follows it has no prefix");
     else if (named)
-        lint_report(linter, ERROR, reading->at, NULL,
-                    named == reading->scheduler ? RULE_BROKEN_DIRECTIVE : RULE_FOREIGN_SYNTAX,
+        lint_report(linter, ERROR, check->at, NULL,
+                    named == check->scheduler ? RULE_BROKEN_DIRECTIVE : RULE_FOREIGN_SYNTAX,
                     "leave it out: CIME adds the prefix",
                     "the text starts with %s, which makes the rest a comment", first_word);
-    else if (reading->scheduler->cuts_at_hash && has_bare_hash(linter->arena, text))
-        lint_report(linter, WARNING, reading->at, NULL, RULE_BROKEN_DIRECTIVE, "quote the value",
-                    "%s silently cuts the line at an unquoted #", reading->scheduler->command);
+    else if (check->scheduler->cuts_at_hash && has_bare_hash(linter->arena, text))
+        lint_report(linter, WARNING, check->at, NULL, RULE_BROKEN_DIRECTIVE, "quote the value",
+                    "%s silently cuts the line at an unquoted #", check->scheduler->command);
     else /* braces have a rule of their own, and their spaces would look like stray words */
-        return !trap_braces(linter->arena, reading->scheduler, text).rule;
+        return !trap_braces(linter->arena, check->scheduler, text).rule;
     return false;
 }
 
@@ -386,24 +385,24 @@ static bool is_half_of_pair(struct linter *linter, const line_list *arguments, s
 
 static void check_directive(struct linter *linter, const struct line *directive)
 {
-    struct option_check reading = {linter, batch_reader(linter->platform->batch, directive),
-                                   directive->at, directive};
+    struct option_check check = {linter, batch_reader(linter->platform->batch, directive),
+                                 directive->at, directive};
     if (!directive_is_command(directive) &&
-        !check_arithmetic(linter, reading.scheduler, directive->text, directive->at, false) &&
-        reading.scheduler && check_shape(&reading))
-        check_line(&reading);
+        !check_arithmetic(linter, check.scheduler, directive->text, directive->at, false) &&
+        check.scheduler && check_shape(&check))
+        check_line(&check);
 }
 
 static void check_argument(struct linter *linter, const line_list *arguments, size_t index)
 {
     const struct line *argument = arguments->items[index];
-    struct option_check reading = {linter, linter->platform->batch->scheduler, argument->at,
-                                   argument};
+    struct option_check check = {linter, linter->platform->batch->scheduler, argument->at,
+                                 argument};
     if (!argument->malformed &&
-        !check_arithmetic(linter, reading.scheduler, lint_text_of(linter, argument), argument->at,
+        !check_arithmetic(linter, check.scheduler, lint_text_of(linter, argument), argument->at,
                           true) &&
-        reading.scheduler && !is_half_of_pair(linter, arguments, index))
-        check_line(&reading);
+        check.scheduler && !is_half_of_pair(linter, arguments, index))
+        check_line(&check);
 }
 
 void check_options(struct linter *linter, const struct block *block)

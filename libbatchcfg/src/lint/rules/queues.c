@@ -1,9 +1,10 @@
+/* Rules for a machine's queues. */
 #include "lint/rules/private.h"
 
 #include "base/suggest.h"
 #include "space/holes.h"
 
-/* ---- Queue limits ---- */
+/* ---- What is written on the queues ---- */
 
 enum { HALF_DAY = 12 };
 
@@ -15,17 +16,12 @@ void check_queue_switches(struct linter *linter, const struct place *queue)
                  trap_queue_switch(linter->arena, names[i], typed_attribute(queue, names[i])));
 }
 
-static bool is_limited(struct range range)
-{
-    return range.min != NO_LIMIT || range.max != NO_LIMIT;
-}
-
 static void check_units(struct linter *linter, const struct queue *queue)
 {
     struct trap trap = trap_mixed_limits(linter->arena, queue);
     if (trap.rule)
         lint_add(linter, ERROR, queue->at, NULL, trap);
-    else if (is_limited(queue->nodes) && is_limited(queue->tasks))
+    else if (range_is_bounded(queue->nodes) && range_is_bounded(queue->tasks))
         lint_report(linter, WARNING, queue->at, NULL, RULE_MIXED_LIMITS, MIXED_LIMITS_HELP,
                     "one end of this queue's range is in nodes, and the other in tasks");
 }
@@ -231,7 +227,7 @@ void check_queue_limits(struct linter *linter)
         check_names_of_queues(linter, batch->own);
 }
 
-/* ---- Queue choice ---- */
+/* ---- Which queue a job gets, over all sizes and walltimes ---- */
 
 #define LOWER_MINIMUM "lower this queue's minimum or, if the site means it, suppress the finding"
 
@@ -249,9 +245,9 @@ static const struct {
     [NOT_STRICT] = {RULE_QUEUE_NOT_STRICT, WARNING, NULL, "add strict=\"true\""},
 };
 
-/* A generic block's queue is reported for the first machine alone, and a misspelt switch as such.
- */
-static bool is_news(struct linter *linter, const struct shortfall *shortfall)
+/* A generic block's queue is reported only for the first machine. A misspelt strict attribute has a
+ * finding of its own. */
+static bool is_worth_reporting(struct linter *linter, const struct shortfall *shortfall)
 {
     const struct queue *queue = shortfall->queue;
     if (shortfall->is_repeat ||
@@ -283,23 +279,23 @@ void check_queue_choice(struct linter *linter)
     check_full_node(linter, space->tasks_per_node);
     shortfall_list shortfalls = find_shortfalls(linter->scratch, space, linter->platform);
     FOR_EACH (const struct shortfall, found, shortfalls)
-        if (is_news(linter, found))
+        if (is_worth_reporting(linter, found))
             lint_report(linter, reports[found->kind].severity, found->queue->at,
                         reports[found->kind].attribute, reports[found->kind].rule,
                         reports[found->kind].help, "%s", found->text);
     arena_reset(linter->scratch);
 }
 
-/* ---- Node counts ---- */
+/* ---- Numbers of nodes in jobmin and jobmax, which count tasks ---- */
 
 /* A queue for less than a quarter of a node is hardly ever meant. Where the node's size is not
  * known, a small one is assumed. */
 enum { PARTS_OF_NODE = 4, SMALL_NODE = 32 };
 
 /* What the task limits of a machine's queues look like. */
-struct ladder {
+struct task_limits {
     const struct queue *lowest; /* of those that take over one task but no full node; or NULL */
-    size_t steps_in_node;       /* how many different maxima those have */
+    size_t maxima_in_node;      /* how many different maxima those have */
     const struct queue *top;    /* the one with the highest maximum, or NULL */
     bool is_open;               /* some queue has no maximum */
     bool counts_nodes;          /* some queue has nodemin or nodemax */
@@ -311,26 +307,26 @@ static bool is_for_part_of_node(struct linter *linter, const struct queue *queue
            lint_name_holds(linter, queue->name, "shared-queue");
 }
 
-static struct ladder ladder_of(struct linter *linter, long node)
+static struct task_limits task_limits_of(struct linter *linter, long node)
 {
-    struct ladder ladder = {0};
-    struct map steps = {0};
+    struct task_limits limits = {0};
+    struct map maxima = {0};
     FOR_EACH (const struct queue *, entry, linter->platform->batch->queues) {
         const struct queue *queue = *entry;
         long most = queue->tasks.max;
-        ladder.counts_nodes |= queue->nodes.min != NO_LIMIT || queue->nodes.max != NO_LIMIT;
-        ladder.is_open |= most == NO_LIMIT;
+        limits.counts_nodes |= range_is_bounded(queue->nodes);
+        limits.is_open |= most == NO_LIMIT;
         if (most < 1 || is_for_part_of_node(linter, queue))
             continue;
-        if (!ladder.top || most > ladder.top->tasks.max)
-            ladder.top = queue;
+        if (!limits.top || most > limits.top->tasks.max)
+            limits.top = queue;
         if (most >= node)
             continue;
-        ladder.steps_in_node += map_add(linter->arena, &steps, integer_text(linter->arena, most));
-        if (!ladder.lowest || most < ladder.lowest->tasks.max)
-            ladder.lowest = queue;
+        limits.maxima_in_node += map_add(linter->arena, &maxima, integer_text(linter->arena, most));
+        if (!limits.lowest || most < limits.lowest->tasks.max)
+            limits.lowest = queue;
     }
-    return ladder;
+    return limits;
 }
 
 /* A limit that was worked out from whole nodes, or is one short of such a limit. */
@@ -340,29 +336,30 @@ static bool is_whole_nodes(long tasks, long node)
 }
 
 /* The queue whose maximum gives the mistake away, or NULL. */
-static const struct queue *suspect_queue(const struct ladder *ladder, long node, bool node_is_known)
+static const struct queue *suspect_queue(const struct task_limits *limits, long node,
+                                         bool node_is_known)
 {
-    if (!ladder->top)
+    if (!limits->top)
         return NULL;
-    long top = ladder->top->tasks.max;
-    bool tiny = ladder->lowest && ladder->lowest->tasks.max * PARTS_OF_NODE < node;
-    if (tiny && ladder->steps_in_node > 1)
-        return ladder->lowest;
-    if (!node_is_known || ladder->counts_nodes || (top >= node && is_whole_nodes(top, node)))
+    long top = limits->top->tasks.max;
+    bool tiny = limits->lowest && limits->lowest->tasks.max * PARTS_OF_NODE < node;
+    if (tiny && limits->maxima_in_node > 1)
+        return limits->lowest;
+    if (!node_is_known || limits->counts_nodes || (top >= node && is_whole_nodes(top, node)))
         return NULL;
     if (tiny)
-        return ladder->lowest;
-    return !ladder->is_open && top < 2 * node ? ladder->top : NULL;
+        return limits->lowest;
+    return !limits->is_open && top < 2 * node ? limits->top : NULL;
 }
 
 void check_node_counts(struct linter *linter)
 {
     long node = lint_full_node(linter);
-    struct ladder ladder = ladder_of(linter, node ? node : SMALL_NODE);
+    struct task_limits limits = task_limits_of(linter, node ? node : SMALL_NODE);
     /* That no queue takes even one node is a finding of its own. */
-    if (node && ladder.top && ladder.top->tasks.max < node && !ladder.is_open)
+    if (node && limits.top && limits.top->tasks.max < node && !limits.is_open)
         return;
-    const struct queue *queue = suspect_queue(&ladder, node ? node : SMALL_NODE, node > 0);
+    const struct queue *queue = suspect_queue(&limits, node ? node : SMALL_NODE, node > 0);
     if (queue)
         lint_report(linter, WARNING, queue->at, "jobmax", RULE_NODES_AS_TASKS,
                     "for nodes, write nodemin and nodemax",

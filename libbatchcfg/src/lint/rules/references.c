@@ -1,3 +1,4 @@
+/* Rules for placeholders, variables and snippets, and for the form of a submit argument. */
 #include "lint/rules/private.h"
 
 #include "base/shell.h"
@@ -6,35 +7,34 @@
 #include "case/placeholders.h"
 #include "job/lines.h"
 
-/* ---- References ---- */
+/* ---- Directives and submit arguments ---- */
 
 /* A text in which placeholders are filled. */
-struct template
-{
+struct fillable {
     const char *text;
     const struct place *at;
     const char *fallback; /* its default attribute, or NULL */
     bool is_ours;         /* only batchcfg reads it */
 };
 
-static void check_placeholder(struct linter *linter, const struct template *template,
+static void check_placeholder(struct linter *linter, const struct fillable *fillable,
                               const char *name)
 {
-    const struct place *at = template->at;
+    const struct place *at = fillable->at;
     struct arena *arena = linter->arena;
-    const char *fallback = template->fallback;
+    const char *fallback = fillable->fallback;
     const char *variable = text_upper(arena, name);
     if (fallback) {
         lint_add(linter, WARNING, at, "default", trap_default_attribute(arena, name, fallback));
         return;
     }
-    if (!template->is_ours && text_equal(name, "mem_per_node") &&
+    if (!fillable->is_ours && text_equal(name, "mem_per_node") &&
         site_has(linter->site, NO_MEM_PER_NODE))
         lint_report(linter, WARNING, at, NULL, RULE_UNKNOWN_PLACEHOLDER, NULL,
                     "%s has no {{ %s }}, so it becomes empty",
                     release_name(linter->site->release.id), name);
     if (is_cime_placeholder(arena, name) || lint_knows_variable(linter, variable) ||
-        (template->is_ours && placeholder_named(text_lower(arena, name))))
+        (fillable->is_ours && placeholder_named(text_lower(arena, name))))
         return;
     bool ours = placeholder_named(text_lower(arena, name)) || known_variable(variable);
     const char *near =
@@ -92,15 +92,15 @@ static void offer_respacing(struct linter *linter, struct lint_finding *finding,
     }
 }
 
-static void check_braces(struct linter *linter, const struct template *template,
+static void check_braces(struct linter *linter, const struct fillable *fillable,
                          const struct scheduler *scheduler)
 {
     struct trap trap;
-    for (const char *rest = template->text;
+    for (const char *rest = fillable->text;
          (trap = trap_braces(linter->arena, scheduler, rest)).rule; rest += trap.span.end) {
-        struct lint_finding *finding = lint_add(linter, WARNING, template->at, NULL, trap);
+        struct lint_finding *finding = lint_add(linter, WARNING, fillable->at, NULL, trap);
         /* With a default attribute, a corrected placeholder would become that default. */
-        if (finding && trap.correction && !template->fallback)
+        if (finding && trap.correction && !fillable->fallback)
             offer_respacing(linter, finding, rest + trap.span.start,
                             trap.span.end - trap.span.start, trap.correction);
     }
@@ -111,12 +111,12 @@ static void check_directive(struct linter *linter, const struct line *directive)
     const struct place *at = directive->at;
     const char *text = directive->text;
     const char *prefix = directive->prefix;
-    struct template template = {text, at, directive->fallback, directive->block->is_overlay};
+    struct fillable fillable = {text, at, directive->fallback, directive->block->is_overlay};
     bool is_shell_line = prefix && !*prefix;
     for (struct token token; template_next(&text, &token);) {
         const char *name = token_body(linter->arena, &token);
         if (token.kind == TOKEN_PLACEHOLDER)
-            check_placeholder(linter, &template, name);
+            check_placeholder(linter, &fillable, name);
         else if (token.kind != TOKEN_VARIABLE)
             check_snippet(linter, at, &token);
         else if (!directive_sees_variable(name) &&
@@ -124,7 +124,7 @@ static void check_directive(struct linter *linter, const struct line *directive)
                  !text_starts(name, "PBS_")) /* Torque fills its own */
             lint_add(linter, WARNING, at, NULL, trap_directive_variable(linter->arena, name));
     }
-    check_braces(linter, &template, batch_reader(linter->platform->batch, directive));
+    check_braces(linter, &fillable, batch_reader(linter->platform->batch, directive));
 }
 
 static void check_argument(struct linter *linter, const struct line *argument)
@@ -212,6 +212,8 @@ void check_references(struct linter *linter, const struct block *block)
     check_deprecated_form(linter, block);
 }
 
+/* ---- Launchers and the environment ---- */
+
 static bool machine_exports(const struct machine *machine, const char *name)
 {
     FOR_EACH (const struct environment_group, group, machine->environment)
@@ -237,37 +239,37 @@ static void check_launch_variable(struct linter *linter, const struct place *at,
 }
 
 /* Here placeholders are filled before snippets are run, so a snippet may hold them. */
-static void check_launch_snippet(struct linter *linter, const struct template *template,
+static void check_launch_snippet(struct linter *linter, const struct fillable *fillable,
                                  const struct token *snippet)
 {
     struct buffer filled = {.arena = linter->arena};
     const char *body = token_body(linter->arena, snippet);
     for (struct token token; template_next(&body, &token);)
         if (token.kind == TOKEN_PLACEHOLDER)
-            check_placeholder(linter, template, token_body(linter->arena, &token));
+            check_placeholder(linter, fillable, token_body(linter->arena, &token));
         else
             buffer_append(&filled, token.start, token.length);
     const char *text = text_format(linter->arena, "$SHELL{ %s}", buffer_text(&filled));
-    check_snippet(linter, template->at,
+    check_snippet(linter, fillable->at,
                   &(struct token){.kind = TOKEN_SNIPPET, .start = text, .length = strlen(text)});
 }
 
 static void check_launch_text(struct linter *linter, const char *text, const struct place *at,
                               const char *fallback, bool is_command)
 {
-    struct template template = {text, at, fallback, lint_machine_is_ours(linter)};
+    struct fillable fillable = {text, at, fallback, lint_machine_is_ours(linter)};
     if (!text || !lint_covers(linter, at))
         return;
     for (struct token token; template_next(&text, &token);)
         if (token.kind == TOKEN_PLACEHOLDER)
-            check_placeholder(linter, &template, token_body(linter->arena, &token));
+            check_placeholder(linter, &fillable, token_body(linter->arena, &token));
         else if (token.kind == TOKEN_SNIPPET)
-            check_launch_snippet(linter, &template, &token);
+            check_launch_snippet(linter, &fillable, &token);
         else if (token.kind == TOKEN_TEXT)
             check_snippet(linter, at, &token);
         else if (token.kind == TOKEN_VARIABLE && is_command)
             check_launch_variable(linter, at, token_body(linter->arena, &token));
-    check_braces(linter, &template, linter->platform->batch->scheduler);
+    check_braces(linter, &fillable, linter->platform->batch->scheduler);
 }
 
 void check_machine_references(struct linter *linter)
@@ -286,7 +288,7 @@ void check_machine_references(struct linter *linter)
             check_launch_text(linter, setting->text, setting->scope.at, setting->fallback, false);
 }
 
-/* ---- Releases ---- */
+/* ---- What an older release of CIME reads differently ---- */
 
 static void check_argument_form(struct linter *linter, const struct line *argument)
 {

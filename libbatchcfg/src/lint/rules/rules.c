@@ -1,3 +1,4 @@
+/* Walks a site, and gives each block, platform and machine to the families that check it. */
 #include "lint/rules/private.h"
 
 /* These look at one block, once for each scheduler that reads it. */
@@ -46,8 +47,7 @@ static void check_platform(struct linter *linter, struct platform platform, bool
             lint_once(linter, (*block)->at, "used");
         FOR_EACH (const struct group *, group, (*block)->groups)
             if (!whole)
-                map_add(linter->arena, &linter->uncertain,
-                        place_key(linter->arena, (*group)->scope.at, ""));
+                lint_mark_uncertain(linter, (*group)->scope.at);
     }
     if (!covered || words_hold("none template", batch->type))
         return;
@@ -73,9 +73,10 @@ static void check_machine(struct linter *linter, struct platform platform)
     linter->in_machines_file = false;
 }
 
-static void check_documents(struct linter *linter, const document_list *documents)
+static void check_documents(struct linter *linter)
 {
-    FOR_EACH (const struct document *, document, *documents)
+    document_list documents = lint_documents(linter);
+    FOR_EACH (const struct document *, document, documents)
         FOR_EACH (const struct source *, source, (*document)->sources)
             if (lint_covers(linter, (*document)->at))
                 check_characters(linter, *source, *document);
@@ -92,8 +93,7 @@ static void check_unused(struct linter *linter, const block_list *blocks)
 void check_site(struct linter *linter)
 {
     const struct batchcfg_site *site = linter->site;
-    check_documents(linter, &site->batch_files);
-    check_documents(linter, &site->machine_files);
+    check_documents(linter);
     FOR_EACH (const char *, name, site->machines.keys) {
         const struct machine *machine = map_get(&site->machines, *name);
         struct platform platform = platform_of_machine(site, machine);

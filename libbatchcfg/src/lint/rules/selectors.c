@@ -1,3 +1,4 @@
+/* Rules for selectors, and for the blocks that no case gets. */
 #include "lint/rules/private.h"
 
 #include "base/samples.h"
@@ -5,7 +6,7 @@
 #include "case/reach.h"
 #include "space/classes.h"
 
-/* ---- Selectors ---- */
+/* ---- How a selector is written ---- */
 
 #define DECLARE "declare it with <!-- batchcfg: variables %s -->, or `variables`"
 
@@ -93,8 +94,7 @@ void check_selectors(struct linter *linter, const struct block *block)
     FOR_EACH (const struct group *, group, block->groups) {
         FOR_EACH (struct selector, selector, (*group)->scope.selectors)
             if (!check_selector(linter, selector))
-                map_add(linter->arena, &linter->uncertain,
-                        place_key(linter->arena, (*group)->scope.at, ""));
+                lint_mark_uncertain(linter, (*group)->scope.at);
         for (size_t i = 0; i < COUNT_OF(of_directive); i++)
             if (typed_attribute((*group)->scope.at, of_directive[i]))
                 lint_report(linter, WARNING, (*group)->scope.at, of_directive[i],
@@ -103,10 +103,10 @@ void check_selectors(struct linter *linter, const struct block *block)
     }
 }
 
-/* ---- Reach ---- */
+/* ---- Which cases a selector reaches ---- */
 
-/* It is a warning if a real value falls in the trap or, for branches, if the values are not known.
- */
+/* A pattern without an anchor also matches longer values. That is a warning if a real value is
+ * affected, or if the values are not listed and the selector is not negated. */
 static void check_anchoring(struct linter *linter, const struct axis *axis,
                             const struct selector *selector)
 {
@@ -157,7 +157,7 @@ static struct trap dead_on_open_axis(struct arena *arena, const struct selector 
     return trap;
 }
 
-/* ".*%MMF" wants a long name that ends so, where real ones only hold it. */
+/* ".*%MMF" matches only a long name that ends in %MMF, but real names have it in the middle. */
 static void check_compset_ending(struct linter *linter, const struct axis *axis,
                                  const struct selector *selector)
 {
@@ -187,7 +187,7 @@ static void check_selector_reach(struct linter *linter, const struct axis *axis,
     const char *key = place_key(arena, selector->at, "");
     check_anchoring(linter, axis, selector);
     if (!axis->complete) {
-        map_add(arena, &linter->uncertain, key);
+        lint_mark_uncertain(linter, selector->at);
         return;
     }
     struct domain domain = domain_of_axis(linter, axis);
@@ -220,8 +220,7 @@ void check_reach(struct linter *linter, const struct space *space)
         if (space->truncated ||
             (!(*group)->block->machine &&
              (linter->unused || linter->is_partial || !linter->site->has_machines_file)))
-            map_add(linter->arena, &linter->uncertain,
-                    place_key(linter->arena, (*group)->scope.at, ""));
+            lint_mark_uncertain(linter, (*group)->scope.at);
         FOR_EACH (const struct selector, selector, (*group)->scope.selectors)
             if (space_axis_of(space, selector))
                 check_selector_reach(linter, space_axis_of(space, selector), selector);
@@ -264,7 +263,7 @@ void check_dead_blocks(struct linter *linter)
     }
 }
 
-/* ---- Machine selectors ---- */
+/* ---- The selectors of a machines file ---- */
 
 #define LAUNCHER_ATTRIBUTES "compiler mpilib threaded queue comp_interface unit_testing"
 

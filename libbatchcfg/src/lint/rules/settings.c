@@ -1,8 +1,9 @@
+/* Rules for a block's settings, other than those for dependencies. */
 #include "lint/rules/private.h"
 
 #include "base/suggest.h"
 
-/* ---- Settings ---- */
+/* ---- The prefix, the submit command and the walltime's format ---- */
 
 static const char *usual_prefix(struct arena *arena, const struct scheduler *scheduler)
 {
@@ -202,7 +203,7 @@ void check_settings(struct linter *linter)
     check_redirect(linter);
 }
 
-/* ---- Mail ---- */
+/* ---- The mail settings ---- */
 
 static void check_mail_flag(struct linter *linter, enum setting setting, const char *key)
 {
@@ -226,9 +227,9 @@ static void check_mail_types(struct linter *linter)
     struct arena *arena = linter->arena;
     const struct batch *batch = linter->platform->batch;
     const char *flag = batch_text(batch, MAIL_TYPE_FLAG);
+    /* A generic block that is not at hand is taken to have the usual flag. */
     if (!batch->generic && !batch_place(batch, MAIL_TYPE_FLAG) && batch->scheduler)
-        flag =
-            batch->scheduler->mail_type_key; /* as the generic block, which is elsewhere, has it */
+        flag = batch->scheduler->mail_type_key;
     const struct place *at =
         batch_place(batch, batch_place(batch, MAIL_TYPE) ? MAIL_TYPE : MAIL_TYPE_FLAG);
     if (text_is_blank(flag) || (!batch->generic && !batch_place(batch, MAIL_TYPE)) ||

@@ -1,9 +1,10 @@
+/* Rules for how blocks and overlays relate to each other, and to the machines. */
 #include "lint/rules/private.h"
 
 #include "base/suggest.h"
 #include "job/overlay_checks.h"
 
-/* ---- Structure ---- */
+/* ---- Blocks and their machines ---- */
 
 /* A block in another file replaces on purpose. */
 static void check_duplicate(struct linter *linter, struct map *seen, const struct block *block)
@@ -124,7 +125,7 @@ void check_structure(struct linter *linter)
     }
 }
 
-/* ---- Overlays ---- */
+/* ---- An overlay or a <drop> that has no effect ---- */
 
 static void report_fault(struct linter *linter, struct overlay_fault fault)
 {

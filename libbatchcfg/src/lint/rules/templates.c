@@ -1,3 +1,4 @@
+/* Rules for the templates from which a machine's job scripts are made. */
 #include "lint/rules/private.h"
 
 /* Several jobs, workflows and machines may share a template. */
