@@ -112,12 +112,12 @@ class Schedulers(SubmitTest):
             *self.SITE,
             "--only-job",
             "-a",
-            "'c d'",
+            "-J 'c d'",
             *sets(CASEROOT="a b"),
             "--template",
             self.write("t", "{{ batchdirectives }}"),
         )
-        self.assertEqual(self.calls(), [["c d", f"{self.folder}/a b/.case.run"]])
+        self.assertEqual(self.calls(), [["-J", "c d", f"{self.folder}/a b/.case.run"]])
 
 
 class Failures(SubmitTest):
@@ -190,8 +190,8 @@ class Failures(SubmitTest):
 
 class Ids(SubmitTest):
     def test_they_outlive_a_failing_stdout(self):
-        for format_ in ("text", "json"):
-            command = ["sh", "-c", '"$@" >/dev/full', "sh", BATCHCFG, *SLURM, "--format", format_]
+        for format_, to in (("text", "/dev/full"), ("json", "/dev/full"), ("text", "&-")):
+            command = ["sh", "-c", f'"$@" >{to}', "sh", BATCHCFG, *SLURM, "--format", format_]
             done = self.execute(*command, status=2)
             last = 100 + len(self.calls())
             self.assert_holds(done.stderr, f"case.run {last - 1}", f"case.st_archive {last}")

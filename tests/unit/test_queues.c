@@ -90,7 +90,7 @@ static const struct resolve_row times[] = {
     {TIME("%H:%M", "2-01:30:00", "49:30")},
     {TIME("%H:%M:%S", "01:30", "01:30:00"), .diagnostics = "ambiguous-time"},
     {TIME("%H:%M:%S", "90", "00:01:30"), .diagnostics = "ambiguous-time"},
-    {TIME("%H:%M:%S", "0", "00:00:00"), .diagnostics = "ambiguous-time"},
+    {TIME("%H:%M:%S", "0", "00:00:00"), .diagnostics = "walltime-range ambiguous-time"},
     {TIME("%Mm", "24:00:00", "00m"), .diagnostics = "walltime-format"},
     {TIME("", "01:30", "01:30"), .diagnostics = "ambiguous-time"},
 };

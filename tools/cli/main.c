@@ -3,12 +3,14 @@
 #include "help.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libxml/xmlerror.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct command *const commands[] = {
     &resolve_command, &explain_command,  &launch_command, &script_command,
@@ -85,8 +87,18 @@ static void say_nothing(void *context, const char *format, ...)
     (void)context, (void)format;
 }
 
+/* The next file to be opened would take a closed stream's number, and get its text. With a
+ * stand-in that cannot be written, the loss is reported. */
+static void hold_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+}
+
 int main(int argc, char **argv)
 {
+    hold_closed_streams();
     signal(SIGPIPE, SIG_IGN); /* a closed pipe or a size limit is then an error that we report */
     signal(SIGXFSZ, SIG_IGN);
 #ifdef M_TOP_PAD

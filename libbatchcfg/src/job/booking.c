@@ -31,12 +31,14 @@ static bool check_range(struct findings *findings, const struct platform *platfo
 {
     const struct queue *queue = booking->queue;
     const struct duration *time = &booking->time.duration;
-    bool over = queue->max_time.form && time->seconds > queue->max_time.seconds;
+    bool is_unlimited = booking->time_is_requested && time->seconds == 0;
+    bool over = queue->max_time.form && (is_unlimited || time->seconds > queue->max_time.seconds);
     if (!over &&
         (time->seconds >= queue->min_time.seconds || site_has(platform->site, ONLY_WALLTIMEMAX)))
         return true;
     const char *fault =
-        text_format(findings->arena, "the walltime %s is %s of queue '%s', %s", time->text,
+        text_format(findings->arena, "the walltime %s is %s of queue '%s', %s",
+                    is_unlimited ? "zero, which means no limit," : time->text,
                     over ? "over the walltimemax" : "under the walltimemin", queue->name,
                     over ? queue->max_time.text : queue->min_time.text);
     if (findings->refuses_traps && queue->strict && booking->time_is_requested &&

@@ -280,6 +280,27 @@ void check_outranked(const struct job *job, const struct uses *uses)
     }
 }
 
+struct trap trap_foreign_directive(struct job *job, const struct script_head *head)
+{
+    if (!head->foreign)
+        return (struct trap){0};
+    const struct scheduler *scheduler = job->platform.batch->scheduler;
+    struct option_sources sources = job_sources(job);
+    sources.head = head;
+    given_list givens = scheduler_givens(job, &sources);
+    add_batch_args(job, &givens);
+    struct uses uses = uses_read(job->arena, scheduler, givens);
+    if (uses_find(&uses, scheduler->ignore_foreign))
+        return (struct trap){0};
+    return (struct trap){
+        .rule = RULE_OVERRIDDEN_OPTION,
+        .message = text_format(job->arena,
+                               "%s obeys this directive of another scheduler, even over its own",
+                               scheduler->command),
+        .help = text_format(job->arena, "take it out, or give `directives=%s`",
+                            scheduler->ignore_foreign)};
+}
+
 void check_environment(struct job *job)
 {
     if (job->findings->errors_only || environment_givens(job).count == 0)

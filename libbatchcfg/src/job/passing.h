@@ -45,3 +45,6 @@ void check_outranked(const struct job *job, const struct uses *uses);
 
 /* The second of those, for a job that is not about to be written. */
 void check_environment(struct job *job);
+
+/* Why a line of the script that is meant for another scheduler would change the job. */
+struct trap trap_foreign_directive(struct job *job, const struct script_head *head);

@@ -1,9 +1,12 @@
 #include "job/read_back.h"
 
+#include "base/limits.h"
 #include "case/default_layout.h"
 #include "job/passing.h"
 #include "job/resolver.h"
 #include "job/uses.h"
+
+#include <stdlib.h>
 
 enum { MOST_READINGS = 12 };
 
@@ -155,14 +158,35 @@ static bool read_walltime(struct read_back *round)
 
 /* ---- The size ---- */
 
+/* A count may be 1k, or a choice such as 2-8, 2-8:2 or 2,4, of which the job is sure of the first.
+ */
+static void settle_count(const struct read_back *round, struct amount *amount)
+{
+    if (!amount->text)
+        return;
+    bool is_exact = amount->number > 0;
+    if (!amount->text[strspn(amount->text, "0123456789kK-,:")]) {
+        char *end;
+        long count = least(strtol(amount->text, &end, 10), MAX_COUNT);
+        if (is_one_of(*end, "kK")) {
+            count = least(count * 1024, MAX_COUNT);
+            end++;
+        }
+        amount->number = greatest(count, 0);
+        is_exact = count > 0 && !*end;
+    }
+    if (!is_exact)
+        warn_of_unknown(round, amount->use);
+}
+
 static struct tally requested_size(const struct read_back *round)
 {
     struct tally tally = {0};
     FOR_EACH (const struct use *const, use, round->uses.list)
         if (is_request(round, *use, "NUM_NODES TOTAL_TASKS TASKS_PER_NODE TOTALPES"))
             tally_use(round->arena, &tally, round->scheduler, *use);
-    if (tally.nodes.text && !tally.nodes.number)
-        warn_of_unknown(round, tally.nodes.use);
+    settle_count(round, &tally.nodes);
+    settle_count(round, &tally.tasks);
     return tally;
 }
 
@@ -200,6 +224,15 @@ static bool size_is_open(const struct read_back *round)
     return !variables->site->is_case && !variables->model && !user_gives_tasks(variables);
 }
 
+/* Whether PBS's chunks, all alike, have fewer CPUs than the launch line puts tasks on a node. One
+ * that names its tasks as well is meant to share them. */
+static bool lacks_cpus(const struct layout *layout, const struct tally *asked)
+{
+    const struct amount *cpus = &asked->cpus_per_node;
+    return cpus->number && cpus->number < least(layout->per_node, layout->tasks) &&
+           !asked->tasks_per_node.number && !strchr(cpus->use->option->value, '+');
+}
+
 /* Nodes beyond those that the tasks need are spare. */
 static bool read_fixed_size(struct read_back *round, const struct tally *asked)
 {
@@ -207,6 +240,8 @@ static bool read_fixed_size(struct read_back *round, const struct tally *asked)
     long needed = layout->nodes - layout->spare_nodes;
     if (asked->tasks.number && asked->tasks.number != layout->tasks)
         refuse_size(round, &asked->tasks);
+    if (lacks_cpus(layout, asked))
+        refuse_size(round, &asked->cpus_per_node);
     if (!asked->nodes.number || asked->nodes.number == layout->nodes)
         return false;
     if (asked->nodes.number < needed)

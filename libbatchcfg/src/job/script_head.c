@@ -109,8 +109,20 @@ static const char *after_prefix(const struct head_reader *reader, const char *te
             text_slice(reader->arena, text, strcspn(text, ":") + !!strchr(text, ':'));
         prefix = scheduler_by_prefix(typed) == batch->scheduler ? typed : prefix;
     }
+    const char *old = batch->scheduler ? batch->scheduler->old_prefix : NULL;
+    if (old && *prefix && !reader->head->command && text_starts(text, old))
+        prefix = old;
     const char *rest = *prefix && text_starts(text, prefix) ? text + strlen(prefix) : NULL;
     return rest && !is_word(*rest) ? rest : NULL;
+}
+
+/* sbatch looks for these below the first command too. */
+static bool is_foreign(const struct head_reader *reader, const char *line)
+{
+    const struct scheduler *scheduler = reader->job->platform.batch->scheduler;
+    return scheduler && scheduler->foreign_prefixes && *line == '#' &&
+           words_hold(scheduler->foreign_prefixes,
+                      text_slice(reader->arena, line, strcspn(line, WHITESPACE "-")));
 }
 
 static void add_own(struct head_reader *reader, const char *options, bool is_literal)
@@ -132,7 +144,7 @@ static void read_line(struct head_reader *reader, const char *line, bool is_lite
     const char *section =
         is_literal ? NULL : find_placeholder(reader->arena, text, "batchdirectives");
     const char *options = after_prefix(reader, text);
-    if (section == text && is_read && !head->reads_directives) {
+    if (section == text && is_read) { /* of two copies, the later is in force */
         head->reads_directives = true;
         head->directives_index = head->own.count;
     } else if (section) {
@@ -141,6 +153,8 @@ static void read_line(struct head_reader *reader, const char *line, bool is_lite
         add_own(reader, options, is_literal);
     } else if (options && !head->unread && !reader->in_quoted_text) {
         head->unread = reader->at;
+    } else if (!options && !head->foreign && is_foreign(reader, line)) {
+        head->foreign = reader->at;
     } else if (*text && *text != '#') {
         head->command = head->command ? head->command : reader->at;
         reader->in_quoted_text |= strstr(text, "<<") || strstr(text, "\"\"\"");

@@ -12,6 +12,7 @@ struct script_head {
     const struct place *command;   /* the first, or NULL */
     const struct place *misplaced; /* a {{ batchdirectives }} that is not read, or NULL */
     const struct place *unread;    /* a directive of its own that is not read, or NULL */
+    const struct place *foreign;   /* another scheduler's directive that this one obeys, or NULL */
     bool varies;                   /* another case of the machine may have another head */
     bool is_cimes;                 /* CIME makes scripts of this template too */
 };

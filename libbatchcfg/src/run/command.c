@@ -51,14 +51,15 @@ static void cut_family(const struct job *job, struct given *given, const char *f
 
 /* ---- Joining an option of ours with the user's ---- */
 
-/* What goes between two values of the option, or NULL. After a ?, Slurm would wait for either. */
+/* What goes between two values of the option, or NULL. After a ?, Slurm would wait for either,
+ * and LSF's "none" stands alone. */
 static const char *joint_of(const struct scheduler *scheduler, const struct use *ours,
                             const struct use *theirs)
 {
     const char *value = theirs->option->value;
     bool is_dependency = text_equal(ours->option->key, scheduler->depend_key);
     for (const struct named_value *joint = scheduler->joints; joint && joint->name; joint++)
-        if (text_equal(joint->name, ours->option->key) && value &&
+        if (text_equal(joint->name, ours->option->key) && value && !text_equal(value, "none") &&
             !(is_dependency && strchr(value, '?')))
             return joint->value;
     return NULL;
@@ -352,11 +353,34 @@ static void add_script(const struct command *command, string_list *parts, const 
         add_part(job->arena, parts, "--resubmit");
 }
 
+/* The scheduler would take a loose word for the script, and our next word for a missing value. What
+ * follows an option that we do not know may be its value. */
+static void check_batch_args(const struct job *job)
+{
+    const struct scheduler *scheduler = job->platform.batch->scheduler;
+    if (!scheduler || text_is_blank(job->request->batch_args))
+        return;
+    const char *text = words_as_code(job, job->request->batch_args);
+    option_list options = options_parse(job->arena, scheduler, text);
+    FOR_EACH (const struct option, option, options) {
+        bool is_loose = option->fault == OPTION_STRAY_WORD && !option_separates(scheduler, option);
+        if (is_loose || (option->fault == OPTION_NO_VALUE && !text[option->words.end]))
+            refuse(job->findings, NULL, RULE_BAD_VALUE, NULL,
+                   is_loose
+                       ? "%s in the batch arguments is no option, and %s would take it for the job"
+                       : "%s in the batch arguments has no value, and %s would take the next word",
+                   option->typed, scheduler->command);
+        if (option->fault == OPTION_UNKNOWN || option->fault == OPTION_AMBIGUOUS)
+            return;
+    }
+}
+
 /* All that stands between the command's name and the script, in CIME's order. */
 static void add_options(struct command *command, string_list *parts, const string_list *ids,
                         const char *for_script)
 {
     struct job *job = command->job;
+    check_batch_args(job);
     command->givens = command_givens(job);
     size_t dependency = add(command, dependency_on(command, ids), false);
     add_batch_args(job, &command->givens);

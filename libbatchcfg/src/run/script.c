@@ -104,6 +104,9 @@ static void check_head(struct job *job)
                "%s", lost.message);
     if (unread.rule)
         refuse(job->findings, head->unread, unread.rule, unread.help, "%s", unread.message);
+    struct trap foreign = trap_foreign_directive(job, head);
+    if (foreign.rule)
+        refuse(job->findings, head->foreign, foreign.rule, foreign.help, "%s", foreign.message);
 }
 
 static const char *job_directive_text(struct job *job)

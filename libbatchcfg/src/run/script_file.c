@@ -187,6 +187,10 @@ static void check_head(const struct script_file *file, const struct script_head 
     if (trap.rule && (!is_insisted_on || head->own.count == 0))
         refuse(job->findings, head->unread, trap.rule, trap.help, "%s", trap.message);
     trap_warn(job->findings, head->unread, trap);
+    struct trap foreign = trap_foreign_directive(job, head);
+    if (foreign.rule && !is_insisted_on)
+        refuse(job->findings, head->foreign, foreign.rule, foreign.help, "%s", foreign.message);
+    trap_warn(job->findings, head->foreign, foreign);
     if (head->own.count == 0 && !is_insisted_on && *job->platform.batch->prefix &&
         wanted_directives(job).count > 0)
         refuse(job->findings, place_of(file), RULE_MISSING_DIRECTIVES, EITHER_WAY,

@@ -53,6 +53,10 @@ struct scheduler {
     const char *usual_types; /* the batch types that the models have for it */
     bool widely_used;        /* a line that is foreign elsewhere may well come from it */
 
+    const char *old_prefix;       /* one that it still reads as its own */
+    const char *foreign_prefixes; /* other schedulers' directives that it obeys too, */
+    const char *ignore_foreign;   /* unless it has this option */
+
     enum directive_quoting quoting;
     bool easy_prefix;         /* the prefix has several spellings, of which a script may use one */
     bool reads_indented;      /* a directive may have spaces before it */

@@ -131,6 +131,9 @@ const struct scheduler scheduler_slurm = {
     .widely_used = true,
     .cuts_at_hash = true,
     .keeps_tilde = true,
+    .old_prefix = "#SLURM",
+    .foreign_prefixes = "#PBS #BSUB",
+    .ignore_foreign = "--ignore-pbs",
     .quoting = QUOTING_SLURM,
     .valued =
         VALUED " --array,-a --batch --export-file --kill-on-invalid-dep --wait-all-nodes --wrap",
