@@ -1,12 +1,11 @@
+/* The calls that examine a configuration: diff, the survey and lint. */
 #include "api/call.h"
 #include "lint/lint.h"
 #include "model/release.h"
 #include "review/diff.h"
 #include "review/survey.h"
 
-/* ---- Analysis ---- */
-
-/* Diff and the survey. */
+/* ---- Diff and the survey ---- */
 
 struct diff_call {
     const batchcfg_site *before;
@@ -68,8 +67,6 @@ void batchcfg_survey_free(batchcfg_survey *survey)
 }
 
 /* ---- Lint ---- */
-
-/* Linting files, or a loaded site. */
 
 struct lint_call {
     const batchcfg_lint_options *options;

@@ -1,13 +1,10 @@
+/* The calls that need no site: the version, quoting, typos, writing a file, and diagnostics. */
 #include "api/call.h"
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "base/writing.h"
 
 #include <stdio.h>
-
-/* ---- Basics ---- */
-
-/* The version, statuses, quoting, typos, and writing a file. */
 
 const char *batchcfg_version(void)
 {
@@ -62,8 +59,6 @@ batchcfg_status batchcfg_write_file(const char *path, const char *text, bool exe
 }
 
 /* ---- Diagnostics ---- */
-
-/* Lists of diagnostics, and one diagnostic as text. */
 
 static void give_arena(void *context)
 {

@@ -1,9 +1,8 @@
+/* Runs the body of a public call under a guard, and checks its arguments. */
 #include "api/call.h"
 
 #include "base/guard.h"
 #include "base/limits.h"
-
-/* ---- Call ---- */
 
 struct guarded_call {
     call_body *body;
@@ -144,8 +143,6 @@ void *handle_new(size_t size, struct arena **arena)
     *arena = creation.arena;
     return creation.handle;
 }
-
-/* ---- Request ---- */
 
 static const struct table *copy_values(struct arena *arena, const batchcfg_case *values)
 {

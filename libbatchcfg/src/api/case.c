@@ -1,4 +1,4 @@
-/* Cases. */
+/* The calls that make a case, and set its variables. */
 #include "api/call.h"
 
 #include <stdlib.h>

@@ -55,7 +55,7 @@ static void add_count(struct lister *lister, long count)
     add(lister, count ? integer_text(lister->arena, count) : NULL);
 }
 
-/* Among many machines, some cannot have the case, and that needs no word. */
+/* When many machines are listed, some cannot run the case, and a note for each would be noise. */
 static void add_sizes(struct lister *lister, const char *machine, const struct queue *queue)
 {
     struct queue_sizes sizes =

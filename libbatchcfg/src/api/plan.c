@@ -172,7 +172,7 @@ static void work_out(void *context)
     *lookup->value = value;
 }
 
-/* The job's own findings are handed over long since, so the list serves each lookup in turn. */
+/* The job's findings were handed over when it was resolved, so each lookup can reuse their list. */
 static void look_up(struct call *call)
 {
     const struct lookup *lookup = call->arguments;

@@ -1,11 +1,11 @@
-/* Loading and validating. */
+/* The calls that load a site, and locate or validate a file. */
 #include "api/site.h"
 
 #include "api/call.h"
 #include "job/overlay_checks.h"
-#include "site/document.h"
 #include "site/expectation.h"
 #include "site/locator.h"
+#include "site/validate.h"
 
 static batchcfg_site_options checked_options(struct call *call, const batchcfg_site_options *given)
 {

@@ -1,3 +1,4 @@
+/* Allocates from large blocks, and counts them against the memory limit of a call. */
 #include "base/arena.h"
 
 #include "base/guard.h"

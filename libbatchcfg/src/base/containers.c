@@ -1,3 +1,4 @@
+/* Lists that double in size, and hash tables with open addressing. */
 #include "base/containers.h"
 
 #include "base/text.h"
@@ -5,7 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* ---- List ---- */
+/* ---- Lists ---- */
 
 void *list_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size)
 {
@@ -77,7 +78,7 @@ string_list strings_from(struct arena *arena, const char *const *array)
     return list;
 }
 
-/* ---- Map ---- */
+/* ---- Maps ---- */
 
 struct map_slot {
     const char *key;

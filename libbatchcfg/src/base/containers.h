@@ -5,8 +5,7 @@
 
 #include <stdbool.h>
 
-/* Typed arrays that grow in an arena. A zeroed list is empty. Growing moves the items. */
-
+/* A typed array that grows in an arena. A zeroed list is empty. Growing moves the items. */
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
         type *items;                                                                               \
@@ -45,7 +44,6 @@ string_list strings_split(struct arena *arena, const char *text, const char *sep
 string_list strings_from(struct arena *arena, const char *const *array);
 
 /* A hash table from strings to pointers. A zeroed map is empty. Keys are not copied. */
-
 struct map {
     struct map_slot *slots;
     size_t capacity;

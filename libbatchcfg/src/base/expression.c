@@ -1,3 +1,4 @@
+/* A recursive-descent parser that evaluates as it reads. */
 #include "base/expression.h"
 
 #include "base/limits.h"
@@ -22,8 +23,8 @@ struct parser {
     reference_fn *lookup;
     void *context;
     unsigned depth;
-    bool idle; /* read, but do not evaluate */
-    bool foreign;
+    bool syntax_only; /* nothing is looked up, and nothing fails */
+    bool foreign;     /* the text is not in this language */
     const char *failure;
 };
 
@@ -39,7 +40,7 @@ static bool is_true(struct expression_value value)
 
 static struct expression_value fail(struct parser *p, const char *reason)
 {
-    if (!p->idle && !p->failure)
+    if (!p->syntax_only && !p->failure)
         p->failure = reason;
     return logical(false);
 }
@@ -104,10 +105,11 @@ static struct expression_value typed(struct parser *p, const char *text)
 
 static const char *look_up(struct parser *p, const struct token *reference)
 {
-    if (reference->kind == TOKEN_SNIPPET || (!p->lookup && !p->idle))
+    if (reference->kind == TOKEN_SNIPPET || (!p->lookup && !p->syntax_only))
         give_up(p);
-    return p->idle || p->foreign || p->failure || !p->lookup ? ""
-                                                             : p->lookup(p->context, reference);
+    return p->syntax_only || p->foreign || p->failure || !p->lookup
+               ? ""
+               : p->lookup(p->context, reference);
 }
 
 static struct expression_value parse_string(struct parser *p)
@@ -298,15 +300,15 @@ static struct expression_value parse_not(struct parser *p)
 static struct expression_value parse_chain(struct parser *p, const char *keyword, bool decisive,
                                            struct expression_value (*operand)(struct parser *))
 {
-    bool was_idle = p->idle;
+    bool was_syntax_only = p->syntax_only;
     struct expression_value value = operand(p);
     while (accept(p, keyword)) {
         bool decided = is_true(value) == decisive;
-        p->idle = was_idle || decided;
+        p->syntax_only = was_syntax_only || decided;
         struct expression_value next = operand(p);
         value = decided ? value : next;
     }
-    p->idle = was_idle;
+    p->syntax_only = was_syntax_only;
     return value;
 }
 
@@ -322,7 +324,7 @@ static struct expression_value parse_or(struct parser *p)
 
 bool expression_is_valid(struct arena *arena, const char *text)
 {
-    struct parser p = {.arena = arena, .at = text, .idle = true};
+    struct parser p = {.arena = arena, .at = text, .syntax_only = true};
     parse_or(&p);
     return !p.foreign && !*p.at;
 }

@@ -31,5 +31,6 @@ struct expression_result expression_evaluate(struct arena *arena, const char *te
 /* Whether the text is in the language. */
 bool expression_is_valid(struct arena *arena, const char *text);
 
-/* CIME's sign of arithmetic: an operator with a space on each side. We add calls. */
+/* Whether the text looks like arithmetic. CIME's sign is an operator with a space on each side; a
+ * call of min or max counts here too. */
 bool expression_is_likely(const char *text);

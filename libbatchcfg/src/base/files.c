@@ -1,3 +1,4 @@
+/* Paths, and reading a file from the disk, from memory or from the embedded ones. */
 #include "base/files.h"
 
 #include "base/embedded.h"

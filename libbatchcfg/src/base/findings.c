@@ -1,10 +1,11 @@
+/* Builds diagnostics and steps, with their places and excerpts. */
 #include "base/findings.h"
 
 #include "base/text.h"
 
 #include <errno.h>
 
-/* ---- Rules ---- */
+/* ---- The table of rules ---- */
 
 const struct rule_entry rule_table[RULE_END] = {
 #define RULE(identifier, name, severity, raisers, summary)                                         \
@@ -63,7 +64,7 @@ const char *rule_commands(struct arena *arena, enum rule rule)
     return strings_join(arena, &names, " ");
 }
 
-/* ---- Findings ---- */
+/* ---- Places, and the findings of a call ---- */
 
 enum {
     EXCERPT_BEFORE = 100, /* bytes of a long line that are shown before the column, */
@@ -128,7 +129,7 @@ static batchcfg_diagnostic *recent_twin(const struct findings *findings,
     size_t count = findings->list.count;
     size_t first = count > RECENT_FINDINGS ? count - RECENT_FINDINGS : 0;
     if (fresh->severity == BATCHCFG_ERROR && first < findings->tried_from)
-        first = findings->tried_from; /* whoever tried must learn why it failed */
+        first = findings->tried_from; /* the caller of findings_try needs its own error */
     for (size_t i = first; i < count; i++) {
         batchcfg_diagnostic *old = findings->list.items[i];
         if (old->line == fresh->line && old->column == fresh->column &&

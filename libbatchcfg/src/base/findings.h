@@ -1,4 +1,4 @@
-/* Places in files, and the diagnostics that one call collects. */
+/* The rules, places in files, and the diagnostics and steps that one call collects. */
 #pragma once
 
 #include "base/containers.h"
@@ -7,8 +7,7 @@
 
 #include <batchcfg/batchcfg.h>
 
-/* The registry of diagnostics. rules.def has the entries. */
-
+/* One for each entry of rules.def. */
 enum rule {
     NO_RULE,
 #define RULE(identifier, ...) RULE_##identifier,
@@ -118,8 +117,8 @@ batchcfg_diagnostic *finding_add(struct findings *findings, batchcfg_severity se
     finding_add(findings, BATCHCFG_ERROR, at, rule, help,                                          \
                 text_format((findings)->arena, __VA_ARGS__))
 
-/* For what gives another job than was asked for. A call that only predicts the job warns, and one
- * that acts on it refuses. `help` names the way to insist. */
+/* Reports something that gives another job than the one asked for. A call that only predicts the
+ * job warns, and one that acts on it refuses. `help` says how to go ahead anyway. */
 #define add_trap(findings, ...)                                                                    \
     ((findings)->refuses_traps ? refuse(findings, __VA_ARGS__) : add_warning(findings, __VA_ARGS__))
 

@@ -1,3 +1,4 @@
+/* A stack of setjmp landings for each thread. */
 #include "base/guard.h"
 
 #include <setjmp.h>

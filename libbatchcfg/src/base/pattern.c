@@ -1,3 +1,4 @@
+/* Translates Python's regular expressions for PCRE2, and matches them within limits. */
 #include "base/pattern.h"
 
 #include "base/containers.h"
@@ -8,7 +9,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-/* ---- Dialect ---- */
+/* ---- Rewriting a pattern of Python 3.11, so that PCRE2 gives it the same meaning ---- */
 
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 #define ASCII_WORD "[0-9A-Z_a-z]"
@@ -287,7 +288,7 @@ static struct translation dialect_translate(struct arena *arena, const char *pat
     return t.result;
 }
 
-/* ---- Pattern ---- */
+/* ---- Compiling and matching ---- */
 
 #define SIMPLIFY "simplify the pattern; a repeat inside a repeat, such as (a*)*, is the usual cause"
 

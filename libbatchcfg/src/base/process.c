@@ -1,3 +1,4 @@
+/* Spawns a program, feeds and reads its streams, and ends it when its time is up. */
 #include "base/process.h"
 
 #include "base/limits.h"

@@ -1,3 +1,4 @@
+/* Walks a pattern, and builds a bounded list of texts from each of its parts. */
 #include "base/samples.h"
 
 #include "base/limits.h"

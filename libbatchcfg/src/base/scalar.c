@@ -1,3 +1,4 @@
+/* Parses and prints numbers, logical values and times, whatever the host's locale. */
 #include "base/scalar.h"
 
 #include "base/limits.h"

@@ -1,3 +1,4 @@
+/* Splits and quotes shell words, and follows the quoting of shell code as it is written. */
 #include "base/shell.h"
 
 /* What can be open. A quote or a parenthesis stands for itself. */

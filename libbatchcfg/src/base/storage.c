@@ -1,3 +1,4 @@
+/* Answers questions about paths from a caller's reader, from memory or from the disk. */
 #include "base/storage.h"
 
 #include "base/containers.h"
@@ -107,7 +108,7 @@ static bool needs_reader(const struct storage *storage, const char *path)
     return storage->reader && !text_starts(path, BUILTIN);
 }
 
-/* ---- Questions ---- */
+/* ---- Questions about a path ---- */
 
 bool storage_has_file(const struct storage *storage, const char *path)
 {

@@ -16,7 +16,7 @@ struct batchcfg_content {
     bool lacks_memory;
 };
 
-/* It never raises, since a reader's frames are above it. */
+/* It never raises, because the caller's reader calls it and must not be unwound. */
 void content_add(batchcfg_content *content, const void *data, size_t size);
 
 /* The same storage, in which each of these files that has data takes the place of its path. */

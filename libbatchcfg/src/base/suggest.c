@@ -1,3 +1,4 @@
+/* Finds near names by their edit distance. */
 #include "base/suggest.h"
 
 #include "base/scalar.h"

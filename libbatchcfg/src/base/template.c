@@ -1,3 +1,4 @@
+/* Splits a text into plain parts and references. */
 #include "base/template.h"
 
 #include "base/text.h"
@@ -42,7 +43,7 @@ static bool read_snippet(const char *at, struct token *token)
 }
 
 /* $job::NAME or ${job::NAME}, whose body is job::NAME. */
-static bool read_borrowed(const char *at, struct token *token)
+static bool read_job_variable(const char *at, struct token *token)
 {
     bool braced = at[1] == '{';
     const char *body = at + 1 + braced;
@@ -64,8 +65,8 @@ static bool read_reference(const char *at, struct token *token)
     if (*at == '{')
         return read_placeholder(at, token);
     return *at == '$' &&
-           (read_environment(at, token) || read_snippet(at, token) || read_borrowed(at, token) ||
-            read_named(at, "${", "}", TOKEN_VARIABLE, token) ||
+           (read_environment(at, token) || read_snippet(at, token) ||
+            read_job_variable(at, token) || read_named(at, "${", "}", TOKEN_VARIABLE, token) ||
             read_named(at, "$", "", TOKEN_VARIABLE, token));
 }
 

@@ -1,3 +1,4 @@
+/* Tests, builds and changes strings. */
 #include "base/text.h"
 
 #include "base/guard.h"

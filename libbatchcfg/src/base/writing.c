@@ -1,3 +1,4 @@
+/* Writes files so that a failure leaves the old ones whole. */
 #include "base/writing.h"
 
 #include "base/files.h"
@@ -15,7 +16,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-/* ---- Replace ---- */
+/* ---- Replacing a file ---- */
 
 enum { TEMPORARY_NAME_TRIES = 1000, ATTRIBUTES_SIZE = 4096 };
 
@@ -153,7 +154,8 @@ static int rename_over(struct arena *arena, const struct target *target, const c
     return error;
 }
 
-/* The old content still has its blocks after a failed write, so a full disk takes it back. */
+/* A failed write is undone. The old content still has its blocks, so it fits even on a full disk.
+ */
 static int overwrite(const struct target *target, const struct source *old, const char *text,
                      bool executable)
 {
@@ -220,7 +222,7 @@ void file_replace(struct arena *arena, struct findings *findings, const char *pa
         refuse_io(findings, "write", path, error);
 }
 
-/* ---- Create ---- */
+/* ---- Creating new files ---- */
 
 bool path_is_taken(const char *path)
 {
@@ -267,7 +269,7 @@ void files_create(struct arena *arena, struct findings *findings, const char *fo
     }
 }
 
-/* ---- Lock ---- */
+/* ---- Lock files ---- */
 
 struct lock {
     const char *path;

@@ -4,8 +4,6 @@
 #include "base/arena.h"
 #include "base/findings.h"
 
-/* Writing a file, without losing anything of the one that is there. */
-
 /* Gives a file new content, following a link. It keeps its owner, group, mode, ACL and hard links,
  * and is left whole on failure. The change is one step wherever a new file can have all of those.
  * A device, a pipe or an open descriptor such as /dev/stdout is written to, and not replaced. */
@@ -17,18 +15,15 @@ void file_replace(struct arena *arena, struct findings *findings, const char *pa
 void file_check_replace(struct arena *arena, struct findings *findings, const char *path,
                         const char *text);
 
-/* Making new files, without ever writing over one. */
-
 /* Whether anything has this name, even a link that leads nowhere. */
 bool path_is_taken(const char *path);
 
 /* Makes all the files below `folder`, with the folders that they need, or else none of the files.
- */
+ * It never writes over one. */
 void files_create(struct arena *arena, struct findings *findings, const char *folder,
                   const string_list *names, const string_list *texts);
 
-/* A lock file, between processes and between threads alike. */
-
-/* Takes the lock without waiting, and holds it until `arena` goes, which also removes the file.
- * Returns 0, EWOULDBLOCK if another has it, or another errno value if it cannot be had at all. */
+/* Takes a lock file without waiting, against other processes and threads alike. It is held until
+ * `arena` goes, which also removes the file. Returns 0, EWOULDBLOCK if another has it, or another
+ * errno value if it cannot be had at all. */
 int lock_try(struct arena *arena, const char *path);

@@ -1,8 +1,7 @@
+/* Scans XML text without a parser. */
 #include "base/xml_text.h"
 
 #include "base/text.h"
-
-/* ---- Xml text ---- */
 
 /* Not strstr, which under AddressSanitizer measures all the rest of the file at each call. */
 static const char *up_to(const char *text, const char *terminator)
@@ -48,7 +47,7 @@ struct xml_stretch xml_stretch_after(struct xml_stretch stretch)
     return xml_stretch_at(*at == '>' ? XML_TEXT : XML_VALUE, at + 1, *at);
 }
 
-/* ---- Formats ---- */
+/* ---- Telling batchcfg's formats from other files ---- */
 
 bool format_has_element(const char *name)
 {

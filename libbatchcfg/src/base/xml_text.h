@@ -1,5 +1,5 @@
-/* Tells tags, values and comments apart in the text of an XML file, which need not be well-formed.
- */
+/* Scans text that need not be well-formed XML: for its tags, values and comments, and for whether
+ * it is in one of our formats. */
 #pragma once
 
 #include "base/findings.h"
@@ -19,8 +19,6 @@ struct xml_stretch xml_stretch_after(struct xml_stretch stretch); /* which must 
 
 /* What follows the first `terminator`, or else the end of the text. */
 const char *past_mark(const char *text, const char *terminator);
-
-/* Tells the XML files that batchcfg reads from all other files. */
 
 /* Whether an element of this name can be the root of one of our files, or of a part of one. */
 bool format_has_element(const char *name);

@@ -1,3 +1,4 @@
+/* Reads a checkout's files on demand, and finds them through its index. */
 #include "model/checkout.h"
 
 #include "base/files.h"
@@ -11,7 +12,7 @@
 
 #include <stdatomic.h>
 
-/* ---- Checkout ---- */
+/* ---- Reading and keeping files ---- */
 
 /* What was read from one file. It lives in its own arena, and never changes once it is kept. */
 struct kept_file {
@@ -177,7 +178,7 @@ bool model_finds(struct model_reader *reader, const char *pattern, const char *s
     return pattern_matches(compiled, subject, reader->findings, at);
 }
 
-/* ---- Index ---- */
+/* ---- The index, config_files.xml ---- */
 
 /* A component that is checked out alone, such as CAM or CTSM, moves some entries with this. */
 #define OVERRIDING_INDEX ".config_files.xml"

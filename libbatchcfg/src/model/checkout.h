@@ -47,7 +47,7 @@ const struct source *checkout_text(const struct model_reader *reader, const char
 bool model_finds(struct model_reader *reader, const char *pattern, const char *subject,
                  const struct place *at);
 
-/* config_files.xml, which says where a checkout keeps its other files. */
+/* ---- The index, config_files.xml, which says where the other files are ---- */
 
 /* A partial checkout may have none. Then the calls below find nothing. */
 bool index_exists(const struct model_reader *reader);

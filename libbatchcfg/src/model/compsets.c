@@ -1,3 +1,4 @@
+/* Finds a checkout's compsets, and splits a long name into its components. */
 #include "model/compsets.h"
 
 #include "base/files.h"
@@ -5,7 +6,7 @@
 #include "model/entries.h"
 #include "xml/tree.h"
 
-/* ---- Compsets ---- */
+/* ---- Finding a compset ---- */
 
 static void add_file(struct arena *arena, string_list *files, const char *folder)
 {
@@ -104,7 +105,7 @@ struct preset compset_override(struct model_reader *reader, const char *primary,
     return compset_preset(reader, entry, configuration);
 }
 
-/* ---- Composition ---- */
+/* ---- The components of a long name ---- */
 
 /* The part before any %, in lower case and without its version: CAM60%WCTS is cam. */
 static const char *family_of(struct arena *arena, const char *word)

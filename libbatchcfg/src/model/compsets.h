@@ -22,7 +22,7 @@ struct preset compset_override(struct model_reader *reader, const char *primary,
 /* In the order in which they are searched. */
 compset_list compsets_all(const struct model_reader *reader);
 
-/* What a compset's long name says: which model plays each class of component. */
+/* ---- Which model plays each class of component in a long name ---- */
 
 struct component {
     const char *class_name; /* ATM */
@@ -47,5 +47,5 @@ const struct xml_node *component_entry(const struct model_reader *reader,
 /* What a component calls itself, which need not be its word in the compset: EAMXX is scream. */
 const char *component_name(struct model_reader *reader, const struct component *component);
 
-/* The component whose files have the last word: a model, "allactive" or "drv". */
+/* The component whose files outrank the others': a model, "allactive" or "drv". */
 const char *primary_component(struct model_reader *reader, const struct composition *composition);

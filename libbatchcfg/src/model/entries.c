@@ -1,10 +1,9 @@
+/* Chooses among the values of an <entry>, by the rules of the file that holds it. */
 #include "model/entries.h"
 
 #include "base/files.h"
 #include "model/checkout.h"
 #include "xml/tree.h"
-
-/* ---- Entries ---- */
 
 static const char *subject_of(const struct model_reader *reader, const char *attribute,
                               struct configuration configuration)
@@ -62,7 +61,7 @@ struct preset compset_preset(struct model_reader *reader, const struct xml_node 
     return preset_from(reader, entry, best);
 }
 
-/* ---- Driver ---- */
+/* ---- The driver's entries ---- */
 
 /* The file is Python, but holds only assignments of constants. */
 const char *driver_preferred(const struct model_reader *reader)

@@ -26,10 +26,10 @@ struct preset component_preset(struct model_reader *reader, const struct xml_nod
 struct preset compset_preset(struct model_reader *reader, const struct xml_node *entry,
                              struct configuration configuration);
 
-/* The driver: the program that couples the components, and whose files define a case's variables.
- */
+/* ---- The driver, which couples the components and defines a case's variables ---- */
 
-/* The driver that the checkout names as its default, or NULL. This alone needs no `driver`. */
+/* The driver that the checkout names as its default, or NULL. The reader's `driver` may be unset.
+ */
 const char *driver_preferred(const struct model_reader *reader);
 
 /* CPL, ATM, LND and so on. Empty if the checkout lacks the driver. */

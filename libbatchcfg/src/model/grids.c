@@ -1,3 +1,4 @@
+/* Builds a grid's long name from the defaults and the entry for its alias. */
 #include "model/grids.h"
 
 #include "base/pattern.h"

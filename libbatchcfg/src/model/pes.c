@@ -1,3 +1,4 @@
+/* Scores the layouts of config_pes.xml against a case, as CIME does. */
 #include "model/pes.h"
 
 #include "base/limits.h"
@@ -5,7 +6,7 @@
 #include "model/checkout.h"
 #include "xml/tree.h"
 
-/* ---- Pecount ---- */
+/* ---- Reading PECOUNT ---- */
 
 #define FORMS "write a size such as L, or TASKS, TASKSxTHREADS or SIZExTHREADS"
 
@@ -52,7 +53,7 @@ struct pecount pecount_read(struct findings *findings, const char *text)
     return (struct pecount){text_slice(findings->arena, text, (size_t)(cross - text)), 0, threads};
 }
 
-/* ---- Pes ---- */
+/* ---- Choosing a layout ---- */
 
 static const struct {
     const char *name;

@@ -5,7 +5,6 @@
 #include "model/entries.h"
 
 /* The size of a case, as create_newcase's --pecount gives it. */
-
 struct pecount {
     const char *size; /* the name of a layout to take the rest from, or NULL for TASKSxTHREADS */
     long tasks;       /* for every component, or 0 */

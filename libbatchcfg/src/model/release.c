@@ -1,3 +1,4 @@
+/* The names of the releases, and the table of their traits. */
 #include "model/release.h"
 
 #include <fnmatch.h>

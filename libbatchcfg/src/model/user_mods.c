@@ -1,3 +1,4 @@
+/* Finds the user mods of a compset, and reads their scripts without running them. */
 #include "model/user_mods.h"
 
 #include "base/files.h"
@@ -6,7 +7,7 @@
 #include "model/checkout.h"
 #include "model/compsets.h"
 
-/* ---- Xmlchange ---- */
+/* ---- Reading a script's calls of xmlchange ---- */
 
 #define BLOCK_OPENERS "if for foreach while until case switch {"
 #define BLOCK_CLOSERS "fi endif done end esac endsw }"
@@ -211,7 +212,7 @@ static void xmlchange_read(struct arena *arena, const struct source *script, cha
     }
 }
 
-/* ---- User mods ---- */
+/* ---- Finding the scripts ---- */
 
 struct mods_search {
     struct model_reader *reader;

@@ -4,11 +4,10 @@
 #include "base/findings.h"
 #include "model/compsets.h"
 
-/* What a script's calls of ./xmlchange do to a case, as far as can be told without running it. */
-
 /* The name of a change that may be to any variable. */
 #define ANY_VARIABLE "$"
 
+/* What a call of ./xmlchange does to a case, as far as can be told without running the script. */
 struct change {
     const char *name; /* from a $ on, it cannot be told: NTASKS_$class */
     const char *text; /* NULL if the value, or whether the call is made, cannot be told */

@@ -1,3 +1,4 @@
+/* Groups options by what they decide, and cuts a group out of a text. */
 #include "scheduler/families.h"
 
 #include "base/shell.h"

@@ -1,3 +1,4 @@
+/* Splits a text into options, by its scheduler's table or without one. */
 #include "scheduler/options.h"
 
 #include "base/shell.h"

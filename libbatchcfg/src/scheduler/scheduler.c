@@ -1,3 +1,4 @@
+/* Finds a scheduler's table, and reads times and quotes text as that table says. */
 #include "scheduler/scheduler.h"
 
 #include "base/limits.h"

@@ -1,6 +1,5 @@
+/* Merges a stack of blocks, and answers questions about the result. */
 #include "site/batch.h"
-
-/* ---- Block ---- */
 
 const char *join_argument(struct arena *arena, const char *flag, const char *value)
 {
@@ -9,8 +8,6 @@ const char *join_argument(struct arena *arena, const char *flag, const char *val
     return value ? text_format(arena, "%s%s%s", flag, glued ? "" : " ", text_trim(arena, value))
                  : flag;
 }
-
-/* ---- Batch ---- */
 
 /* Unlike the other settings, CIME takes the first prefix that has text. */
 static void merge_settings(struct batch *batch, const struct block *block)

@@ -1,11 +1,12 @@
-/* A machine's effective batch configuration: its stack of blocks, merged into one. */
+/* Batch blocks as they were read, and the one configuration that a machine's stack of them gives.
+ */
 #pragma once
 
 #include "base/scalar.h"
 #include "scheduler/scheduler.h"
 #include "site/scope.h"
 
-/* One <batch_system> or <overlay>, as it was read. */
+/* ---- One <batch_system> or <overlay> ---- */
 
 /* A block's children, in the schema's order. */
 enum setting {
@@ -132,6 +133,8 @@ static inline bool directive_is_command(const struct line *directive)
     return text_equal(directive->prefix, "") && *text && *text != '#';
 }
 
+/* ---- A stack of blocks, merged ---- */
+
 /* CIME's names for the five words of batch_mail_type. */
 #define MAIL_TYPES "never all begin end fail"
 
@@ -146,7 +149,7 @@ struct batch {
     const char *prefix;
     const struct scheduler *scheduler; /* NULL if it has no table */
 
-    /* Which of these a job gets, and so what an overlay replaces, is for resolve/lines.h to say. */
+    /* job/lines.h decides which of these a job gets, and so what an overlay replaces. */
     group_list groups;
     line_list arguments;
     bool has_arguments_by_queue;

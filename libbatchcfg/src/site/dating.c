@@ -1,3 +1,4 @@
+/* Tells the release of a machines folder or a case directory from signs in its files. */
 #include "site/dating.h"
 
 #include "base/files.h"

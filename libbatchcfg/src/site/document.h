@@ -54,8 +54,3 @@ bool document_holds(const struct document *document, const struct place *at);
 
 /* Whether its root is an <overlay>. `document` may be NULL. */
 bool document_is_overlay(const struct document *document);
-
-/* One file by itself: its schema, and the patterns and expressions that a schema cannot read. */
-
-/* It refuses if the file is at fault. */
-void site_validate(struct arena *arena, struct findings *findings, const batchcfg_file *file);

@@ -1,10 +1,11 @@
+/* Finds and reads the files of expectations. */
 #include "site/expectation.h"
 
 #include "site/locator.h"
 #include "site/markup.h"
 #include "site/read_batch.h"
 
-/* ---- Expectation ---- */
+/* ---- Reading a file ---- */
 
 #define SUFFIX ".expect.xml"
 
@@ -117,7 +118,7 @@ const char *claim_text(struct arena *arena, const struct claim *claim)
                        claim->topic == OF_ENVIRONMENT ? "set" : "given");
 }
 
-/* ---- Finding them ---- */
+/* ---- Finding the files ---- */
 
 /* Two links to one file are for different machines, so each of them counts. */
 static void add_new(const struct storage *storage, struct expectation_file file,
@@ -229,7 +230,7 @@ expectation_list expectation_file_read(struct findings *findings, const struct b
         document_read(&storage, findings, &(batchcfg_file){.path = file->path}, NULL));
 }
 
-/* ---- Their machines ---- */
+/* ---- The machines that a file is for ---- */
 
 /* The site has no document of its own for an included file. NULL if it cannot be read. */
 static const struct document *document_at(const struct storage *storage,

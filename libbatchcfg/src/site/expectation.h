@@ -36,13 +36,13 @@ typedef LIST(const struct expectation *) expectation_list;
 expectation_list expectations_read(struct arena *arena, struct findings *findings,
                                    const struct document *document);
 
-/* From X.xml to X.expect.xml, and back. The second is NULL for any other name. */
+/* X.xml for X.expect.xml, or NULL for any other name. */
 const char *expected_batch_path(struct arena *arena, const char *path);
 
 /* Such as "--gpu-bind is none". */
 const char *claim_text(struct arena *arena, const struct claim *claim);
 
-/* The files of expectations that go with a site, and the machines that each one is for. */
+/* ---- The files that go with a site, and the machines that each one is for ---- */
 
 struct expectation_file {
     const char *path;

@@ -1,3 +1,4 @@
+/* Reads a site's files in order: the source, the user's, the named ones and the overlays. */
 #include "site/load.h"
 
 #include "site/dating.h"
@@ -178,7 +179,8 @@ static void read_user_files(struct loader *loader)
     read_if_present(loader, loader->user_folder, WORKFLOW_FILE);
 }
 
-/* A file that was named, and holds nothing but faults, can only be the one that is meant. */
+/* A faulty block stops only its own machine. But if a file that the user named has no sound block,
+ * its faults are refused at once. */
 static void read_named_file(struct loader *loader, const batchcfg_file *file)
 {
     struct batchcfg_site *site = loader->reader.site;

@@ -1,10 +1,11 @@
+/* Recognises checkouts and folders of machine files, and chooses the site to load for a file. */
 #include "site/locator.h"
 
 #include "site/markup.h"
 
 #include <errno.h>
 
-/* ---- Folders ---- */
+/* ---- Recognising a checkout ---- */
 
 static const struct checkout_kind kinds[] = {
     {"cime_config/machines", "e3sm", "moab", false},
@@ -76,7 +77,7 @@ void note_source_nearby(struct findings *findings)
     }
 }
 
-/* ---- Locator ---- */
+/* ---- Locating a folder ---- */
 
 struct locator locator_from(struct arena *arena, struct findings *findings,
                             const batchcfg_site_options *options)
@@ -91,8 +92,6 @@ struct locator locator_from(struct arena *arena, struct findings *findings,
                       kind_of_checkout(&locator.storage, findings, options->srcroot)->machines);
     return locator;
 }
-
-/* ---- Folders ---- */
 
 /* Whether a file of this name is read along with its folder. */
 static bool has_usual_name(const char *path)
@@ -175,7 +174,7 @@ struct location locate_folder(const struct locator *locator, const char *folder)
     return (struct location){.top = folder};
 }
 
-/* ---- Includes ---- */
+/* ---- Finding the files that include a file ---- */
 
 struct include_search {
     const struct storage *storage;
@@ -258,7 +257,7 @@ static location_list locate_includers(struct locator *locator, const char *path)
     return found;
 }
 
-/* ---- Files ---- */
+/* ---- Locating a file ---- */
 
 static struct location locate_extra(const struct locator *locator, const batchcfg_file *file,
                                     const char *folder)
@@ -335,8 +334,9 @@ static const struct document *peek(const struct locator *locator, const char *to
     return document_if_sound(&locator->storage, file, text_or(locator->source, top));
 }
 
-/* The files of this name that are about the machine whose folder they are in. One that is at fault
- * counts if the batch file has a use for it, and an extra file asks that of all. */
+/* The files of this name that are about the machine whose folder they are in. A file that cannot be
+ * read counts only if its machine is in use: the location is in its folder, or the batch file has a
+ * block for it. With an extra file, only the machines in use count at all. */
 static string_list machines_own(const struct locator *locator, const struct location *location,
                                 const struct contents *contents, const char *name)
 {

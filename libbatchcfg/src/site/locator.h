@@ -7,8 +7,6 @@
 #include "base/storage.h"
 #include "site/load.h"
 
-/* How to know a checkout or a case directory by its folders. */
-
 #define BATCH_FILE "config_batch.xml"
 #define MACHINES_FILE "config_machines.xml"
 #define WORKFLOW_FILE "config_workflow.xml"

@@ -1,3 +1,4 @@
+/* Chooses among a machine's fields by compiler and MPI library. */
 #include "site/machine.h"
 
 /* How specific a field is, or -1 if it is for another case. */

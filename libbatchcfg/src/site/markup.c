@@ -1,3 +1,4 @@
+/* Lets the folders that see no XML node ask about the element at a place. */
 #include "site/markup.h"
 
 #include "base/template.h"

@@ -1,3 +1,4 @@
+/* Validates batch blocks, and compiles them into a site. */
 #include "site/read_batch.h"
 
 #include "base/limits.h"
@@ -237,7 +238,7 @@ static void add_to_site(struct site_reader *reader, const struct block *block)
 {
     struct arena *arena = reader->arena;
     struct batchcfg_site *site = reader->site;
-    /* Nobody could say whom such a block is for, and an overlay is never optional. */
+    /* A block without a type or a machine has no one machine to stop, and an overlay must apply. */
     if (block->is_overlay || !(block->type || block->machine))
         findings_refuse_faults(reader->findings, &block->faults);
     if (block->is_overlay) {
@@ -263,7 +264,7 @@ void read_batch_block(struct site_reader *reader, struct xml_node *node)
     add_to_site(reader, read_block(reader, node, false, false));
 }
 
-/* The file with a sound block in place of its own, to find the faults that lie outside them. */
+/* Finds the faults outside the blocks, by validating a copy in which each block is empty. */
 static void validate_frame(struct site_reader *reader, const struct xml_node *root)
 {
     static struct xml_attribute type = {.name = "type", .value = "none"};

@@ -1,3 +1,4 @@
+/* Compiles the env_*.xml files of a case directory into a site. */
 #include "site/read_case.h"
 
 #include "base/files.h"

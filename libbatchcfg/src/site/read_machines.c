@@ -1,8 +1,7 @@
+/* Validates machines, and compiles them into a site. */
 #include "site/read_machines.h"
 
 #include "base/template.h"
-
-/* ---- Read machines ---- */
 
 static bool is_check(const struct xml_node *node)
 {
@@ -176,8 +175,6 @@ static void read_machines_file(struct site_reader *reader, const struct xml_node
                 read_host_test(reader, xml_attribute(value, "MACH"), value);
     }
 }
-
-/* ---- Read any machines ---- */
 
 /* A machine with a format attribute has a schema of its own. */
 static void validate_either_format(struct site_reader *reader, const struct xml_node *root)

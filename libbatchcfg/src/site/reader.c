@@ -1,9 +1,10 @@
+/* Compiles selectors, and reads workflows, compsets and the user's settings. */
 #include "site/reader.h"
 
 #include "base/files.h"
 #include "base/limits.h"
 
-/* ---- Reader ---- */
+/* ---- Machines, selectors and entries ---- */
 
 #define LAUNCHER_ATTRIBUTES "compiler mpilib threaded queue comp_interface unit_testing"
 
@@ -104,7 +105,7 @@ const struct entry *entry_new(struct arena *arena, const char *text, const struc
     return arena_copy(arena, &(struct entry){.text = text, .at = at}, sizeof(struct entry));
 }
 
-/* ---- Read workflow ---- */
+/* ---- config_workflow.xml ---- */
 
 static void read_field(struct arena *arena, struct map *fields, const struct xml_node *node)
 {
@@ -156,7 +157,7 @@ void read_workflow_file(struct site_reader *reader, const struct xml_node *root)
             read_workflow(reader, child, text_or(xml_attribute(child, "id"), "default"));
 }
 
-/* ---- Read compsets ---- */
+/* ---- config_compsets.xml ---- */
 
 /* As in CIME, the first definition of an alias wins. */
 void read_compsets_file(struct site_reader *reader, const struct xml_node *root)
@@ -170,7 +171,7 @@ void read_compsets_file(struct site_reader *reader, const struct xml_node *root)
     }
 }
 
-/* ---- Read user ---- */
+/* ---- The user's settings ---- */
 
 /* The lines of a file that may be missing, without blank lines and comments. */
 static string_list read_lines(struct site_reader *reader, const char *home, const char *name)

@@ -1,4 +1,4 @@
-/* What the files that turn documents into a site share. */
+/* What the readers of a site's files share, and the readers of its small files. */
 #pragma once
 
 #include "site/site.h"
@@ -31,16 +31,13 @@ struct entry read_entry(const struct xml_node *node);
 const struct entry *entry_new(struct arena *arena, const char *text, const struct place *at);
 
 /* config_workflow.xml. */
-
 void read_workflow_file(struct site_reader *reader, const struct xml_node *root);
 
 /* One list of jobs, as old batch files hold it too. */
 void read_workflow(struct site_reader *reader, const struct xml_node *node, const char *id);
 
 /* config_compsets.xml. */
-
 void read_compsets_file(struct site_reader *reader, const struct xml_node *root);
 
 /* ~/.cime/config and ~/.cesm_proj. */
-
 void read_user_settings(struct site_reader *reader, const char *home);

@@ -1,3 +1,4 @@
+/* Answers questions about a loaded site: its machines, their blocks and its compsets. */
 #include "site/site.h"
 
 #include "base/files.h"
@@ -6,8 +7,6 @@
 #include "model/entries.h"
 #include "site/document.h"
 #include "xml/tree.h"
-
-/* ---- Site ---- */
 
 const struct machine *site_machine(const struct batchcfg_site *site, const char *name,
                                    struct findings *findings)
@@ -35,7 +34,7 @@ bool is_long_name(const char *compset)
     return underscores >= FEWEST_UNDERSCORES;
 }
 
-/* ---- Platform ---- */
+/* ---- The blocks that a machine gets ---- */
 
 /* The last of the blocks before `end` (which may be NULL) that serves this type and machine. */
 static const struct block *last_before(const block_list *blocks, const struct block *end,
@@ -129,7 +128,7 @@ struct platform platform_of_block(struct arena *arena, const struct batchcfg_sit
                              batch_merge(arena, type, stack_of(arena, under, block))};
 }
 
-/* ---- Model ---- */
+/* ---- The checkout ---- */
 
 struct model_reader site_model_reader(struct arena *arena, struct findings *findings,
                                       const struct batchcfg_site *site, const char *driver)

@@ -21,7 +21,7 @@ struct batchcfg_site {
     block_list overlays;
     LIST(struct host_test) host_tests;
     struct map workflows;      /* id -> workflow */
-    struct map compsets;       /* alias -> long name, without the checkout's: see site/model.h */
+    struct map compsets;       /* alias -> long name; site_compsets adds the checkout's */
     struct table values;       /* of entry, for every machine: the run suffix */
     struct table paths;        /* of text: SRCROOT, CIMEROOT, MACHDIR, CASEROOT */
     struct table stored;       /* of entry, from a case directory */
@@ -59,7 +59,7 @@ static inline bool site_has(const struct batchcfg_site *site, enum trait trait)
     return release_has(&site->release, trait);
 }
 
-/* A machine together with its batch configuration, and which blocks go into that. */
+/* ---- A machine with its batch configuration, and the blocks that go into that ---- */
 
 struct platform {
     const struct batchcfg_site *site;
@@ -90,7 +90,7 @@ const struct block *generic_block(const struct batchcfg_site *site, const char *
 /* The block that `block` has put out of use on this machine, or NULL. */
 const struct block *replaced_block(const struct platform *platform, const struct block *block);
 
-/* A site's way to its checkout, whose files are not read until they are asked for. */
+/* ---- The checkout, whose files are not read until they are asked for ---- */
 
 /* The site must have a checkout. With a NULL `driver`, it is the one that create_newcase takes. */
 struct model_reader site_model_reader(struct arena *arena, struct findings *findings,
@@ -100,7 +100,7 @@ struct model_reader site_model_reader(struct arena *arena, struct findings *find
 struct map site_compsets(struct arena *arena, struct findings *findings,
                          const struct batchcfg_site *site);
 
-/* The names that the models and the sites use, from machines/known_names.xml. */
+/* ---- The names that models and sites use, from machines/known_names.xml ---- */
 
 /* Kind -> string_list. */
 struct map known_names_read(struct arena *arena);

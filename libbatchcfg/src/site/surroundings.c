@@ -1,3 +1,4 @@
+/* Looks up the environment and the host name. */
 #include "site/surroundings.h"
 
 #include <netdb.h>

@@ -1,3 +1,4 @@
+/* The variables that batchcfg and CIME know, and tables that are indexed by them. */
 #include "site/variable.h"
 
 #include "base/text.h"

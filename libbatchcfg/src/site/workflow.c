@@ -1,3 +1,4 @@
+/* Lists the jobs of a workflow, and looks up their fields. */
 #include "site/workflow.h"
 
 #include "base/limits.h"

@@ -1,3 +1,4 @@
+/* Deals a node's cores and GPUs to its ranks, and describes the result. */
 #include "topology/ranks.h"
 
 #include "base/scalar.h"
@@ -254,7 +255,7 @@ bool rank_is_far(struct arena *arena, const struct topology *topology, const str
     return near.count > 0 && rank->gpus.count > 0;
 }
 
-/* ---- Words ---- */
+/* ---- Describing the ranks ---- */
 
 enum { MOST_SINGLE_RANKS = 16 };
 

@@ -35,7 +35,5 @@ number_list ranks_idle_gpus(struct arena *arena, const struct topology *topology
 /* Whether the rank has GPUs, and none of them is near its cores. */
 bool rank_is_far(struct arena *arena, const struct topology *topology, const struct rank *rank);
 
-/* Ranks, for people. */
-
 /* A line for each rank or, if there are many, for each run of ranks that are alike. */
 string_list ranks_in_words(struct arena *arena, const struct topology *topology, rank_list ranks);

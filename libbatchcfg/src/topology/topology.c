@@ -1,3 +1,4 @@
+/* Checks a machine's facts about a node, and numbers its cores and GPUs. */
 #include "topology/topology.h"
 
 #include "base/scalar.h"

@@ -1,3 +1,4 @@
+/* Starts libxml2 once, and makes a parser in any of its versions. */
 #include "xml/libxml.h"
 
 #include <libxml/xmlschemastypes.h>

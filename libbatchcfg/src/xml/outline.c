@@ -1,3 +1,4 @@
+/* Scans a file's text for the offsets of its tags, pragmas and attributes. */
 #include "xml/outline.h"
 
 #include "base/limits.h"

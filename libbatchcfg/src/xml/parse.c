@@ -1,3 +1,4 @@
+/* Builds the tree from libxml2's SAX events, which costs far less than its own tree. */
 #include "xml/parse.h"
 
 #include "base/containers.h"
@@ -7,7 +8,7 @@
 #include "xml/libxml.h"
 #include "xml/tree.h"
 
-/* ---- Entities ---- */
+/* ---- Writing out plain entities ---- */
 
 #define DOCTYPE "<!DOCTYPE"
 #define ENTITY "<!ENTITY"
@@ -82,9 +83,7 @@ void entities_write_out(struct arena *arena, struct findings *findings, struct s
     source->transcoded = true;
 }
 
-/* ---- Parse ---- */
-
-/* Builds the tree from libxml2's SAX events, which costs far less than its own tree. */
+/* ---- Building the tree ---- */
 
 struct open_element {
     struct xml_node *node;
@@ -292,7 +291,7 @@ static void report_doctype(void *context)
     refuse_doctype(builder->findings, &builder->place);
 }
 
-/* The scan has refused any that it could see. This is for encodings in which it is blind. */
+/* outline_scan refuses a DOCTYPE first, unless the encoding hides it from that scan. */
 static void on_doctype(void *user, const xmlChar *name, const xmlChar *public_id,
                        const xmlChar *system_id)
 {

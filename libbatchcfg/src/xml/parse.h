@@ -4,10 +4,9 @@
 #include "base/findings.h"
 #include "xml/outline.h"
 
-/* Abbreviations in a DOCTYPE, as E3SM's atmosphere has them, without letting libxml2 see one. */
-
-/* If the DOCTYPE declares only entities of one line of plain text, this blanks it, and writes them
- * out where they are used. Lines keep their numbers. Any other file is left as it is. */
+/* E3SM's atmosphere abbreviates with entities, and libxml2 must never see a DOCTYPE. If one
+ * declares only entities of one line of plain text, this blanks it, and writes them out where they
+ * are used. Lines keep their numbers. Any other file is left as it is. */
 void entities_write_out(struct arena *arena, struct findings *findings, struct source *source);
 
 /* Parses one file. It refuses one that is malformed, has a DOCTYPE or is over a limit. */

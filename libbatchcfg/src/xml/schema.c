@@ -1,3 +1,5 @@
+/* Replays our tree to libxml2's streaming validator, so that a file is parsed once and each fault
+ * belongs to an element whose place we know. */
 #include "xml/schema.h"
 
 #include "base/files.h"
@@ -139,10 +141,7 @@ static void schema_fault_report(struct findings *findings, const struct xml_node
                   text_squeeze(findings->arena, message));
 }
 
-/* ---- Schema ---- */
-
-/* Replays our tree to libxml2's streaming validator, so that a file is parsed once and each fault
- * belongs to an element whose place we know. */
+/* ---- Compiling a schema, and validating ---- */
 
 struct xml_schema {
     struct arena *arena;

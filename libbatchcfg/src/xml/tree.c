@@ -1,6 +1,5 @@
+/* Looks up the children and attributes of an element. */
 #include "xml/tree.h"
-
-/* ---- Tree ---- */
 
 const struct xml_node *xml_child(const struct xml_node *node, const char *name)
 {
