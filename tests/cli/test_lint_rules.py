@@ -67,9 +67,9 @@ class Examples(LintTest):
         self.assertEqual({(name, severity) for name, severity, _ in EXAMPLES}, listed)
 
     def test_they_are_wrong_and_right(self):
-        for rule, _, diff in EXAMPLES:
+        for number, (rule, _, diff) in enumerate(EXAMPLES):
             with self.subTest(rule):
-                folder = self.folder / rule
+                folder = self.folder / str(number)
                 if rule == "orphaned-block":
                     self.write(folder / "config_machines.xml", machines_file(machine()))
                 wrong = self.findings_of(diff, "-", folder)

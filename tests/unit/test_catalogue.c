@@ -143,6 +143,8 @@ static void node_hours_are_nodes_times_walltime(void)
 
 static const struct launch_row explained[] = {
     {"node-hours", DERECHO "NTASKS=300 " FOR "01:30:00", .holds = TEXTS("4.5 node-hours")},
+    {"none for a time without a limit", DERECHO FOR "00:00:00", .lacks = "node-hours",
+     .diagnostics = "walltime-range ambiguous-time"},
 };
 
 int main(int argc, char **argv)

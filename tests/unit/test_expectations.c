@@ -43,8 +43,9 @@ struct row {
     const char *finds;  /* the rules about expectations, in order; NULL if all is proved */
     const char *const *says;
     const char *type;
-    const char *fields; /* more of the machine */
-    const char *jobs;   /* of the default workflow, if it is not the built-in one */
+    const char *fields;   /* more of the machine */
+    const char *jobs;     /* of the default workflow, if it is not the built-in one */
+    const char *template; /* of case.run */
 };
 
 static void write_site(const struct row *row)
@@ -57,6 +58,8 @@ static void write_site(const struct row *row)
         text(MACHINES_FILE("%s"), replaced(machine, "</machine>",
                                            text("%s</machine>", row->fields ? row->fields : ""))));
     write_file("config_batch.expect.xml", text(TAG("expectations", "\n%s\n"), row->expect));
+    if (row->template)
+        write_file("template.case.run", row->template);
     if (row->jobs)
         write_file("config_workflow.xml",
                    text(TAG("config_workflow", "<workflow_jobs id='default'>%s</workflow_jobs>"),
@@ -120,6 +123,12 @@ static const struct row options[] = {
         FINDS(BROKEN, "gets -C cpu")),
     ROW("so does the submit command itself", TAG("batch_submit", "sbatch -C cpu") LINE("-C gpu"),
         EXPECT("", OPTION("-C", "gpu")), FINDS(BROKEN, "gets -C cpu")),
+    ROW("a template's line below the directives beats them", LINE("-C gpu"),
+        EXPECT("", OPTION("-C", "gpu")), FINDS(BROKEN, "template.case.run:3:", "gets -C cpu"),
+        .template = "#!/bin/bash\n{{ batchdirectives }}\n#SBATCH -C cpu\n"),
+    ROW("and one above them counts where they are silent", LINE("-C gpu"),
+        EXPECT("", OPTION("-C", "gpu") OPTION("--requeue", "")), PROVED,
+        .template = "#!/bin/bash\n#SBATCH -C cpu --requeue\n{{ batchdirectives }}\n"),
     ROW("a rival undoes an option", LINE("--requeue") LINE("--no-requeue"),
         EXPECT("", NO_OPTION("--requeue") OPTION("--no-requeue", ""))
             EXPECT("", OPTION("--requeue", "")),

@@ -78,7 +78,7 @@ typedef struct batchcfg_plan {
     size_t submit_arg_count;
     const batchcfg_step *const *steps;
     size_t step_count;
-    double node_hours;   /* nodes times walltime: the most that the job can use */
+    double node_hours;   /* nodes times walltime, or 0 if the walltime is unknown or unlimited */
     const char *release; /* whose rules gave the answer: "current", or such as "cesm-2.1" */
 } batchcfg_plan;
 

@@ -27,8 +27,8 @@ static double node_hours(const struct job *job)
     struct duration time = job->booking.time.duration;
     if (job->booking.is_stored && !duration_parse(job->booking.walltime, &time))
         return 0;
-    double hours = (double)job->layout->nodes * (double)time.seconds / 3600;
-    if (time.form)
+    double hours = (double)job->layout->nodes * (double)time.seconds / HOUR;
+    if (time.seconds > 0)
         explain(job->findings, "walltime", FACT, NULL, "at most %.10g node-hours, on %s",
                 round(hours * 100) / 100, text_count(job->arena, job->layout->nodes, "node"));
     return hours;

@@ -64,7 +64,7 @@ bool logical_parse(const char *text, bool *value)
 
 bool duration_parse(const char *text, struct duration *duration)
 {
-    static const long unit[] = {3600, 60, 1};
+    static const long unit[] = {HOUR, MINUTE, 1};
     static const enum duration_form forms[] = {DURATION_SECONDS, DURATION_HOURS_MINUTES,
                                                DURATION_FULL};
     *duration = (struct duration){.text = text};
@@ -72,7 +72,7 @@ bool duration_parse(const char *text, struct duration *duration)
     if (!read_digits(&text, &number))
         return false;
     bool has_days = *text == '-';
-    long seconds = has_days ? number * 24 * 3600 : 0;
+    long seconds = has_days ? number * DAY : 0;
     if (has_days && (text++, !read_digits(&text, &number)))
         return false;
     size_t field = 0;
@@ -93,7 +93,7 @@ bool duration_parse(const char *text, struct duration *duration)
 const char *duration_format(struct arena *arena, const char *format, long seconds)
 {
     static const char letters[] = "HMS";
-    const long fields[] = {seconds / 3600, seconds / 60 % 60, seconds % 60};
+    const long fields[] = {seconds / HOUR, seconds / 60 % 60, seconds % 60};
     struct buffer text = {.arena = arena};
     for (; *format; format++) {
         if (*format != '%') {

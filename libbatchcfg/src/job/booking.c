@@ -151,7 +151,7 @@ static void check_walltime(struct findings *findings, const struct platform *pla
     if (format && !duration_format(arena, format, 0))
         refuse(findings, format_at, RULE_WALLTIME_FORMAT, UNFILLABLE_FORMAT_HELP, UNFILLABLE_FORMAT,
                format);
-    struct trap cut = format && time->seconds >= 3600
+    struct trap cut = format && time->seconds >= HOUR
                           ? trap_walltime_format(arena, format, time->seconds)
                           : (struct trap){0};
     if (cut.rule && booking->time_is_requested && findings->refuses_traps)
@@ -220,7 +220,7 @@ static void review_stored_booking(struct variables *variables, const struct plat
         return;
     const struct timing *time = &now.booking.time;
     bool same_time = text_equal(now.booking.walltime, stored->walltime);
-    if (drops_hours && same_time && time->duration.seconds >= 3600)
+    if (drops_hours && same_time && time->duration.seconds >= HOUR)
         trap_warn(findings, batch_place(platform->batch, WALLTIME_FORMAT),
                   trap_walltime_format(findings->arena, format, time->duration.seconds));
     if (findings->steps)

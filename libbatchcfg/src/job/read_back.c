@@ -158,8 +158,7 @@ static bool read_walltime(struct read_back *round)
 
 /* ---- The size ---- */
 
-/* A count may be 1k, or a choice such as 2-8, 2-8:2 or 2,4, of which the job is sure of the first.
- */
+/* A count may be 1k, or a choice such as 2-8 or 2,4, of which only the first is certain. */
 static void settle_count(const struct read_back *round, struct amount *amount)
 {
     if (!amount->text)

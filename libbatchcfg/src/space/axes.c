@@ -68,7 +68,7 @@ static struct point point_for(struct arena *arena, enum axis_kind kind, struct r
 {
     if (kind != AXIS_WALLTIME)
         return (struct point){integer_text(arena, range.min), range};
-    long next_hour = least((range.min / 3600 + 1) * 3600, MAX_COUNT);
+    long next_hour = least((range.min / HOUR + 1) * HOUR, MAX_COUNT);
     return (struct point){duration_text(arena, range.max == NO_LIMIT ? next_hour : range.max),
                           range};
 }

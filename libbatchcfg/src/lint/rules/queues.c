@@ -60,7 +60,7 @@ static void check_ranges(struct linter *linter, const struct queue *queue)
 static batchcfg_severity severity_of_two_fields(const struct batch *batch,
                                                 const struct duration *time)
 {
-    long hours = time->seconds / 3600;
+    long hours = time->seconds / HOUR;
     bool unformatted = batch->generic && !batch_text(batch, WALLTIME_FORMAT);
     return unformatted || (hours > HALF_DAY && hours < 60 && hours % HALF_DAY != 0) ? WARNING
                                                                                     : NOTE;

@@ -128,7 +128,7 @@ static void check_submit_command(struct linter *linter)
 
 static void check_walltime_format(struct linter *linter)
 {
-    enum { SAMPLE = 12 * 3600 + 30 * 60 };
+    enum { SAMPLE = 12 * HOUR + 30 * 60 };
     struct arena *arena = linter->arena;
     const struct batch *batch = linter->platform->batch;
     const struct scheduler *scheduler = batch->scheduler;
@@ -140,7 +140,7 @@ static void check_walltime_format(struct linter *linter)
     const char *help = scheduler && scheduler->time_format
                            ? text_concat(arena, "write ", scheduler->time_format)
                            : NULL;
-    struct trap trap = trap_walltime_format(arena, format, 24L * 3600);
+    struct trap trap = trap_walltime_format(arena, format, DAY);
     if (!sample)
         lint_report(linter, ERROR, at, NULL, RULE_WALLTIME_FORMAT, UNFILLABLE_FORMAT_HELP,
                     UNFILLABLE_FORMAT, format);

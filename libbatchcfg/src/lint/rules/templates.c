@@ -1,20 +1,23 @@
 /* Rules for the templates from which a machine's job scripts are made. */
+#include "job/passing.h"
 #include "lint/rules/private.h"
 
 /* Several jobs, workflows and machines may share a template. */
-static void report(struct linter *linter, const struct place *at, struct trap trap)
+static void report(struct linter *linter, batchcfg_severity severity, const struct place *at,
+                   struct trap trap)
 {
     if (trap.rule &&
         lint_once(linter, NULL, text_concat(linter->arena, at->source->path, trap.message)))
-        lint_add_at_place(linter, ERROR, *at, trap);
+        lint_add_at_place(linter, severity, *at, trap);
 }
 
-static void check_template(struct linter *linter, const struct job *job)
+static void check_template(struct linter *linter, struct job *job)
 {
     const struct script_head *head = template_head(linter->arena, job);
-    report(linter, head->misplaced ? head->misplaced : head->start,
+    report(linter, ERROR, head->misplaced ? head->misplaced : head->start,
            trap_lost_directives(linter->arena, head));
-    report(linter, head->unread, trap_unread_directive(linter->arena, head));
+    report(linter, ERROR, head->unread, trap_unread_directive(linter->arena, head));
+    report(linter, WARNING, head->foreign, trap_foreign_directive(job, head));
 }
 
 /* A template is checked with the workflow that names it, and with the blocks whose directives it is
