@@ -113,7 +113,7 @@ long scheduler_seconds(struct arena *arena, const struct scheduler *scheduler, c
     size_t first = strchr(text, '-') || (fields.count == 4 && !scheduler->reads_days) ? 0
                    : has_hours                                                        ? 1
                                                                                       : 2;
-    if (fields.count == 0 || first + fields.count > COUNT_OF(units))
+    if (fields.count == 0 || fields.count > COUNT_OF(units) - first)
         return -1;
     long seconds = 0;
     for (size_t i = 0; i < fields.count; i++) {
