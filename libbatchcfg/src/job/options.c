@@ -68,10 +68,14 @@ given_list environment_givens(const struct job *job)
     struct arena *arena = job->arena;
     const struct scheduler *scheduler = job->platform.batch->scheduler;
     given_list givens = {0};
-    for (const struct named_value *variable = scheduler ? scheduler->option_variables : NULL;
-         variable && variable->name; variable++) {
+    if (!scheduler || !scheduler->option_variables)
+        return givens;
+    struct surroundings inherited = surroundings_narrowed(arena, &job->platform.site->surroundings,
+                                                          scheduler->variable_prefixes);
+    for (const struct named_value *variable = scheduler->option_variables;
+         *inherited.environment && variable->name; variable++) {
         const char *key = variable->value;
-        const char *value = surroundings_get(&job->platform.site->surroundings, variable->name);
+        const char *value = surroundings_get(&inherited, variable->name);
         if (text_is_blank(value))
             continue;
         const char *text = words_hold(scheduler->plain, key)

@@ -78,10 +78,11 @@ static enum passage passage_by(const struct use *use, const struct chosen_value 
                                                                                          : FIXED;
 }
 
+/* It looks from the end, where the submit arguments are, since those are the likeliest to. */
 static bool any_refers_to(const given_list *givens, const char *variable)
 {
-    FOR_EACH (const struct given, given, *givens)
-        if (text_refers_to(given->text, variable))
+    for (size_t i = givens->count; i-- > 0;)
+        if (text_refers_to(givens->items[i].text, variable))
             return true;
     return false;
 }
@@ -90,10 +91,9 @@ static struct omission omission_of(struct arena *arena, const struct batch *batc
                                    const struct uses *uses, struct chosen_value value)
 {
     /* Without the generic block, the usual place for these options is out of sight. */
-    long passage =
-        !batch->generic || batch_is_none(batch) || any_refers_to(&uses->given, value.variable)
-            ? PASSED
-            : LOST;
+    if (!batch->generic || batch_is_none(batch) || any_refers_to(&uses->given, value.variable))
+        return (struct omission){0};
+    long passage = LOST;
     FOR_EACH (const struct use *const, use, uses->list)
         passage = greatest(passage, passage_by(*use, &value));
     if (passage == PASSED)

@@ -131,6 +131,7 @@ struct scheduler {
     const struct named_value *joints; /* keys whose values can be joined, with what goes between */
     const struct named_value *one_thread_options; /* with the values that leave a core one CPU */
     const struct named_value *option_variables;   /* of the environment, with their options' keys */
+    const char *const *variable_prefixes;         /* with which the names of those start */
 };
 
 /* What CIME does for a batch type. It goes by the type's very name, whatever the prefix is. */

@@ -183,6 +183,7 @@ const struct scheduler scheduler_slurm = {
                                      {"--threads-per-core", "1"},
                                      {0}},
     .option_variables = option_variables,
+    .variable_prefixes = (const char *const[]){"SBATCH_", "SLURM_", NULL},
 };
 
 const struct scheduler launcher_srun = {

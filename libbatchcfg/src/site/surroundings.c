@@ -37,6 +37,23 @@ const char *surroundings_get(const struct surroundings *surroundings, const char
     return NULL;
 }
 
+struct surroundings surroundings_narrowed(struct arena *arena,
+                                          const struct surroundings *surroundings,
+                                          const char *const *prefixes)
+{
+    struct surroundings narrowed = *surroundings;
+    const char *const *entry =
+        surroundings->environment ? surroundings->environment : (const char *const *)environ;
+    string_list kept = {0};
+    for (; entry && *entry; entry++)
+        for (const char *const *prefix = prefixes; *prefix; prefix++)
+            if (**entry == **prefix && text_starts(*entry, *prefix))
+                LIST_PUSH(arena, kept, *entry);
+    LIST_PUSH(arena, kept, NULL);
+    narrowed.environment = kept.items;
+    return narrowed;
+}
+
 static void release_addresses(void *addresses)
 {
     freeaddrinfo(addresses);

@@ -15,6 +15,12 @@ struct surroundings surroundings_from(struct arena *arena, const batchcfg_site_o
 /* An environment variable, or NULL. */
 const char *surroundings_get(const struct surroundings *surroundings, const char *name);
 
+/* The same surroundings, with only the variables that start with one of the `prefixes`, which end
+ * with NULL. Looking up many names is quicker in those. */
+struct surroundings surroundings_narrowed(struct arena *arena,
+                                          const struct surroundings *surroundings,
+                                          const char *const *prefixes);
+
 /* The host's name. The `full` one may have to wait for the name service. */
 const char *surroundings_host(struct arena *arena, const struct surroundings *surroundings,
                               bool full);
