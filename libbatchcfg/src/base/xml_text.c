@@ -38,13 +38,15 @@ struct xml_stretch xml_stretch_after(struct xml_stretch stretch)
     const char *at = stretch.end;
     if (stretch.kind == XML_COMMENT || stretch.kind == XML_CDATA)
         return xml_stretch_at(XML_TEXT, past_mark(at, ">"), 0);
+    if (*at != '<')
+        return stretch.kind == XML_VALUE
+                   ? xml_stretch_at(XML_TAG, at + 1, 0)
+                   : xml_stretch_at(*at == '>' ? XML_TEXT : XML_VALUE, at + 1, *at);
     if (text_starts(at, "<!--"))
         return xml_stretch_at(XML_COMMENT, at + strlen("<!--"), 0);
     if (text_starts(at, "<![CDATA["))
         return xml_stretch_at(XML_CDATA, at + strlen("<![CDATA["), 0);
-    if (*at == '<' || stretch.kind == XML_VALUE)
-        return xml_stretch_at(XML_TAG, at + 1, 0);
-    return xml_stretch_at(*at == '>' ? XML_TEXT : XML_VALUE, at + 1, *at);
+    return xml_stretch_at(XML_TAG, at + 1, 0);
 }
 
 /* ---- Telling batchcfg's formats from other files ---- */

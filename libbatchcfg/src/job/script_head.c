@@ -18,10 +18,10 @@ string_list template_places(const struct job *job)
         return paths;
     const char *name = expand_to_text(job->variables, IN_VALUE, entry->at, entry->text);
     const char *folder = variable_get(job->variables, VAR(MACHDIR));
-    if (folder)
+    const char *beside = path_folder(job->arena, entry->at->source->path);
+    if (folder && !text_equal(folder, beside))
         LIST_PUSH(job->arena, paths, path_join(job->arena, folder, name));
-    LIST_PUSH(job->arena, paths,
-              path_join(job->arena, path_folder(job->arena, entry->at->source->path), name));
+    LIST_PUSH(job->arena, paths, path_join(job->arena, beside, name));
     return paths;
 }
 
