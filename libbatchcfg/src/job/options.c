@@ -101,7 +101,9 @@ size_t submit_name_length(const struct batch *batch)
 static void add_command(struct gathering *gathering)
 {
     const struct entry *entry = gathering->batch->settings[BATCH_SUBMIT];
-    const char *words = entry ? entry->text + submit_name_length(gathering->batch) : NULL;
+    if (!entry)
+        return;
+    const char *words = entry->text + submit_name_length(gathering->batch);
     if (text_is_blank(words))
         return;
     struct line *line = NEW(gathering->job->arena, struct line);

@@ -22,12 +22,13 @@ static bool awaits_value(struct arena *arena, const struct scheduler *reader, co
 void given_add(struct arena *arena, const struct scheduler *reader, given_list *list,
                struct given given)
 {
-    struct given *last = list->count > 0 ? &LIST_LAST(*list) : NULL;
-    if (!last || last->origin != given.origin || given.origin == FROM_SCRIPT ||
-        !awaits_value(arena, reader, last->text, given.text)) {
+    if (list->count == 0 || LIST_LAST(*list).origin != given.origin ||
+        given.origin == FROM_SCRIPT ||
+        !awaits_value(arena, reader, LIST_LAST(*list).text, given.text)) {
         LIST_PUSH(arena, *list, given);
         return;
     }
+    struct given *last = &LIST_LAST(*list);
     last->text = text_format(arena, "%s %s", last->text, given.text);
     last->options = NULL;
     FOR_EACH (const char *, name, given.unknown)
