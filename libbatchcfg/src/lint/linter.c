@@ -66,8 +66,8 @@ struct lint_finding *lint_add_at_place(struct linter *linter, batchcfg_severity 
     struct lint_finding *finding = NEW(linter->arena, struct lint_finding);
     *finding = (struct lint_finding){.severity = severity,
                                      .rule = trap.rule,
-                                     .message = trap.message,
-                                     .help = trap.help,
+                                     .message = text_copy(linter->arena, trap.message),
+                                     .help = text_copy(linter->arena, trap.help),
                                      .place = place};
     LIST_PUSH(linter->arena, linter->findings, finding);
     return finding;
@@ -121,7 +121,8 @@ void lint_offer_edit(struct linter *linter, struct lint_finding *finding, struct
                      const char *text)
 {
     if (finding && span.end > 0)
-        LIST_PUSH(linter->arena, finding->edits, (struct edit){span, text});
+        LIST_PUSH(linter->arena, finding->edits,
+                  (struct edit){span, text_copy(linter->arena, text)});
 }
 
 const char *lint_where(const struct linter *linter, const struct place *at,

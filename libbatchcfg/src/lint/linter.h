@@ -81,7 +81,7 @@ const struct place *lint_owner_of(const struct place *at);
 const struct place *lint_home_of_settings(const struct batch *batch);
 
 /* Returns NULL, and adds nothing, for a repeat or for an element in another file. `attribute` and
- * `help` may be NULL. */
+ * `help` may be NULL. The trap's texts are copied, so they may be scratch. */
 struct lint_finding *lint_add(struct linter *linter, batchcfg_severity severity,
                               const struct place *at, const char *attribute, struct trap trap);
 
