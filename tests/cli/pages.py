@@ -12,6 +12,8 @@ from support import ROOT, CommandTest
 
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n```\w+|```console)\n(.*?)^```", re.M | re.S)
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+# The tests' checkouts lack the source of CIME, which a reader's has.
+GUESS = re.compile(r"^.*note: CIME's source is not at hand.*\n", re.M)
 NEXT = "=== next command"
 
 
@@ -31,7 +33,8 @@ class PageTest(CommandTest):
         folder.mkdir()
         steps = list(steps_of(page.read_text().replace("/path/to/batchcfg", str(clone))))
         script = "exec 2>&1\n" + "".join(f"{command}\necho '{NEXT}'\n" for command, _ in steps)
-        outputs = self.execute("sh", "-c", script, cwd=folder).stdout.split(f"{NEXT}\n")
+        output = self.execute("sh", "-c", script, cwd=folder).stdout
+        outputs = GUESS.sub("", output).split(f"{NEXT}\n")
         for index, (command, shown) in enumerate(steps):
             with self.subTest(page=page.name, command=command):
                 self.assert_shows(page, command, shown.strip(), outputs[index].strip())

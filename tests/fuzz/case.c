@@ -32,7 +32,10 @@ static void ask(const char *copy, const char *line)
     batchcfg_site_options options = BATCHCFG_SITE_OPTIONS_INIT;
     options.caseroot = copy;
     options.no_user_config = true;
-    options.release = release_name((unsigned char)*line % (CURRENT_RELEASE + 1));
+    static const char *const releases[] = {"cesm-2.1.0", "cesm-2.1.3", "cesm-2.1",
+                                           "cesm-2.2",   "e3sm-2.0",   "e3sm-2.1",
+                                           "e3sm-3.0.0", "e3sm-3.0",   "current"};
+    options.release = releases[(unsigned char)*line % COUNT_OF(releases)];
     batchcfg_site *site;
     batchcfg_diagnostics *diagnostics = batchcfg_diagnostics_new();
     check_outcome(batchcfg_site_load(&options, diagnostics, &site), diagnostics);

@@ -193,40 +193,32 @@ static const char *release_of_case(const char *diagnosed)
     return assert_resolves((struct resolve_row){COPY, .diagnostics = diagnosed})->release;
 }
 
-static void an_old_development_tag_is_untested(void)
-{
-    copy_the_case();
-    add_entry("env_case.xml", "MODEL_VERSION", "cesm3_0_alpha09b-30-g926b940");
-    assert_string_equal(release_of_case(NULL), "current");
-    edit("env_case.xml", "alpha09b-30-g926b940", "beta06");
-    assert_string_equal(release_of_case("warning/release"), "current");
-    edit("env_case.xml", "cesm3_0_beta06", "cesm2_3_beta17");
-    assert_string_equal(release_of_case("warning/release"), "current");
-}
-
 static void its_variables_tell_the_release(void)
 {
     copy_the_case();
-    edit("env_workflow.xml",
-         " --time $JOB_WALLCLOCK_TIME -p $JOB_QUEUE --account $PROJECT --nice=5", "");
-    add_entry("env_run.xml", "OCN2GLC_FMAPNAME", "idmap");
+    assert_string_equal(release_of_case(NULL), "current");
+    edit("env_case.xml", "CMAKE_BACKEND", "OCN2GLC_FMAPNAME");
     assert_string_equal(release_of_case(NULL), "e3sm-3.0.0");
     add_entry("env_run.xml", "FLDS_POLAR", "FALSE");
     assert_string_equal(release_of_case(NULL), "e3sm-3.0");
-    add_entry("env_case.xml", "MODEL", "cesm");
-    assert_string_equal(release_of_case(NULL), "current");
-    add_entry("env_run.xml", "SMP_PRESENT", "TRUE");
-    assert_string_equal(release_of_case(NULL), "cesm-2.1");
-    add_entry("env_run.xml", "NONLOCAL", "FALSE");
+    edit("env_workflow.xml",
+         " --time $JOB_WALLCLOCK_TIME -p $JOB_QUEUE --account $PROJECT --nice=5", "");
+    edit("env_run.xml", "FLDS_POLAR", "SMP_PRESENT");
+    assert_string_equal(release_of_case(NULL), "e3sm-2.0");
+    add_entry("env_run.xml", "EXCL_STRIDE_CPL", "0");
     assert_string_equal(release_of_case(NULL), "e3sm-2.1");
-    add_entry("env_case.xml", "MACHDIR", "/src/cime/config/cesm/machines");
+    edit("env_case.xml", "e3sm", "cesm");
     assert_string_equal(release_of_case(NULL), "cesm-2.2");
+    edit("env_case.xml", "NONLOCAL", "OTHER");
+    assert_string_equal(release_of_case(NULL), "cesm-2.1");
 
     const char *workflow = read_file("tide/env_workflow.xml", NULL);
     edit("env_batch.xml", "</file>", strstr(workflow, "<group"));
     assert_int_equal(remove("tide/env_workflow.xml"), 0);
     assert_string_equal(release_of_case(NULL), "cesm-2.1.0");
-    assert_resolves((struct resolve_row){COPY, ARCHIVE, .walltime = "00:10:00"});
+    assert_resolves((struct resolve_row){COPY, ARCHIVE, .walltime = "00:10:00",
+                                         .diagnostics = "release-trap",
+                                         .says = TEXTS("primary job's walltime")});
     add_entry("env_case.xml", "MODEL_VERSION", "release-cesm2.0.1");
     assert_string_equal(release_of_case("warning/release"), "cesm-2.1.0");
 }
@@ -258,7 +250,6 @@ int main(int argc, char **argv)
     ADD_TEST(explain_chooses_the_stored_queue_again);
     ADD_TEST(a_format_that_dropped_the_users_hours_is_a_warning);
     ADD_TEST(its_variables_tell_the_release);
-    ADD_TEST(an_old_development_tag_is_untested);
     ADD_TEST(the_catalogue_points_to_a_case_around_it);
     return run_added_tests(argc, argv);
 }

@@ -29,6 +29,7 @@
 static void copy_checkout(void)
 {
     static const char *const files[] = {
+        "Externals.cfg",
         INDEX,
         GRIDS,
         COMPSETS,
@@ -146,7 +147,22 @@ static const struct resolve_row entries[] = {
      .files = TEXTS(COUPLED_PES, "<broken")},
 };
 
+#define OTHER_CASE                                                                                 \
+    "<file id='env_mach_pes.xml'><group><entry id='MAX_MPITASKS_PER_NODE' value='4'/>"             \
+    "<entry id='NTASKS'><values><value compclass='ATM'>-3</value></values></entry>"                \
+    "</group></file>"
+
 static const struct resolve_row files[] = {
+    {"the user's layouts", .values = FINE "PES_SPEC_FILE=own.xml", .tasks = 7,
+     .files = TEXTS("own.xml", PES_FILE(PES("any", "any", "any", "any", TASKS("7"))))},
+    {"another case's layout", .values = FINE "PES_SPEC_FILE=own.xml", .tasks = 12, .nodes = 3,
+     .files = TEXTS("own.xml", OTHER_CASE)},
+    {"which leaves no choice of size", .values = FINE "PES_SPEC_FILE=own.xml PECOUNT=64x1",
+     .tasks = 12, .files = TEXTS("own.xml", OTHER_CASE), .diagnostics = "layout-fallback"},
+    {"layouts that are not there", .values = FINE "PES_SPEC_FILE=own.xml", .status = BATCHCFG_IO,
+     .diagnostics = "io"},
+    {"layouts without a grid", .values = "COMPSET=Coupled PES_SPEC_FILE=own.xml",
+     REFUSED("missing-variable", "RES")},
     {"no active model", .values = "COMPSET=Nothing RES=c4_c4", .tasks = 3},
     {"a slab ocean is coupled", .values = "COMPSET=1_AIR_SOIL_DOCN%SOM RES=c4_c4", .tasks = 8},
     {"coupled without land", .values = "COMPSET=1_AIR_FLOE_SEA RES=c4_c4", .tasks = 8},

@@ -1,4 +1,4 @@
-/* Older releases: how they are told, and each trait beside what the current release does. */
+/* Older releases: each trait beside what the current release does. */
 #include "harness/harness.h"
 
 #include <stdlib.h>
@@ -9,90 +9,6 @@
 #define TRAP(...) .diagnostics = "release-trap", .says = TEXTS(__VA_ARGS__)
 #define FORMAT(text) TAG("walltime_format", text)
 #define ARCHIVE .options.job = "case.st_archive"
-
-/* ---- Telling the release ---- */
-
-struct dating_row {
-    const char *name;
-    const char *folder;
-    const char *release;
-    const char *machines; /* what config_machines.xml holds beside kelp */
-    const char *fields;
-    const char *batch; /* what config_batch.xml holds after its blocks */
-    const char *file;  /* one more, from the top, */
-    const char *content;
-    const char *diagnostics;
-};
-
-#define IN_CIME "cime/config/cesm/machines"
-#define RUNS_CESM .machines = TAG("default_run_suffix", TAG("default_run_exe", "cesm.exe"))
-#define TAGGED(tag) .file = "Externals.cfg", .content = "[cam]\r\ntag = cam6\r\n[cime]\r\ntag=" tag
-#define SELECTS(name) .fields = "<environment_variables " name "='x'/>"
-#define JOBS                                                                                       \
-    .batch = "<batch_jobs><job name='case.run'><template>t</template>"                             \
-             "<prereq>True</prereq></job></batch_jobs>"
-
-static const struct dating_row datings[] = {
-    {"no sign is today's", "cime_config/machines", "current", .file = NULL},
-    {"nor has CESM's newer folder one", "ccs_config/machines", "current", RUNS_CESM},
-    {"SMP_PRESENT is E3SM 2", "cime_config/machines", "e3sm-2.1", SELECTS("SMP_PRESENT")},
-    {"the copy of CIME tells 2.0", "cime_config/machines", "e3sm-2.0", SELECTS("SMP_PRESENT"),
-     .file = "cime/scripts/lib/CIME/XML/compilers.py", .content = ""},
-    {"also after its code moved", "cime_config/machines", "e3sm-2.0", SELECTS("SMP_PRESENT"),
-     .file = "cime/CIME/XML/compilers.py", .content = ""},
-    {"and 3.0", "cime_config/machines", "e3sm-3.0", .file = "cime/CIME/XML/env_batch.py",
-     .content = ""},
-    {"and 3.0.0", "cime_config/machines", "e3sm-3.0.0",
-     .file = "cime/CIME/case/check_lockedfiles.py", .content = ""},
-    {"jobs in the batch file", IN_CIME, "cesm-2.1.0", RUNS_CESM, JOBS, TAGGED("cime5.6.19")},
-    {"a tag of 2.1.3", IN_CIME, "cesm-2.1.3", RUNS_CESM, TAGGED("cime5.6.32")},
-    {"the next is of 2.1.4", IN_CIME, "cesm-2.1", RUNS_CESM, TAGGED("cime5.6.33")},
-    {"a tag of 2.1.5", IN_CIME, "cesm-2.1", RUNS_CESM, TAGGED("cime5.6.49")},
-    {"a tag of 2.2", IN_CIME, "cesm-2.2", RUNS_CESM, TAGGED("cime5.8.32.9")},
-    {"without a tag, the selectors", IN_CIME, "cesm-2.2", RUNS_CESM, SELECTS("comp_interface")},
-    {"CESM 2.0 is untested", IN_CIME, "cesm-2.1.0", RUNS_CESM, JOBS, TAGGED("cime_cesm2_0_rel_05"),
-     .diagnostics = "warning/release"},
-    {"so is E3SM 1", "cime/config/e3sm/machines", "cesm-2.2", .diagnostics = "warning/release"},
-    {"and a beta of CESM 3", "ccs_config/machines", "current", RUNS_CESM,
-     .file = "cime/CIME/SystemTests/ers2.py", .content = "", .diagnostics = "warning/release"},
-    {"or of 2.3", "ccs_config/machines", "current", RUNS_CESM,
-     .file = "cime/scripts/lib/CIME/SystemTests/ers2.py", .content = "",
-     .diagnostics = "warning/release"},
-    {"a bare folder of CESM 2", "bare", "cesm-2.1", RUNS_CESM, .file = "bare/config_compilers.xml",
-     .content = ""},
-};
-
-static void check_dating(const void *data)
-{
-    const struct dating_row *row = data;
-    write_file(text("tree/%s/config_machines.xml", row->folder),
-               text(MACHINES_FILE(MACHINE("kelp", KELP_FIELDS("slurm") "%s") "%s"),
-                    row->fields ? row->fields : "", row->machines ? row->machines : ""));
-    write_file(
-        text("tree/%s/config_batch.xml", row->folder),
-        text(BATCH_FILE(KELP_GENERIC("") KELP_BLOCK("") "%s"), row->batch ? row->batch : ""));
-    if (row->file)
-        write_file(text("tree/%s", row->file), row->content);
-    struct resolve_row case_row = {.site.machines_dir = text("tree/%s", row->folder),
-                                   .values = "MACH=kelp NTASKS=8",
-                                   .diagnostics = row->diagnostics};
-    assert_string_equal(assert_resolves(case_row)->release, row->release);
-    case_row.site = (batchcfg_site_options){.srcroot = "tree"};
-    if (strchr(row->folder, '/'))
-        assert_string_equal(assert_resolves(case_row)->release, row->release);
-    case_row.site.release = "E3SM-3.0.2";
-    case_row.diagnostics = NULL;
-    if (strchr(row->folder, '/'))
-        assert_string_equal(assert_resolves(case_row)->release, "e3sm-3.0");
-}
-
-static void a_lone_file_only_casts_doubt(void)
-{
-    const batchcfg_plan *plan = assert_resolves(
-        (struct resolve_row){.block = QUEUES(QUEUE("default='true' walltimemin=''", "q"))});
-    assert_string_equal(plan->release, "current");
-    assert_among_diagnostics("note/release:3");
-}
 
 /* ---- Traits ---- */
 
@@ -114,6 +30,8 @@ static void a_lone_file_only_casts_doubt(void)
               "other/config_batch.xml",                                                            \
               BATCH_FILE(KELP_GENERIC("") BLOCK(machine, "slurm", block KELP_QUEUES)))
 #define LONG_ID(machine) ON(machine, ONLY("-J {{ job_id }}"), "CASE=abcdefghijklmnop")
+#define OLD_JOB(name) "<job name='" name "'>" TAG("template", "t") TAG("prereq", "True") "</job>"
+#define OLD_JOBS TAG("batch_jobs", OLD_JOB("case.run") OLD_JOB("case.st_archive"))
 #define QUEUE_ARGS SUBMIT_ARGS(ARG("-q", "JOB_QUEUE") ARG("-p", "JOB_QUEUE"))
 
 static const struct resolve_row traits[] = {
@@ -131,6 +49,22 @@ static const struct resolve_row traits[] = {
      REFUSED("missing-variable", "SMP_PRESENT")},
     {"no folder is read", IN("e3sm-2"), .queue = "normal",
      .files = TEXTS("site/kelp/config_batch.xml", "<broken")},
+
+    {"a batch file in a machine's folder came later", IN("e3sm-3.0.0"), .queue = "normal",
+     .files = TEXTS("site/kelp/config_batch.xml", "<broken")},
+    {"today <batch_jobs> is ignored", ARCHIVE, .values = "NTASKS=64", .nodes = 1,
+     .files = TEXTS(HOME ".cime/config_batch.xml", BATCH_FILE(KELP_BLOCK("") OLD_JOBS))},
+    {"but it held the jobs of 2.1.0", IN("cesm-2.1.0"), ARCHIVE, .values = "NTASKS=64", .nodes = 8,
+     .files = TEXTS(HOME ".cime/config_batch.xml", BATCH_FILE(KELP_BLOCK("") OLD_JOBS))},
+    {"an extra folder is read after the user's", .site.extra_machines_dir = "extra",
+     .directives = "#SBATCH -extra",
+     .files = TEXTS(HOME ".cime/config_batch.xml", BATCH_FILE(KELP_BLOCK(ONLY("-home"))),
+                    "extra/config_batch.xml", BATCH_FILE(KELP_BLOCK(ONLY("-extra")))),
+     .diagnostics = "replaced-block"},
+    {"an empty one is pointed out", .site.extra_machines_dir = "extra",
+     .files = TEXTS("extra/README", ""), .diagnostics = "hidden-file"},
+    {"and 2.1 had none", .site = {.release = "cesm-2.1", .extra_machines_dir = "site"},
+     REFUSED("usage", "cesm-2.1 takes no")},
 
     {"today CPUs are tasks times threads", ONLY("-c {{ max_tasks_per_node }}"),
      .values = "NTASKS=1 NTHRDS=2", .directives = "#SBATCH -c 2"},
@@ -361,8 +295,6 @@ static void a_test_has_mail_settings_of_its_own(void)
 
 int main(int argc, char **argv)
 {
-    ADD_ROWS(datings, check_dating);
-    ADD_TEST(a_lone_file_only_casts_doubt);
     ADD_ROWS(traits, check_resolve);
     ADD_ROWS(commands, check_command);
     ADD_TEST(cesm_2_1_always_passed_arguments_and_never_quoted);

@@ -204,9 +204,12 @@ const struct flag flags[] = {
      AT(STORE, site.machines_dir)},
     {"caseroot", "DIR", FOR_SOURCE | FOR_LINT,
      "Read this CIME case directory, in place of a checkout.", AT(STORE, site.caseroot)},
+    {"extra-machines-dir", "DIR", FOR_SOURCE,
+     "Also read config_machines.xml and config_batch.xml in this folder, after your own.",
+     AT(STORE, site.extra_machines_dir)},
     {"release", "NAME", FOR_TREE | FOR_SOURCE | FOR_OVERLAY,
-     "Follow the rules of this release of the model, such as cesm-2.1. By default, the release is "
-     "recognised from the files.",
+     "Follow the rules of this release of the model, such as cesm-2.1. By default, they are "
+     "read from the source of the model's CIME.",
      AT(STORE, site.release)},
     {"no-user-config", NULL, FOR_SOURCE, "Do not read your own files in ~/.cime.",
      AT(SWITCH, site.no_user_config)},
@@ -238,6 +241,8 @@ const struct flag flags[] = {
      "Use this compiler. The default is the first that the machine lists.", SETS("COMPILER")},
     {"mpilib", "NAME", FOR_CASE,
      "Use this MPI library. The default is the first that the machine lists.", SETS("MPILIB")},
+    {"driver", "NAME", FOR_CASE,
+     "Couple the components with this driver, such as mct, moab or nuopc.", SETS("COMP_INTERFACE")},
     {"project", "NAME", FOR_CASE, "Charge the jobs to this account.", SETS("PROJECT")},
     {"case", "NAME", FOR_CASE, "Give the case this name. The default is \"case\".", SETS("CASE")},
     {"exe", "PATH", FOR_CASE, "Launch this program. It is one word, without arguments.",
@@ -255,6 +260,9 @@ const struct flag flags[] = {
      "Choose the layout of this size, such as S, M or L; the default is M. TASKS, TASKSxTHREADS "
      "and SIZExTHREADS work too.",
      SETS("PECOUNT")},
+    {"pesfile", "FILE", FOR_CASE,
+     "Take the layout from this config_pes.xml, or from another case's env_mach_pes.xml.",
+     SETS("PES_SPEC_FILE")},
     {"ntasks", "N", FOR_CASE,
      "Give every component N MPI tasks, starting at task 0. A negative N counts nodes, so -4 is "
      "four nodes' worth of tasks. Without a layout, the default is one node.",

@@ -63,7 +63,7 @@ typedef struct batchcfg_site_options {
     const char *home;               /* default: HOME in that environment */
     const char *host_name;
 
-    const char *release; /* whose rules apply, such as cesm-2.1; default: told from the files */
+    const char *release; /* whose rules apply, such as cesm-2.1; default: what its CIME shows */
 
     batchcfg_reader reader; /* default: the disk */
     void *context;          /* for the reader */
@@ -71,6 +71,8 @@ typedef struct batchcfg_site_options {
     /* From batchcfg_locate. Those of its files that exist are read, on top of `srcroot` or
      * `machines_dir`, and before `files`. ~/.cime is then read only if it is the location. */
     const batchcfg_location *location;
+
+    const char *extra_machines_dir; /* as create_newcase takes it: read after ~/.cime */
 } batchcfg_site_options;
 
 #define BATCHCFG_SITE_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_site_options)

@@ -14,7 +14,7 @@ static void make_launcher(struct call *call)
     struct job *job =
         job_open(call->arena, call->findings, arguments->site, request_of_call(call, arguments));
     job_launch(job, call->result);
-    job_finish(job);
+    job_finish(job, job_launch_command);
 }
 
 batchcfg_status batchcfg_launch(const batchcfg_site *site, const batchcfg_case *values,
@@ -61,7 +61,7 @@ static void make_script(struct call *call)
     script->text = job_whole_script(job);
     script->template_path =
         text_copy(job->arena, template_file ? template_file->path : template_path(job));
-    job_finish(job);
+    job_finish(job, job_whole_script);
 }
 
 batchcfg_status batchcfg_script_render(const batchcfg_site *site, const batchcfg_case *values,

@@ -3,6 +3,7 @@
 #include "api/site.h"
 #include "base/shell.h"
 #include "case/placeholders.h"
+#include "job/guess.h"
 #include "job/lines.h"
 #include "job/passing.h"
 #include "job/resolver.h"
@@ -43,7 +44,7 @@ static void open_job(void *context)
     plan->machine = job->platform.machine->name;
     plan->batch_system = job->platform.batch->type;
     plan->job = job->spec->name;
-    plan->release = release_name(kept->site->release.id);
+    plan->release = kept->site->release.name;
     plan->compiler = text_or(variable_settled(job->variables, VAR(COMPILER)), "");
     plan->mpilib = text_or(variable_settled(job->variables, VAR(MPILIB)), "");
     plan->compset = text_or(variable_find(job->variables, VAR(COMPSET)).text, "");
@@ -134,7 +135,7 @@ static void make_plan(struct call *call)
     call->keep_on_failure = !whole;
     if (!whole)
         guard_raise(BATCHCFG_INVALID);
-    job_finish(kept->job);
+    job_finish(kept->job, job_summary);
 }
 
 batchcfg_status batchcfg_resolve(const batchcfg_site *site, const batchcfg_case *values,

@@ -1,6 +1,10 @@
 /* Chooses a new case's entry in config_pes.xml as create_newcase does, and takes its values. */
 #include "case/default_layout.h"
 
+#include "site/read_case.h"
+
+#include <errno.h>
+
 /* ---- Choosing an entry of config_pes.xml ---- */
 
 #define TOPIC "layout"
@@ -17,6 +21,16 @@ struct new_case *settle_grid(struct variables *variables, const char *alias)
     return new_case;
 }
 
+/* The file that takes the place of the model's layouts, from the root, or NULL. */
+static const char *users_layouts(const struct variables *variables)
+{
+    const char *path = variable_given(variables, VAR(PES_SPEC_FILE));
+    struct storage storage = site_storage(variables->arena, variables->site);
+    if (path && !storage_has_file(&storage, path))
+        refuse_io(variables->findings, "read the layouts in", path, ENOENT);
+    return path ? storage_absolute(&storage, path) : NULL;
+}
+
 static struct pes_query query_of(const struct variables *variables, const char *size)
 {
     const struct new_case *new_case = variables->new_case;
@@ -24,7 +38,8 @@ static struct pes_query query_of(const struct variables *variables, const char *
                               {[BY_MACHINE] = variables->machine->name,
                                [BY_GRID] = new_case->grid.name,
                                [BY_COMPSET] = new_case->composition.name,
-                               [BY_SIZE] = size}};
+                               [BY_SIZE] = size},
+                              users_layouts(variables)};
 }
 
 void read_layouts(struct variables *variables, const char *size)
@@ -75,8 +90,9 @@ static void explain_choice(const struct variables *variables, const char *size)
 {
     const struct new_case *new_case = variables->new_case;
     size_t for_other_grids = 0;
-    explain(variables->findings, TOPIC, FACT, new_case->layouts.at,
-            "the layouts are those of the primary component, %s", new_case->primary);
+    if (!variable_given(variables, VAR(PES_SPEC_FILE)))
+        explain(variables->findings, TOPIC, FACT, new_case->layouts.at,
+                "the layouts are those of the primary component, %s", new_case->primary);
     FOR_EACH (const struct pes_entry, entry, new_case->layouts.entries)
         if (entry->misses[BY_GRID])
             for_other_grids++;
@@ -174,13 +190,8 @@ static void take_presets(struct variables *variables, const struct pes_presets *
     }
 }
 
-static void lay_out_on_grid(struct variables *variables, const char *alias, struct pecount pecount)
+static void take_layout(struct variables *variables, struct pecount pecount)
 {
-    struct new_case *new_case = settle_grid(variables, alias);
-    set_model_value(variables, variable_named(variables->arena, "GRID"), new_case->grid.name,
-                    new_case->grid.at);
-    set_model_value(variables, variable_named(variables->arena, "COMP_CLASSES"),
-                    strings_join(variables->arena, &new_case->composition.classes, ","), NULL);
     set_for_each_class(variables, VAR(NTASKS), greatest(1, pecount.tasks));
     set_for_each_class(variables, VAR(NTHRDS), greatest(1, pecount.threads));
     if (pecount.size) {
@@ -189,6 +200,29 @@ static void lay_out_on_grid(struct variables *variables, const char *alias, stru
     }
     if (text_equal(variable_settled(variables, VAR(MPILIB)), "mpi-serial"))
         set_for_each_class(variables, VAR(ROOTPE), 0);
+}
+
+/* Says whether the user's file is another case's env_mach_pes.xml, which CIME takes whole. */
+static bool copy_layout_of_case(struct variables *variables)
+{
+    if (!read_layout_of_case(&variables->new_case->reader, users_layouts(variables),
+                             variables->model))
+        return false;
+    if (variable_given(variables, VAR(PECOUNT)))
+        add_trap(variables->findings, NULL, RULE_LAYOUT_FALLBACK, "leave out one of the two",
+                 "CIME ignores PECOUNT when it copies the layout of another case");
+    return true;
+}
+
+static void lay_out_on_grid(struct variables *variables, const char *alias, struct pecount pecount)
+{
+    struct new_case *new_case = settle_grid(variables, alias);
+    set_model_value(variables, variable_named(variables->arena, "GRID"), new_case->grid.name,
+                    new_case->grid.at);
+    set_model_value(variables, variable_named(variables->arena, "COMP_CLASSES"),
+                    strings_join(variables->arena, &new_case->composition.classes, ","), NULL);
+    if (!copy_layout_of_case(variables))
+        take_layout(variables, pecount);
     new_case->before_user_mods = table_copy(variables->arena, variables->model);
     new_case->tasks_are_forced = pecount.tasks > 0;
     apply_user_mods(variables);
@@ -225,6 +259,10 @@ void settle_default_layout(struct variables *variables)
 {
     const char *alias = variable_given(variables, VAR(RES));
     const char *size = variable_given(variables, VAR(PECOUNT));
+    if (!alias && variable_given(variables, VAR(PES_SPEC_FILE))) {
+        require_layouts(variables);
+        refuse_missing(variables->findings, NULL, VAR(RES), "a file of layouts");
+    }
     if (!alias && variables->new_case) {
         if (size || user_gives_tasks(variables))
             warn_of_user_mods(variables);

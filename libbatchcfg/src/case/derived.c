@@ -2,6 +2,7 @@
 #include "case/derived.h"
 
 #include "base/files.h"
+#include "case/gpus.h"
 
 /* ---- From the user's surroundings ---- */
 
@@ -103,26 +104,16 @@ static struct value smp_present(struct variables *variables)
                                                       : stored_value(variables, VAR(SMP_PRESENT));
 }
 
-static struct value gpu_enabled(struct variables *variables)
-{
-    const char *type = variable_get(variables, VAR(GPU_TYPE));
-    bool enabled = *type && !text_equal(type, "none") &&
-                   variable_integer(variables, VAR(NGPUS_PER_NODE), 0) > 0;
-    return (struct value){.text = enabled ? "true" : "false"};
-}
-
 /* Hardware threads count for less than cores. */
 static struct value total_pes(struct variables *variables)
 {
     const struct node_limits *node = &case_layout(variables)->node;
     const struct layout *layout = &case_layout(variables)->whole;
-    long pes = layout->tasks * layout->threads;
     long cost = variable_integer(variables, VAR(COSTPES_PER_NODE), node->usual_tasks);
-    if (layout->threads == 1 || pes <= cost)
-        return number(variables, pes);
-    double smt = node->cpus > cost ? (double)node->cpus / (double)cost : 1;
-    double weight = (double)layout->threads / smt;
-    return number(variables, weight > 1 ? (long)((double)layout->tasks * weight) : layout->tasks);
+    long smt = layout->tasks * layout->threads > cost ? greatest(1, node->cpus / cost) : 1;
+    long io_tasks = least(variable_integer(variables, VAR(PIO_ASYNCIO_NTASKS), 0), layout->tasks);
+    double weight = layout->threads > smt ? (double)layout->threads / (double)smt : 1;
+    return number(variables, io_tasks + (long)((double)(layout->tasks - io_tasks) * weight));
 }
 
 static struct value num_nodes(struct variables *variables)
@@ -158,6 +149,7 @@ static struct value (*const derivations[OTHER_VARIABLE + 1])(struct variables *v
     [VAR_THREAD_COUNT] = thread_count,     [VAR_TOTALPES] = total_pes,
     [VAR_TOTAL_TASKS] = total_tasks,       [VAR_USER] = user,
     [VAR_SMP_PRESENT] = smp_present,       [VAR_DOUT_S] = archives,
+    [VAR_NGPUS_PER_NODE] = default_gpus,   [VAR_MPI_GPU_WRAPPER_SCRIPT] = gpu_wrapper,
 };
 
 /* A case whose components are all alike has one NTASKS, and answers for NTASKS_ATM with it. */

@@ -2,6 +2,7 @@
 #include "case/layout.h"
 
 #include "case/expand.h"
+#include "case/gpus.h"
 #include "case/node.h"
 
 /* ---- Cray's aprun ---- */
@@ -106,7 +107,7 @@ struct packing {
     struct variables *variables;
     struct node_limits node;
     long requested; /* tasks on a node, or 0 */
-    long gpus;      /* NGPUS_PER_NODE */
+    long gpus;      /* on a node, as far as they decide its tasks */
     bool thread_aware;
     bool all_threads;
     bool by_component;
@@ -154,19 +155,33 @@ static long in_tasks(const struct packing *packing, long count)
         packing, -count * (by_gpu_node ? gpu_node_tasks(packing->variables) : packing->node.tasks));
 }
 
+static bool shares_gpus(struct variables *variables)
+{
+    return variable_logical(variables, VAR(OVERSUBSCRIBE_GPU)) ||
+           site_has(variables->site, GPUS_ARE_ALWAYS_SHARED);
+}
+
 /* How many tasks a node takes, if there are enough of them. */
 static long full_node(const struct packing *packing, long threads)
 {
+    struct variables *variables = packing->variables;
     if (packing->requested)
         return packing->requested;
+    long tasks = packing->node.tasks;
     if (packing->gpus > 0)
-        return variable_logical(packing->variables, VAR(OVERSUBSCRIBE_GPU))
-                   ? gpu_node_tasks(packing->variables)
-                   : packing->gpus;
-    if (packing->thread_aware)
-        return packing->node.tasks;
+        tasks = shares_gpus(variables) ? gpu_node_tasks(variables) : packing->gpus;
+    if (packing->thread_aware ||
+        (packing->gpus > 0 && !site_has(variables->site, THREADS_THIN_OUT_GPU_NODES)))
+        return tasks;
     long cpus = packing->node.cpus ? packing->node.cpus : packing->node.tasks;
-    return greatest(1, least(cpus / cpus_taken(&packing->node, threads), packing->node.tasks));
+    return greatest(1, least(cpus / cpus_taken(&packing->node, threads), tasks));
+}
+
+static long count_nodes(const struct packing *packing, const struct layout *whole)
+{
+    bool by_gpus = packing->gpus > 0 && !packing->requested && !shares_gpus(packing->variables) &&
+                   site_has(packing->variables->site, NODES_ARE_COUNTED_BY_GPUS);
+    return divide_up(whole->tasks, by_gpus ? packing->gpus : whole->per_node);
 }
 
 static long component_threads(const struct packing *packing, const char *component)
@@ -272,21 +287,28 @@ static long range_end(const struct packing *packing, const struct task_range *ra
     return checked(packing, range->root + span * (packing->thread_aware ? range->threads : 1));
 }
 
+static bool has_async_io(struct variables *variables)
+{
+    const struct variable *whole = VAR(PIO_ASYNC_INTERFACE);
+    bool any = variable_logical(variables, whole);
+    for (const char *const *name = components; *name && !variable_given(variables, whole); name++)
+        any |= variable_logical(variables, variable_part(variables->arena, whole, *name));
+    return any;
+}
+
 /* With CESM's driver, asynchronous I/O has tasks of its own, beside those of the components. */
 static long async_io_tasks(const struct packing *packing)
 {
     struct variables *variables = packing->variables;
+    if (site_has(variables->site, ASYNC_IO_IS_SIZED_OTHERWISE) && has_async_io(variables))
+        add_warning(variables->findings, NULL, RULE_RELEASE, "compare it with ./preview_run",
+                    "the size is untested, because %s gives asynchronous I/O its tasks in another "
+                    "way",
+                    variables->site->release.label);
     long tasks = variable_integer(variables, VAR(PIO_ASYNCIO_NTASKS), 0);
-    if (tasks == 0 || variable_integer(variables, VAR(PIO_ASYNCIO_STRIDE), 0) == 0 ||
-        !text_equal(variable_get(variables, VAR(COMP_INTERFACE)), "nuopc"))
-        return 0;
-    const struct variable *whole = VAR(PIO_ASYNC_INTERFACE);
-    if (variable_given(variables, whole))
-        return variable_logical(variables, whole) ? tasks : 0;
-    for (const char *const *component = components; *component; component++)
-        if (variable_logical(variables, variable_part(variables->arena, whole, *component)))
-            return tasks;
-    return 0;
+    bool has_own = tasks > 0 && variable_integer(variables, VAR(PIO_ASYNCIO_STRIDE), 0) > 0 &&
+                   text_equal(variable_get(variables, VAR(COMP_INTERFACE)), "nuopc");
+    return has_own && has_async_io(variables) ? tasks : 0;
 }
 
 static long count_tasks(const struct packing *packing, const task_range_list *ranges)
@@ -335,9 +357,10 @@ static struct packing read_packing(struct variables *variables, const char *thre
     struct packing packing = {
         .variables = variables,
         .requested = variable_integer(variables, VAR(REQUESTED_TASKS_PER_NODE), 0),
-        .gpus = variable_integer(variables, VAR(NGPUS_PER_NODE), 0),
+        .gpus = gpus_for_packing(variables),
         .thread_aware = text_equal(variable_get(variables, VAR(COMP_INTERFACE)), "nuopc") &&
-                        variable_logical(variables, VAR(ESMF_AWARE_THREADING)),
+                        (variable_logical(variables, VAR(ESMF_AWARE_THREADING)) ||
+                         site_has(variables->site, NUOPC_IS_THREAD_AWARE)),
         .all_threads = text_equal(variable_given(variables, VAR(NTHRDS)), "all"),
         .by_component = differs_by_component(variables),
         .serial = text_equal(variable_settled(variables, VAR(MPILIB)), "mpi-serial") &&
@@ -410,7 +433,7 @@ static struct case_layout pack(const struct packing *packing)
         whole->threads = share_of_node(packing, whole->per_node);
     if (!packing->thread_aware)
         check_fit(packing->variables, &layout, packing->requested > 0);
-    whole->nodes = divide_up(whole->tasks, whole->per_node);
+    whole->nodes = count_nodes(packing, whole);
     if (packs_for_aprun(packing, whole->threads))
         repack_for_aprun(packing, &layout.ranges, whole);
     whole->spare_nodes = spare_nodes(packing->variables, whole->nodes);
@@ -452,7 +475,8 @@ static void explain_layout(const struct packing *packing, const struct case_layo
     explain(findings, "layout", FACT, NULL, "%s: %s, and %ld spare",
             text_count(arena, whole->nodes, "node"),
             evenly ? text_format(arena, "%ld / %ld rounded up", whole->tasks, whole->per_node)
-                   : "the sum over those groups",
+            : packing->gpus ? "one for each NGPUS_PER_NODE tasks"
+                            : "the sum over those groups",
             whole->spare_nodes);
 }
 
@@ -462,6 +486,7 @@ const struct case_layout *lay_out_case(struct variables *variables, const char *
     struct packing packing = read_packing(variables, thread_hint);
     struct case_layout layout = pack(&packing);
     explain_layout(&packing, &layout);
+    set_up_gpus(variables);
     variable_settle(variables, VAR(MAX_TASKS_PER_NODE), integer_text(arena, layout.node.cpus));
     variable_settle(variables, VAR(MAX_MPITASKS_PER_NODE), integer_text(arena, layout.node.tasks));
     variable_settle(variables, VAR(NTHRDS), integer_text(arena, layout.whole.threads));

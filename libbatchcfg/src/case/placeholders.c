@@ -1,6 +1,7 @@
 /* Computes each placeholder that is not simply a variable in lower case. */
 #include "case/placeholders.h"
 
+#include "case/gpus.h"
 #include "case/node.h"
 
 static const char *number(const struct variables *variables, long value)
@@ -17,17 +18,25 @@ static long job_pes(struct variables *variables)
                          : variable_integer(variables, VAR(TOTALPES), 1);
 }
 
-static long smt_factor(const struct node_limits *node)
+/* What CIME takes for the cores of a node. */
+static long node_cores(struct variables *variables)
 {
-    return greatest(1, node->cpus / node->tasks);
+    long usual = case_layout(variables)->node.tasks;
+    return gpus_for_packing(variables) > 0
+               ? greatest(1, variable_integer(variables, VAR(MAX_CPUTASKS_PER_GPU_NODE), usual))
+               : usual;
+}
+
+static long smt_factor(struct variables *variables)
+{
+    return greatest(1, case_layout(variables)->node.cpus / node_cores(variables));
 }
 
 static const char *cores_per_task(struct variables *variables)
 {
-    const struct case_layout *layout = case_layout(variables);
-    const struct layout *whole = &layout->whole;
+    const struct layout *whole = &case_layout(variables)->whole;
     long share =
-        whole->per_node * whole->threads > layout->node.tasks ? smt_factor(&layout->node) : 1;
+        whole->per_node * whole->threads > node_cores(variables) ? smt_factor(variables) : 1;
     return real_text(variables->arena, (double)whole->threads / (double)share);
 }
 
@@ -40,6 +49,7 @@ static const char *name_job(const struct variables *variables, const char *case_
                          ? text_concat(arena, case_name, text_or(dot, ""))
                          : text_format(arena, "%s.%s", dot ? dot + 1 : name, case_name);
     bool is_cut =
+        site_has(variables->site, JOB_ID_IS_ALWAYS_CUT) ||
         release_has_on(&variables->site->release, JOB_ID_IS_CUT, variables->machine->name);
     return is_cut ? text_format(arena, "%.15s", id) : id;
 }
@@ -76,7 +86,7 @@ static long cpus_with_threads_again(struct variables *variables, long cpus)
                     "a job with %s of %ld threads asks for %ld CPUs, because %s counts the threads "
                     "more than once",
                     text_count(variables->arena, own->tasks, "task"), own->threads, asked,
-                    release_name(variables->site->release.id));
+                    variables->site->release.label);
     return asked;
 }
 
@@ -96,9 +106,11 @@ static long memory_per_node(struct variables *variables)
         per_task = variable_integer(variables, VAR(MEM_PER_TASK), 0);
     long pes = job_pes(variables);
     long cpus = case_layout(variables)->node.cpus;
+    if (site_has(variables->site, MEMORY_IS_THE_TASK_COUNT))
+        return per_task == 0 || pes < per_task ? per_task : least(pes, most);
     if (per_task == 0 || pes > cpus)
         return most;
-    if (pes * 10 <= cpus)
+    if (pes * 10 <= cpus && !site_has(variables->site, MEMORY_IS_ALWAYS_A_SHARE))
         return least(pes * per_task, most);
     return (long)((double)pes / (double)cpus * (double)most);
 }
@@ -129,15 +141,14 @@ static const char *spare_nodes(struct variables *variables)
 static const char *srun_binding(struct variables *variables)
 {
     const struct case_layout *layout = case_layout(variables);
-    long cpus = smt_factor(&layout->node) * layout->node.tasks;
+    long cpus = smt_factor(variables) * node_cores(variables);
     if (!site_has(variables->site, SRUN_BINDING_IS_REAL))
         return number(variables, greatest(1, cpus / layout->whole.per_node));
     const char *real = real_text(variables->arena, (double)cpus / (double)layout->whole.per_node);
     add_warning(
         variables->findings, variables->effort.at, RULE_RELEASE_TRAP,
         "srun takes only a whole number; run CIME under Python 2, or use {{ thread_count }}",
-        "under Python 3, %s writes {{ srun_binding }} as %s",
-        release_name(variables->site->release.id), real);
+        "under Python 3, %s writes {{ srun_binding }} as %s", variables->site->release.label, real);
     return real;
 }
 

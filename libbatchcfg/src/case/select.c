@@ -106,7 +106,7 @@ static void warn_of_missed_queue(struct variables *variables, const struct selec
     add_warning(findings, &place, RULE_RELEASE_TRAP, "to change what the job gets, use `overlays`",
                 "the job goes to queue '%s', but gets the directives of '%s': %s never shows a "
                 "selector the job's own queue",
-                queue, seen, release_name(variables->site->release.id));
+                queue, seen, variables->site->release.label);
 }
 
 static void warn_of_traps(struct variables *variables, const struct selector *selector,

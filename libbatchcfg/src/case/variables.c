@@ -247,11 +247,13 @@ static struct value machine_default(struct variables *variables, const struct va
 
 const struct field *stored_field(const struct variables *variables, const struct variable *variable)
 {
-    const char *mpilib = site_has(variables->site, NODE_LIMITS_IGNORE_MPILIB)
-                             ? NULL
-                             : variable_settled(variables, VAR(MPILIB));
-    return field_for(table_get(&variables->machine->fields, variable),
-                     variable_settled(variables, VAR(COMPILER)), mpilib);
+    const field_list *fields = table_get(&variables->machine->fields, variable);
+    const char *compiler = variable_settled(variables, VAR(COMPILER));
+    const struct field *field =
+        field_for(fields, compiler, variable_settled(variables, VAR(MPILIB)));
+    if (field && field->mpilib && site_has(variables->site, NODE_LIMITS_IGNORE_MPILIB))
+        return field_for(fields, compiler, NULL);
+    return field;
 }
 
 static struct value value_of_machine(struct variables *variables, const struct variable *variable)
@@ -259,6 +261,9 @@ static struct value value_of_machine(struct variables *variables, const struct v
     struct value value = machine_default(variables, variable);
     if (value.text)
         return value;
+    if (words_hold("GPU_TYPE GPU_OFFLOAD", variable->name) &&
+        site_has(variables->site, GPU_TYPE_LISTS_CHOICES))
+        return (struct value){.text = "none"};
     const struct field *field = stored_field(variables, variable);
     if (field && *field->text)
         return (struct value){.text = field->text, .kind = VALUE_TEMPLATE, .at = field->at};

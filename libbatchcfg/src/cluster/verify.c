@@ -6,6 +6,7 @@
 #include "cluster/cases.h"
 #include "cluster/slurm/commands.h"
 #include "job/blocks.h"
+#include "job/guess.h"
 #include "job/lines.h"
 #include "job/options.h"
 #include "job/resolver.h"
@@ -281,7 +282,7 @@ void verifier_run(struct verifier *verifier, batchcfg_verification *result)
     note_unchecked(verifier);
     if (verifier->report.faults > 0)
         guard_raise(BATCHCFG_INVALID);
-    job_finish(verifier->usual);
+    job_finish(verifier->usual, job_summary);
     if (findings_reach(verifier->report.findings, BATCHCFG_WARNING))
         guard_raise(BATCHCFG_INVALID);
 }

@@ -13,7 +13,7 @@ static struct timing default_timing(struct findings *findings, const struct plat
     bool only_maximum = site_has(platform->site, ONLY_WALLTIMEMAX);
     if (queue && queue->default_time.form && only_maximum)
         add_warning(findings, queue->at, RULE_RELEASE_TRAP, "ask for a walltime",
-                    "%s does not read walltimedef", release_name(platform->site->release.id));
+                    "%s does not read walltimedef", platform->site->release.label);
     else if (queue && queue->default_time.form)
         return (struct timing){queue->default_time, "the queue's walltimedef", queue->at, false};
     if (queue && queue->max_time.form)
@@ -80,7 +80,8 @@ static const char *write_walltime(struct arena *arena, const struct platform *pl
 {
     if (!site_has(platform->site, WALLTIME_STAYS_AS_TYPED) || time->form == DURATION_DAYS)
         return format_walltime(arena, platform->batch, time);
-    if (is_the_queues && site_has(platform->site, QUEUE_TIME_IS_NOT_FITTED))
+    if (site_has(platform->site,
+                 is_the_queues ? QUEUE_TIME_IS_NOT_FITTED : WALLTIME_IS_NEVER_FITTED))
         return time->text;
     return fit_walltime(arena, batch_text(platform->batch, WALLTIME_FORMAT), time->text);
 }
@@ -123,7 +124,7 @@ static void check_strict_minutes(struct findings *findings, const struct platfor
         add_warning(findings, queue->at, RULE_RELEASE_TRAP, DURATION_HELP,
                     "%s reads %s as minutes and seconds when it compares it with the limit of a "
                     "strict queue",
-                    release_name(platform->site->release.id), time->text);
+                    platform->site->release.label, time->text);
 }
 
 /* Warns of a time that someone would read in another way, and refuses a format that CIME cannot

@@ -38,6 +38,11 @@ struct request {
     bool is_rehearsal; /* the job is not checked */
 };
 
+struct job;
+
+/* Something to learn of a job. It may refuse, as the resolver does. */
+typedef const char *job_question(struct job *job);
+
 struct job {
     struct arena *arena;
     struct findings *findings;

@@ -9,16 +9,30 @@
 
 /* ---- Selecting them ---- */
 
+static void add_archive_memory(const struct job *job, const struct group *group,
+                               line_list *directives)
+{
+    if (!text_equal(job->spec->name, "case.st_archive") ||
+        !release_has_on(&job->platform.site->release, ARCHIVE_JOB_GETS_MEMORY,
+                        job->platform.machine->name))
+        return;
+    struct line line = {
+        .kind = DIRECTIVE, .at = group->scope.at, .text = "--mem-per-cpu=16GB", .is_literal = true};
+    LIST_PUSH(job->arena, *directives, arena_copy(job->arena, &line, sizeof line));
+}
+
 static void add_directives(const struct job *job, const struct block *block, line_list *directives,
                            group_list *groups)
 {
     FOR_EACH (const struct group *, group, block->groups) {
-        if (!scope_applies_explained(job->variables, &(*group)->scope, "directives"))
-            continue;
-        if (groups)
-            LIST_PUSH(job->arena, *groups, *group);
-        FOR_EACH (const struct line *, directive, (*group)->lines)
-            LIST_PUSH(job->arena, *directives, *directive);
+        if (scope_applies_explained(job->variables, &(*group)->scope, "directives")) {
+            if (groups)
+                LIST_PUSH(job->arena, *groups, *group);
+            FOR_EACH (const struct line *, directive, (*group)->lines)
+                LIST_PUSH(job->arena, *directives, *directive);
+        }
+        if (!block->is_overlay)
+            add_archive_memory(job, *group, directives);
     }
 }
 
@@ -31,7 +45,7 @@ static void add_arguments(const struct job *job, const struct block *block, line
             add_warning(job->findings, argument->at, RULE_RELEASE_TRAP,
                         "write it as <arg flag=\"...\" name=\"...\"/>",
                         "%s does not read <argument>, so '%s' is left out",
-                        release_name(job->platform.site->release.id), argument->text);
+                        job->platform.site->release.label, argument->text);
         else if (!argument->job_queue || text_equal(argument->job_queue, job->primary_queue))
             LIST_PUSH(job->arena, *arguments, argument);
         else
@@ -107,7 +121,7 @@ static bool flags_replace_arguments(const struct job *job, struct value flags)
     if (site_has(site, STORED_FLAGS_ARE_IGNORED))
         add_warning(job->findings, flags.at, RULE_RELEASE_TRAP,
                     "pass them to submit as `batch_args`", "%s ignores BATCH_COMMAND_FLAGS",
-                    release_name(site->release.id));
+                    site->release.label);
     return !site_has(site, STORED_FLAGS_ARE_IGNORED);
 }
 
@@ -238,7 +252,8 @@ static const char *drop(const struct job *job, const struct line *argument, cons
 static bool expand_name(const struct job *job, struct expansion *expansion, const char *name)
 {
     if (strchr(name, '$')) {
-        expansion->variables = variables_of_job(job->variables, NULL); /* the primary's */
+        if (!site_has(job->platform.site, NAME_IS_CUT_AT_DOLLARS))
+            expansion->variables = variables_of_job(job->variables, NULL); /* the primary's */
         expand_formula(expansion, name);
         return true;
     }
@@ -250,7 +265,7 @@ static bool expand_name(const struct job *job, struct expansion *expansion, cons
         add_warning(job->findings, expansion->at, RULE_RELEASE_TRAP,
                     "put fixed text in the flag attribute, and leave out the name",
                     "this argument is dropped: %s takes '%s' for the name of a variable",
-                    release_name(job->platform.site->release.id), name);
+                    job->platform.site->release.label, name);
     return value.text;
 }
 
@@ -292,15 +307,14 @@ static const char *as_number(const struct job *job, const struct line *argument,
         if (sum.end == EXPRESSION_OK && strchr(number, '.'))
             add_warning(job->findings, argument->at, RULE_RELEASE_TRAP, "divide with //",
                         "under Python 3, %s does not round this argument, and sends %s",
-                        release_name(release->id), number);
+                        release->label, number);
         return number;
     }
     const char *whole = rounded(job->arena, number);
     if (sum.end != EXPRESSION_OK && !text_equal(whole, number))
         add_warning(job->findings, argument->at, RULE_RELEASE_TRAP,
                     "put the option in a <directive>, where it stays text",
-                    "%s takes '%s' for a number, and sends %s", release_name(release->id), number,
-                    whole);
+                    "%s takes '%s' for a number, and sends %s", release->label, number, whole);
     bool is_no_node = text_equal(argument->flag, "-n") && (*whole == '0' || *whole == '-');
     return is_no_node ? "1" : whole;
 }
@@ -319,6 +333,16 @@ static bool is_implied_queue(const struct job *job, const char *flag, const char
                           job->platform.machine->name);
 }
 
+static const char *send_bare_name(const struct job *job, const struct line *argument)
+{
+    const char *name = argument->value + 1;
+    add_warning(job->findings, argument->at, RULE_RELEASE_TRAP,
+                how_to_set(job->arena, variable_named(job->arena, name)),
+                "%s is empty, so %s sends its name in place of a value", name,
+                job->platform.site->release.label);
+    return join_argument(job->arena, argument->flag, shell_quote(job->arena, name));
+}
+
 /* Shell code, or NULL if the argument is dropped. */
 static const char *fill_named_argument(const struct job *job, const struct line *argument)
 {
@@ -333,6 +357,9 @@ static const char *fill_named_argument(const struct job *job, const struct line 
              !expand_name(job, &expansion, argument->value + (*argument->value == '$')))
         return drop(job, argument, "the case has no such variable");
     const char *text = pieces_as_text(job->arena, &expansion.pieces);
+    if (argument->value && !*text && *argument->value == '$' &&
+        site_has(job->platform.site, NAME_IS_CUT_AT_DOLLARS))
+        return send_bare_name(job, argument);
     if (argument->value && (!*text || text_equal(text, "None")))
         return drop(job, argument, "its value is empty");
     if (is_implied_queue(job, flag, text))
@@ -341,6 +368,19 @@ static const char *fill_named_argument(const struct job *job, const struct line 
     const char *code = join_argument(job->arena, flag, argument->value ? value : NULL);
     explain(job->findings, "submit", TAKEN, argument->at, "%s", code);
     return code;
+}
+
+static const struct line *with_second_word_as_name(const struct job *job,
+                                                   const struct line *argument)
+{
+    const char *space = strchr(argument->text, ' ');
+    if (argument->value || !space || !strchr(space, '$') || !argument->block ||
+        argument->block->is_overlay || !site_has(job->platform.site, SECOND_WORD_IS_A_NAME))
+        return argument;
+    struct line *named = arena_copy(job->arena, argument, sizeof *argument);
+    named->flag = text_slice(job->arena, argument->text, (size_t)(space - argument->text));
+    named->value = space + 1;
+    return named;
 }
 
 /* ---- Filling an argument ---- */
@@ -358,18 +398,40 @@ static void report_unset(const struct job *job, const struct line *argument,
                 variable->name);
 }
 
+/* Some versions fill an argument only in the finished command, and without naming the job. */
+static struct variables *variables_seen_by(const struct job *job, const struct line *argument)
+{
+    const struct batchcfg_site *site = job->platform.site;
+    bool sees_primary =
+        job->spec != job->roster->primary && strchr(argument->text, '$') &&
+        !(argument->block && (argument->block->is_overlay || argument->at->source->builtin)) &&
+        (site_has(site, ARGUMENTS_SEE_PRIMARY_JOB) || site_has(site, ARGUMENTS_NAME_VARIABLES));
+    if (!sees_primary)
+        return job->variables;
+    struct variables *primary = variables_of_job(job->variables, NULL);
+    const char *walltime = variable_settled(primary, VAR(JOB_WALLCLOCK_TIME));
+    if (strstr(argument->text, "JOB_WALLCLOCK_TIME") &&
+        !text_equal(walltime, job->booking.walltime))
+        add_warning(job->findings, argument->at, RULE_RELEASE_TRAP, NULL,
+                    "%s asks for the primary job's walltime, %s, and not for its own, because %s "
+                    "fills every job's arguments alike",
+                    job->spec->name, walltime, site->release.label);
+    return primary;
+}
+
 const char *fill_argument(const struct job *job, const struct line *argument)
 {
     if (argument->is_literal)
         return argument->text;
-    if (argument_is_named(job->platform.site, argument))
-        return fill_named_argument(job, argument);
     if (argument->malformed)
         refuse(job->findings, argument->at, RULE_MALFORMED_ARGUMENT, MALFORMED_ARGUMENT_HELP,
                MALFORMED_ARGUMENT);
+    argument = with_second_word_as_name(job, argument);
+    if (argument_is_named(job->platform.site, argument))
+        return fill_named_argument(job, argument);
     trap_warn(job->findings, argument->at, trap_argument(job->arena, argument));
     struct expansion expansion = {
-        .variables = job->variables, .context = IN_ARGUMENT, .at = argument->at};
+        .variables = variables_seen_by(job, argument), .context = IN_ARGUMENT, .at = argument->at};
     expand(&expansion, argument->text);
     if (expansion.empty) {
         explain(job->findings, "submit", SKIPPED, argument->at, "%s: %s is empty", argument->text,

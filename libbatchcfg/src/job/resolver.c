@@ -1,6 +1,7 @@
 #include "job/resolver.h"
 
 #include "case/default_layout.h"
+#include "case/gpus.h"
 #include "case/layout.h"
 #include "case/machine.h"
 #include "case/new_case.h"
@@ -9,6 +10,7 @@
 #include "case/user_values.h"
 #include "job/blocks.h"
 #include "job/booking.h"
+#include "job/guess.h"
 #include "job/options.h"
 #include "job/read_back.h"
 
@@ -24,7 +26,8 @@ struct creation {
 /* Any other value that resizes a case stands for an xmlchange. */
 static bool is_flag_of_create_newcase(const struct variable *variable)
 {
-    return words_hold("COMPILER MPILIB MULTI_DRIVER NINST PECOUNT RES", variable->name);
+    return words_hold("COMPILER MPILIB MULTI_DRIVER NINST PECOUNT PES_SPEC_FILE RES",
+                      variable->name);
 }
 
 static const struct table *given_at_creation(struct arena *arena, const struct table *given)
@@ -269,7 +272,9 @@ struct job *job_open(struct arena *arena, struct findings *findings,
 {
     findings->refuses_traps = request->acting;
     request = read_back(arena, findings, site, request);
-    return job_of_case(case_open(arena, findings, site, request), request);
+    struct job *job = job_of_case(case_open(arena, findings, site, request), request);
+    check_gpus(job->of_case, &job->variables->layout->whole);
+    return job;
 }
 
 struct job *job_reopen(const struct job *job, const struct job_spec *spec,
@@ -295,6 +300,21 @@ struct job *job_reopen(const struct job *job, const struct job_spec *spec,
     return again;
 }
 
+struct job *job_as_it_runs(struct job *job)
+{
+    const char *gpus = variable_settled(job->variables, VAR(NGPUS_PER_NODE));
+    if (!gpus)
+        return job;
+    struct variables *of_case = arena_copy(job->arena, job->of_case, sizeof *of_case);
+    variable_settle(of_case, VAR(NGPUS_PER_NODE), gpus);
+    struct job *running = arena_copy(job->arena, job, sizeof *job);
+    running->variables = arena_copy(job->arena, job->variables, sizeof *job->variables);
+    running->variables->layout = lay_out_case(of_case, job->variables->layout->node.thread_hint);
+    running->layout = running->variables->own =
+        lay_out_job(running->variables, &running->variables->layout->whole);
+    return running;
+}
+
 /* What is read back from one job's options need not hold for another. */
 struct job *job_sibling(const struct job *job, const struct job_spec *spec)
 {
@@ -309,7 +329,7 @@ struct job *job_for_show(const struct job *job, const struct job_spec *spec)
     return shown;
 }
 
-void job_finish(const struct job *job)
+void job_finish(const struct job *job, job_question *answer)
 {
     const struct job_spec *primary = job->roster->primary;
     if (job->spec != primary && user_requests(job->variables) && !job->request->queue_is_read_back)
@@ -319,6 +339,7 @@ void job_finish(const struct job *job)
             "a requested queue and walltime are for %s alone, and not for %s", primary->name,
             job->spec->name);
     warn_of_unread_values(job->variables, job->platform.batch);
+    check_guess(job, answer);
     if (job->request->options.strict)
         findings_be_strict(job->findings);
 }

@@ -29,8 +29,13 @@ struct job *job_for_show(const struct job *job, const struct job_spec *spec);
 struct job *job_reopen(const struct job *job, const struct job_spec *spec,
                        const struct map *changes, const struct kept_script *kept);
 
-/* Ends a call: warns of values that nothing used, and under `strict` refuses any warning. */
-void job_finish(const struct job *job);
+/* The job with the layout that its launch line gets. That is another only if case.setup has
+ * corrected the case after it wrote the directives: see case/gpus.h. */
+struct job *job_as_it_runs(struct job *job);
+
+/* Ends a call: warns of values that nothing used, and of a guess that matters to the call's
+ * `answer`. Under `strict` it refuses any warning. */
+void job_finish(const struct job *job, job_question *answer);
 
 /* For analysis, which asks about classes of cases, and may lack what a real case must have. The
  * platform and the size are given, the values are taken unchecked, and no trap is looked for. */
@@ -39,9 +44,6 @@ struct job *job_suppose(struct arena *arena, struct findings *findings,
                         struct extent extent);
 
 /* ---- What would this case get, with these changes? ---- */
-
-/* Something to learn of a job. It may refuse, as the resolver does. */
-typedef const char *job_question(struct job *job);
 
 /* The answer, or NULL if it is refused. The findings go to `aside`, which may be NULL. */
 const char *ask_job(struct job *job, job_question *question, struct findings *aside);

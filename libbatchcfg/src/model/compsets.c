@@ -248,11 +248,10 @@ static bool is_coupled(const struct model_reader *reader, const struct compositi
     bool atmosphere = active(composition, "ATM");
     bool land = active(composition, "LND");
     if (active(composition, "OCN") && active(composition, "ICE"))
-        return land || (atmosphere && !release_has(reader->release, FEW_PRIMARY_COMPONENTS));
+        return land || (atmosphere && !release_has(reader->release, COUPLED_CASE_NEEDS_LAND));
     return atmosphere && land && strstr(composition->name, "DOCN%SOM");
 }
 
-/* CESM 2 has no coupled case without land, and no primary river or wave model. */
 const char *primary_component(struct model_reader *reader, const struct composition *composition)
 {
     static const char *const ranks[] = {"ATM", "LND", "OCN", "ICE", "GLC", "ROF", "WAV"};

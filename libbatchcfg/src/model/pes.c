@@ -130,7 +130,8 @@ static void read_grids(struct pes_reading *reading, const struct xml_node *paren
 
 struct pes_file pes_read(struct model_reader *reader, const struct pes_query *query)
 {
-    const char *path = index_path(reader, "PES_SPEC_FILE", query->component);
+    const char *path =
+        query->path ? query->path : index_path(reader, "PES_SPEC_FILE", query->component);
     const struct xml_node *root = checkout_file(reader, path);
     if (!root)
         refuse(reader->findings, NULL, RULE_NO_LAYOUTS,

@@ -25,6 +25,7 @@ const char *criterion_name(enum criterion criterion);
 struct pes_query {
     const char *component; /* the primary one, whose file is read */
     const char *subjects[CRITERION_COUNT];
+    const char *path; /* of the user's file, from the root, or NULL */
 };
 
 struct pes_entry {

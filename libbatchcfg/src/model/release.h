@@ -1,36 +1,46 @@
-/* Which release of CIME a site's files are for, and how that release behaves. */
+/* How the CIME of a site behaves: a set of traits, and where they are known from. */
 #pragma once
 
 #include "base/findings.h"
 
-/* In the order of their copies of CIME. */
-enum release_id {
-    CESM_2_1_0,
-    CESM_2_1_3,
-    CESM_2_1,
-    CESM_2_2,
-    E3SM_2_0,
-    E3SM_2_1,
-    E3SM_3_0_0,
-    E3SM_3_0,
-    CURRENT_RELEASE,
-};
+#include <stdatomic.h>
+
+/* CIME's tags as numbers, in the order in which the models took them up. */
+#define CIME(major, minor, patch) ((major)*1000000L + (minor)*1000L + (patch))
+#define FIRST CIME(5, 6, 0)
+#define TODAY CIME(6, 4, 6)
+#define FORK (TODAY + 1) /* for a trait that no tag has */
 
 enum trait {
-#define TRAIT(name, oldest, newest, meaning) name,
-#define ONLY_ON(name, glob)
+#define TRAIT(name, ...) name,
 #include "model/traits.def"
-#undef ONLY_ON
-#undef TRAIT
     TRAIT_COUNT,
 };
 
+/* The tags from `since` up to, but without, `until`. */
+struct era {
+    long since;
+    long until;
+};
+
+/* What is known of a CIME whose source is not at hand. */
+struct guess {
+    struct era era;
+    /* The traits that any call has asked for. Only a guess that differs in one is worth a try. */
+    atomic_bool asked[TRAIT_COUNT];
+};
+
 struct release {
-    enum release_id id;
-    const char *evidence;   /* why it is taken to be this one, as a clause */
-    const struct place *at; /* of that evidence, or NULL */
-    const char *untested;   /* what the files are, if they are of no tested release; or NULL */
-    bool is_doubtful;       /* the evidence points to an older release, and was not enough */
+    bool has[TRAIT_COUNT];
+    long tag;                     /* that these traits belong to, or that of the nearest preset */
+    const char *name;             /* of the nearest preset */
+    const char *label;            /* for messages: that name, unless it would mislead */
+    const char *evidence;         /* where the traits are known from, as a clause; or NULL */
+    const struct place *at;       /* of that evidence, or NULL */
+    const struct place *shown_by; /* for each trait, the text in CIME's source; or NULL */
+    struct guess *guess;          /* or NULL */
+    const char *untested;         /* why the answers are untested, as a clause; or NULL */
+    bool is_doubtful; /* a file points to an older release, and was not enough to choose it */
 };
 
 bool release_has(const struct release *release, enum trait trait);
@@ -38,11 +48,27 @@ bool release_has(const struct release *release, enum trait trait);
 /* The same, for a trait that traits.def may limit to some machines. */
 bool release_has_on(const struct release *release, enum trait trait, const char *machine);
 
-/* As the user would name it. */
-const char *release_name(enum release_id id);
+/* The traits of a tag. `model` is the one that the files are for, or NULL if it is not known. */
+struct release release_at(long tag, const char *model);
 
 /* It refuses a name that it does not know. */
 struct release release_named(struct findings *findings, const char *name);
 
-/* Says which rules apply: as a step and, if that is uncertain, as a finding too. */
+/* Gives a release whose traits have been set the name and the tag of the nearest preset. */
+void release_find_name(struct release *release, const char *model);
+
+/* The likeliest release of an era. */
+struct release release_guess(struct arena *arena, struct era era, const char *model);
+
+typedef LIST(long) tag_list;
+
+/* The other plausible tags, but only those that differ in a trait that has been asked for. */
+tag_list other_guesses(struct arena *arena, const struct release *release);
+
+/* As in cime6.1.59. */
+const char *tag_name(struct arena *arena, long tag);
+
+const char *trait_meaning(enum trait trait);
+
+/* Says which rules apply: as steps and, if that is uncertain, as a finding too. */
 void report_release(struct findings *findings, const struct release *release);

@@ -329,7 +329,7 @@ static bool script_arguments_go_first(const struct job *job)
         add_warning(job->findings, batch_place(batch, BATCH_ENV), RULE_RELEASE_TRAP,
                     "empty <batch_env>, or move to a later release",
                     "%s puts '%s' before the submit command, which no shell can then run",
-                    release_name(job->platform.site->release.id), flag);
+                    job->platform.site->release.label, flag);
     return first;
 }
 

@@ -2,6 +2,7 @@
 
 #include "case/select.h"
 #include "job/launcher.h"
+#include "job/resolver.h"
 #include "run/environment.h"
 #include "run/placement.h"
 
@@ -91,6 +92,7 @@ static void add_own_or_default(struct launch_line *line, const struct entry *own
 
 static struct launch_line make_line(struct job *job)
 {
+    job = job_as_it_runs(job);
     struct launch_line line = {.job = job, .environment = environment_open(job)};
     struct value override = variable_find(job->variables, VAR(MPI_RUN_COMMAND));
     bool overridden = !text_is_blank(override.text) && !text_equal(override.text, "UNSET");

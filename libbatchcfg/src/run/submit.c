@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/writing.h"
 #include "case/select.h"
+#include "job/guess.h"
 #include "job/lines.h"
 #include "job/passing.h"
 #include "job/resolver.h"
@@ -375,7 +376,7 @@ static void write_and_submit(void *context)
         lock_folder(submitter);
     FOR_EACH (struct link, link, submitter->links)
         judge(submitter, link);
-    job_finish(submitter->first);
+    job_finish(submitter->first, job_summary);
     stop_if_cancelled(submitter);
     FOR_EACH (struct link, link, submitter->links)
         if (real && link->file)

@@ -1,15 +1,21 @@
-/* Tells the release from the files. */
+/* Tells how a site's CIME behaves: from its source if that is at hand, and else by a guess. */
 #pragma once
 
 #include "site/site.h"
 
-/* Of a machines folder, whose path is from the root. Either document may be NULL. */
-struct release date_folder(const struct storage *storage, struct findings *findings,
-                           const char *folder, const struct document *batch,
-                           const struct document *machines);
+/* The top files of a machines folder. Any of them may be NULL. */
+struct folder_documents {
+    const struct document *batch;
+    const struct document *machines;
+    const struct document *workflow;
+};
 
-/* Of a case directory, whose variables have been read. */
-struct release date_case(const struct batchcfg_site *site, bool has_workflow_file);
+struct release date_folder(const struct storage *storage, const char *folder,
+                           struct folder_documents documents);
+
+/* Of a case directory, whose variables and jobs have been read. */
+struct release date_case(const struct storage *storage, const struct batchcfg_site *site,
+                         bool has_workflow_file);
 
 /* One more file cannot change the current release for another, but it can cast doubt on it. */
 void doubt_release(struct release *release, const struct document *document);

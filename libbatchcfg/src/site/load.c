@@ -74,10 +74,12 @@ static void read_machine_files(void *context)
     struct site_reader *reader = &loader->reader;
     read_if_present(loader, loader->machine_folder, MACHINES_FILE);
     const char *batch_file = path_join(reader->arena, loader->machine_folder, BATCH_FILE);
-    if (!loader->skip_batch_file)
-        read_if_present(loader, loader->machine_folder, BATCH_FILE);
-    else if (storage_has_file(&loader->storage, batch_file))
+    if (!storage_has_file(&loader->storage, batch_file))
+        return;
+    if (loader->skip_batch_file)
         reader_machine(reader, reader->folder)->unread = batch_file;
+    else if (text_starts(batch_file, BUILTIN) || !site_has(reader->site, NO_BATCH_FILE_IN_FOLDERS))
+        read_if_present(loader, loader->machine_folder, BATCH_FILE);
 }
 
 /* A fault in one machine's folder is kept for whoever asks for that machine. */
@@ -118,19 +120,27 @@ static void read_catalogue(struct loader *loader)
         note_source_nearby(loader->reader.findings);
 }
 
+static bool has_batch_file(const struct loader *loader, const char *folder)
+{
+    return folder && folder_has_file(&loader->storage, folder, BATCH_FILE);
+}
+
 static void read_model(struct loader *loader, const char *folder)
 {
     struct site_reader *reader = &loader->reader;
     require_machines_folder(&loader->storage, reader->findings, folder);
     loader->model_folder = folder;
-    const char *whole_path = storage_absolute(&loader->storage, folder);
-    table_set(reader->arena, &reader->site->paths, VAR(MACHDIR), whole_path);
+    table_set(reader->arena, &reader->site->paths, VAR(MACHDIR),
+              storage_absolute(&loader->storage, folder));
     const struct document *machines = open_if_present(loader, folder, MACHINES_FILE);
     const struct document *batch = open_if_present(loader, folder, BATCH_FILE);
+    const struct document *workflow = open_if_present(loader, folder, WORKFLOW_FILE);
     if (!loader->request->options.release)
-        reader->site->release =
-            date_folder(&loader->storage, reader->findings, whole_path, batch, machines);
-    if (!read_if_present(loader, folder, WORKFLOW_FILE))
+        reader->site->release = date_folder(&loader->storage, folder,
+                                            (struct folder_documents){batch, machines, workflow});
+    if (workflow)
+        read_document(loader, workflow);
+    else
         read_if_present(loader, CATALOGUE, WORKFLOW_FILE);
     if (machines)
         read_document(loader, machines);
@@ -138,9 +148,9 @@ static void read_model(struct loader *loader, const char *folder)
         read_document(loader, batch);
     else if (!loader->request->no_builtin_blocks)
         read_if_present(loader, CATALOGUE, BATCH_FILE);
-    bool hidden =
-        loader->user_folder && folder_has_file(&loader->storage, loader->user_folder, BATCH_FILE);
-    read_machine_folders(loader, folder, hidden);
+    read_machine_folders(loader, folder,
+                         has_batch_file(loader, loader->user_folder) ||
+                             has_batch_file(loader, loader->request->options.extra_machines_dir));
 }
 
 static void require_model_files(const struct loader *loader)
@@ -154,6 +164,15 @@ static void require_model_files(const struct loader *loader)
                   path_join(loader->reader.arena, loader->model_folder, BATCH_FILE), ENOENT);
 }
 
+/* E3SM names its driver in a file, which a partial checkout may lack. Only today's is not mct. */
+static const char *default_driver(const struct batchcfg_site *site,
+                                  const struct checkout_kind *kind)
+{
+    bool is_mct = text_equal(kind->model, "cesm") ? site_has(site, MCT_IS_THE_DRIVER)
+                                                  : site->release.tag < TODAY;
+    return is_mct ? "mct" : kind->driver;
+}
+
 static void read_checkout(struct loader *loader, const char *srcroot)
 {
     struct site_reader *reader = &loader->reader;
@@ -161,7 +180,7 @@ static void read_checkout(struct loader *loader, const char *srcroot)
         kind_of_checkout(&loader->storage, reader->findings, srcroot);
     read_model(loader, path_join(reader->arena, srcroot, kind->machines));
     reader->site->checkout = checkout_open(&loader->storage, srcroot, kind->model);
-    reader->site->default_driver = site_has(reader->site, MCT_IS_THE_DRIVER) ? "mct" : kind->driver;
+    reader->site->default_driver = default_driver(reader->site, kind);
     if (kind->has_one_driver)
         table_set(reader->arena, &reader->site->values, VAR(COMP_INTERFACE),
                   entry_new(reader->arena, reader->site->default_driver, NULL));
@@ -176,7 +195,24 @@ static void read_user_files(struct loader *loader)
     read_if_present(loader, loader->user_folder, MACHINES_FILE);
     read_machine_folders(loader, loader->user_folder, true);
     read_if_present(loader, loader->user_folder, BATCH_FILE);
-    read_if_present(loader, loader->user_folder, WORKFLOW_FILE);
+    if (!site_has(loader->reader.site, JOBS_ARE_IN_BATCH_FILE))
+        read_if_present(loader, loader->user_folder, WORKFLOW_FILE);
+}
+
+static void read_extra_machines(struct loader *loader, const char *folder)
+{
+    struct site_reader *reader = &loader->reader;
+    if (reader->site->is_case || site_has(reader->site, NO_EXTRA_MACHINES_DIR))
+        refuse(reader->findings, NULL, RULE_USAGE, "to add a file all the same, use `files`",
+               "%s takes no `extra_machines_dir`",
+               reader->site->is_case ? "a case that exists" : reader->site->release.label);
+    require_machines_folder(&loader->storage, reader->findings, folder);
+    bool has_machines = read_if_present(loader, folder, MACHINES_FILE);
+    if (!read_if_present(loader, folder, BATCH_FILE) && !has_machines)
+        add_warning(reader->findings, NULL, RULE_HIDDEN_FILE, NULL,
+                    "%s has neither " MACHINES_FILE " nor " BATCH_FILE
+                    ", so CIME reads nothing there",
+                    folder);
 }
 
 /* A faulty block stops only its own machine. But if a file that the user named has no sound block,
@@ -292,6 +328,7 @@ static batchcfg_site_options copy_options(struct arena *arena, const batchcfg_si
         .overlays = copy_paths(arena, given->overlays, given->overlay_count),
         .overlay_count = given->overlay_count,
         .release = text_copy(arena, given->release),
+        .extra_machines_dir = text_copy(arena, given->extra_machines_dir),
         .reader = given->reader,
         .context = given->context,
     };
@@ -306,7 +343,7 @@ void site_load(struct arena *arena, struct findings *findings, const struct site
     site->block_faults.arena = arena;
     site->options = copy_options(arena, &request->options);
     site->release = request->options.release ? release_named(findings, request->options.release)
-                                             : (struct release){.id = CURRENT_RELEASE};
+                                             : release_at(TODAY, NULL);
     site->surroundings = surroundings_from(arena, &request->options);
     const char *home = request->options.no_user_config ? NULL : site->surroundings.home;
     if (home) {
@@ -316,7 +353,10 @@ void site_load(struct arena *arena, struct findings *findings, const struct site
     read_base(&loader);
     if (home && !site->is_case) /* a case has its own copies */
         read_user_files(&loader);
+    if (request->options.extra_machines_dir)
+        read_extra_machines(&loader, request->options.extra_machines_dir);
     leave_out_overlays(&loader);
+    loader.reader.takes_batch_jobs = !loader.model_folder;
     read_extra_files(&loader);
     loader.reader.folder = text_is_blank(request->only_folder) ? NULL : request->only_folder;
     if (request->document && !loader.document_used)

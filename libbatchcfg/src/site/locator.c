@@ -10,7 +10,7 @@
 static const struct checkout_kind kinds[] = {
     {"cime_config/machines", "e3sm", "moab", false},
     {"ccs_config/machines", "cesm", "nuopc", true},
-    {"cime/config/cesm/machines", "cesm", "mct", false},
+    {"cime/config/cesm/machines", "cesm", "nuopc", false},
     {"cime/config/e3sm/machines", "e3sm", "mct", true},
     {"cime/config/acme/machines", "acme", "mct", true},
 };

@@ -88,7 +88,8 @@ static const struct line *read_argument(struct site_reader *reader, const struct
                                         const struct xml_node *node)
 {
     struct arena *arena = reader->arena;
-    bool cime_splits = !block->is_overlay && !site_has(reader->site, ARGUMENTS_NAME_VARIABLES);
+    bool cime_splits = !block->is_overlay && (!site_has(reader->site, ARGUMENTS_NAME_VARIABLES) ||
+                                              site_has(reader->site, SECOND_WORD_IS_A_NAME));
     struct line argument = {.kind = ARGUMENT,
                             .at = &node->place,
                             .block = block,
@@ -96,7 +97,10 @@ static const struct line *read_argument(struct site_reader *reader, const struct
                             .flag = xml_attribute(node, "flag"),
                             .value = xml_attribute(node, "name")};
     const char *flag = text_or(argument.flag, node->text);
-    argument.text = join_argument(arena, flag, argument.value);
+    bool stays_apart =
+        argument.value && !block->is_overlay && site_has(reader->site, FLAG_AND_NAME_STAY_APART);
+    argument.text = stays_apart ? text_format(arena, "%s %s", flag, argument.value)
+                                : join_argument(arena, flag, argument.value);
     if (!argument.value && strchr(flag, ' ')) {
         string_list words = strings_split(arena, flag, WHITESPACE, false);
         if (words.count == 2)
@@ -300,7 +304,8 @@ static void read_blocks(struct site_reader *reader, const struct document *docum
     for (const struct xml_node *node = first; node; node = node->next)
         if (is_block(node))
             add_to_site(reader, read_block(reader, node, as_overlays, is_valid));
-        else if (!as_overlays)
+        else if (!as_overlays &&
+                 (reader->takes_batch_jobs || site_has(reader->site, JOBS_ARE_IN_BATCH_FILE)))
             read_workflow(reader, node, "default");
 }
 

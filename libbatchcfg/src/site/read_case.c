@@ -6,17 +6,28 @@
 #include "site/read_batch.h"
 #include "site/read_machines.h"
 
+static _Noreturn void refuse_case(struct site_reader *reader, const char *caseroot,
+                                  const char *missing)
+{
+    if (text_equal(missing, "env_case.xml"))
+        add_error(reader->findings, NULL, RULE_NOT_A_CASE,
+                  "give the folder that CIME's create_newcase made, which holds env_case.xml",
+                  "%s is not a CIME case: %s is missing", caseroot, missing);
+    else
+        add_error(reader->findings, NULL, RULE_NOT_A_CASE,
+                  "batchcfg reads the cases of CESM from 2.1 and of E3SM from 2.0",
+                  "the case %s has no %s: it is incomplete, or older than CESM 2.1", caseroot,
+                  missing);
+    guard_raise(BATCHCFG_IO);
+}
+
 static const struct document *read_env_file(struct site_reader *reader, const char *caseroot,
                                             const char *name)
 {
     const char *path = path_join(reader->arena, caseroot, name);
     struct storage storage = site_storage(reader->arena, reader->site);
-    if (!storage_has_file(&storage, path)) {
-        add_error(reader->findings, NULL, RULE_NOT_A_CASE,
-                  "give the folder that CIME's create_newcase made, which holds env_case.xml",
-                  "%s is not a CIME case: %s is missing", caseroot, name);
-        guard_raise(BATCHCFG_IO);
-    }
+    if (!storage_has_file(&storage, path))
+        refuse_case(reader, caseroot, name);
     return document_read(&storage, reader->findings, &(batchcfg_file){.path = path}, NULL);
 }
 
@@ -52,13 +63,27 @@ static bool is_job(const struct xml_node *group)
     return xml_attribute(group, "id") && xml_find(group, (struct xml_goal){"entry", "template"});
 }
 
-static void read_variables(struct site_reader *reader, const struct xml_node *parent)
+static void read_entries(struct arena *arena, struct table *into, const struct xml_node *parent)
 {
     FOR_EACH_CHILD (node, parent)
         if (xml_is(node, "group") && !is_job(node))
-            read_variables(reader, node);
+            read_entries(arena, into, node);
         else if (is_entry(node))
-            read_variable(reader->arena, &reader->site->stored, node);
+            read_variable(arena, into, node);
+}
+
+static void read_variables(struct site_reader *reader, const struct xml_node *root)
+{
+    read_entries(reader->arena, &reader->site->stored, root);
+}
+
+bool read_layout_of_case(const struct model_reader *reader, const char *path, struct table *into)
+{
+    const struct xml_node *root = checkout_file(reader, path);
+    if (!text_equal(xml_attribute(root, "id"), "env_mach_pes.xml"))
+        return false;
+    read_entries(reader->arena, into, root);
+    return true;
 }
 
 static void read_jobs(struct site_reader *reader, const struct xml_node *root)
@@ -127,10 +152,10 @@ void read_case_directory(struct site_reader *reader, const char *caseroot)
     const struct document *jobs =
         holds_jobs(batch->root) ? batch : read_env_file(reader, caseroot, "env_workflow.xml");
     read_variables(reader, batch->root);
-    if (!site->options.release)
-        site->release = date_case(site, jobs != batch);
-    read_batch(reader, batch);
     read_jobs(reader, jobs->root);
+    if (!site->options.release)
+        site->release = date_case(&storage, site, jobs != batch);
+    read_batch(reader, batch);
     LIST_PUSH(reader->arena, site->machine_files,
               read_env_file(reader, caseroot, "env_mach_specific.xml"));
     read_machine(reader, LIST_LAST(site->machine_files)->root, case_file);

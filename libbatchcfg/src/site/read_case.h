@@ -4,3 +4,6 @@
 #include "site/reader.h"
 
 void read_case_directory(struct site_reader *reader, const char *caseroot);
+
+/* If the file (which may be NULL) is a case's env_mach_pes.xml, adds its entries and says so. */
+bool read_layout_of_case(const struct model_reader *reader, const char *path, struct table *into);

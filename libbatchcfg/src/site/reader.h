@@ -14,6 +14,7 @@ struct site_reader {
     struct xml_schema *machine_schema;
     struct map patterns[PATTERN_WHOLE + 1]; /* sites repeat a few patterns many times */
     size_t pattern_memory;
+    bool takes_batch_jobs; /* in any release, since the file is named, and no model's is at hand */
     bool is_checked; /* the file is validated or linted, so nothing in it is excused or skipped */
 };
 

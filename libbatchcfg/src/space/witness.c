@@ -147,6 +147,7 @@ static void add_source(struct buffer *command, const batchcfg_site_options *opti
     add_flag(command, "--srcroot", options->srcroot);
     add_flag(command, "--machines-dir", options->machines_dir);
     add_flag(command, "--caseroot", options->caseroot);
+    add_flag(command, "--extra-machines-dir", options->extra_machines_dir);
     add_flag(command, "--release", options->release);
     if (options->no_user_config)
         buffer_add(command, " --no-user-config");

@@ -55,11 +55,12 @@ class Site:
     srcroot: An E3SM or CESM checkout.
     machines_dir: A folder that holds config_batch.xml.
     caseroot: A CIME case directory, which is only read.
+    extra_machines_dir: A folder whose machines and batch files are read after those in ~/.cime.
     files: More batch, machine, workflow or compset files, which are appended in order.
     overlays: Batch files that change only what they set, and keep the rest of a machine's block.
     user_config: If it is false, ~/.cime is not read.
     builtin_machines: If it is false, the catalogue's machines are left out.
-    release: The release whose rules apply, such as "cesm-2.1". By default the files decide.
+    release: The release whose rules apply, such as "cesm-2.1". By default its CIME decides.
     environment, home, host_name: These replace the process's own, in every call on the site. If one
         thread changes os.environ while others make calls, give the site an environment of its own.
     location: What `locate` gave. Its files are read on top of srcroot or machines_dir.
@@ -79,6 +80,7 @@ class Site:
         srcroot: PathName | None = None,
         machines_dir: PathName | None = None,
         caseroot: PathName | None = None,
+        extra_machines_dir: PathName | None = None,
         files: Iterable[File] = (),
         overlays: Iterable[File] = (),
         user_config: bool = True,
@@ -96,6 +98,7 @@ class Site:
             srcroot=string(srcroot),
             machines_dir=string(machines_dir),
             caseroot=string(caseroot),
+            extra_machines_dir=string(extra_machines_dir),
             files=extra_files,
             file_count=len(extra_files),
             overlays=overlay_files,

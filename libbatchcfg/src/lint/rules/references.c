@@ -31,8 +31,7 @@ static void check_placeholder(struct linter *linter, const struct fillable *fill
     if (!fillable->is_ours && text_equal(name, "mem_per_node") &&
         site_has(linter->site, NO_MEM_PER_NODE))
         lint_report(linter, WARNING, at, NULL, RULE_UNKNOWN_PLACEHOLDER, NULL,
-                    "%s has no {{ %s }}, so it becomes empty",
-                    release_name(linter->site->release.id), name);
+                    "%s has no {{ %s }}, so it becomes empty", linter->site->release.label, name);
     if (is_cime_placeholder(arena, name) || lint_knows_variable(linter, variable) ||
         (fillable->is_ours && placeholder_named(text_lower(arena, name))))
         return;
@@ -293,7 +292,7 @@ void check_machine_references(struct linter *linter)
 static void check_argument_form(struct linter *linter, const struct line *argument)
 {
     const struct batchcfg_site *site = linter->site;
-    const char *release = release_name(site->release.id);
+    const char *release = site->release.label;
     if (!argument->flag && site_has(site, ARGUMENT_IS_UNREAD))
         lint_report(linter, WARNING, argument->at, NULL, RULE_RELEASE_TRAP,
                     "write it as <arg flag=\"...\" name=\"...\"/>",
@@ -313,7 +312,7 @@ static void check_queue(struct linter *linter, const struct queue *queue)
     if (queue->default_time.form && site_has(linter->site, ONLY_WALLTIMEMAX))
         lint_report(linter, WARNING, queue->at, "walltimedef", RULE_RELEASE_TRAP, NULL,
                     "%s does not read walltimedef, so a job with no walltime gets walltimemax",
-                    release_name(linter->site->release.id));
+                    linter->site->release.label);
 }
 
 static void note_doubt(struct linter *linter)

@@ -241,7 +241,7 @@ static void check_dead_group(struct linter *linter, const struct group *group)
         lint_report(linter, WARNING, at, "queue", RULE_RELEASE_TRAP, NULL,
                     "no case gets these directives: %s shows a selector the default queue, "
                     "and never the job's own",
-                    release_name(linter->site->release.id));
+                    linter->site->release.label);
     else
         lint_report(linter, WARNING, at, NULL, RULE_DEAD_BLOCK, NULL,
                     "no case matches all of these selectors");
