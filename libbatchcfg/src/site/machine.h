@@ -3,6 +3,8 @@
 
 #include "site/batch.h"
 
+#include <stdatomic.h>
+
 /* A plain child, such as <MAX_TASKS_PER_NODE>. */
 struct field {
     const struct place *at;
@@ -64,8 +66,9 @@ struct machine {
 
     block_list blocks;         /* all that name it, whatever their type */
     const struct batch *batch; /* what its cases get; of type none if it has no type */
-    const char *unread;     /* its own batch file, which ~/.cime/config_batch.xml hides, or NULL */
-    struct findings faults; /* in its own files or blocks; they stop no other machine */
+    const char *unread;      /* its own batch file, which ~/.cime/config_batch.xml hides, or NULL */
+    struct findings faults;  /* in its own files or blocks; they stop no other machine */
+    atomic_bool is_accepted; /* by the checkout's CIME, as a call has found: see acceptance.h */
 };
 
 /* How to tell that we are on a machine. */

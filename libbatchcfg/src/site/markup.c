@@ -11,6 +11,12 @@ static const struct xml_node *element_at(const struct place *at)
     return at ? at->element : NULL;
 }
 
+/* A machine's modules are there for the schemas alone, and bear on no answer. */
+static const struct xml_node *first_child(const struct xml_node *node)
+{
+    return xml_is(node, "module_system") ? NULL : node->children;
+}
+
 struct place attribute_place(const struct place *at, const char *name)
 {
     return at->element ? xml_attribute_place(at->element, name) : *at;
@@ -58,7 +64,7 @@ static void collect(struct arena *arena, const struct xml_node *node, const char
 {
     if (!name || xml_is(node, name))
         LIST_PUSH(arena, *places, &node->place);
-    FOR_EACH_CHILD (child, node)
+    for (const struct xml_node *child = first_child(node); child; child = child->next)
         collect(arena, child, name, places);
 }
 
@@ -104,7 +110,8 @@ static bool same_element(const struct xml_node *a, const struct xml_node *b)
         return a == b;
     if (!text_equal(a->name, b->name) || !text_equal(a->text, b->text) || !same_attributes(a, b))
         return false;
-    for (a = a->children, b = b->children; a && b && same_element(a, b); a = a->next, b = b->next)
+    for (a = first_child(a), b = first_child(b); a && b && same_element(a, b);
+         a = a->next, b = b->next)
         continue;
     return !a && !b;
 }
@@ -140,7 +147,7 @@ bool element_mentions(struct arena *arena, const struct place *at, const char *v
     FOR_EACH (struct xml_attribute, attribute, node->attributes)
         found = found || is_selector_on(node, attribute->name, variable) ||
                 text_mentions(arena, attribute->value, variable);
-    FOR_EACH_CHILD (child, node)
+    for (const struct xml_node *child = first_child(node); child; child = child->next)
         found = found || element_mentions(arena, &child->place, variable);
     return found;
 }

@@ -14,6 +14,15 @@
 /* Starts the name of a setting that ~/.cime/config has for tests alone. */
 #define TEST_SETTING "create_test:"
 
+enum file_origin { FROM_MODEL, FROM_USER, FROM_CALLER };
+
+/* A file that was read, and is not built in. */
+struct site_file {
+    const struct document *document;
+    enum file_origin origin;
+    const char *folder; /* the machine in whose own folder it lies, or NULL */
+};
+
 struct batchcfg_site {
     struct map machines; /* name -> machine */
     struct map generic;  /* type -> block_list */
@@ -33,6 +42,7 @@ struct batchcfg_site {
     batchcfg_site_options options; /* that it was loaded with; of the files, only their paths */
     document_list batch_files;     /* overlays too */
     document_list machine_files;
+    LIST(struct site_file) files; /* but for overlays, and the files of a case */
     struct findings block_faults; /* of all the blocks that are not valid */
     const char *default_machine;  /* or NULL */
     bool is_case;

@@ -108,7 +108,6 @@ struct tree_builder {
     size_t pragmas_seen;
     struct open_element open[MAX_XML_DEPTH + 1]; /* open[0] stands for the document */
     size_t depth;
-    size_t ignored_depth;
 };
 
 /* The arguments of a callback, for its guarded body. */
@@ -188,28 +187,17 @@ static void open_element(void *context)
         (struct open_element){node, &node->children, {.arena = builder->arena}};
 }
 
-/* A machine's modules are half of config_machines.xml, and of no use to us. */
-static bool is_ignored(const struct tree_builder *builder, const char *name)
-{
-    const struct xml_node *parent = builder->open[builder->depth].node;
-    return text_equal(name, "module_system") &&
-           (xml_is(parent, "machine") || xml_is(parent, "file"));
-}
-
 static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
     (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     struct tree_builder *builder = user;
-    if (builder->ignored_depth > 0 || is_ignored(builder, (const char *)name))
-        builder->ignored_depth++;
-    else
-        dispatch(open_element, &(struct event){.builder = builder,
-                                               .text = (const char *)name,
-                                               .count = (size_t)attribute_count,
-                                               .uri = (const char *)uri,
-                                               .attributes = attributes});
+    dispatch(open_element, &(struct event){.builder = builder,
+                                           .text = (const char *)name,
+                                           .count = (size_t)attribute_count,
+                                           .uri = (const char *)uri,
+                                           .attributes = attributes});
     builder->tags_seen++;
 }
 
@@ -217,9 +205,7 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
 {
     (void)name, (void)prefix, (void)uri;
     struct tree_builder *builder = user;
-    if (builder->ignored_depth > 0) {
-        builder->ignored_depth--;
-    } else if (is_building(builder)) {
+    if (is_building(builder)) {
         struct open_element *element = &builder->open[builder->depth--];
         const char *text = buffer_text(&element->text);
         element->node->text = element->node->children && text_is_blank(text) ? "" : text;
@@ -242,7 +228,7 @@ static void add_text(void *context)
 static void on_text(void *user, const xmlChar *text, int length)
 {
     struct tree_builder *builder = user;
-    if (builder->ignored_depth > 0 || builder->depth == 0)
+    if (builder->depth == 0)
         return;
     int spaces = 0;
     while (builder->open[builder->depth].node->children && spaces < length &&
@@ -418,10 +404,4 @@ struct xml_document *xml_parse_part(struct arena *arena, struct findings *findin
     }
     arena_reset(scratch);
     return document;
-}
-
-struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
-                               struct source *source)
-{
-    return xml_parse_part(arena, findings, source, &(struct xml_tally){0}, (struct xml_goal){0});
 }

@@ -9,12 +9,9 @@
  * are used. Lines keep their numbers. Any other file is left as it is. */
 void entities_write_out(struct arena *arena, struct findings *findings, struct source *source);
 
-/* Parses one file. It refuses one that is malformed, has a DOCTYPE or is over a limit. */
-struct xml_document *xml_parse(struct arena *arena, struct findings *findings,
-                               struct source *source);
-
-/* The same for one of several files that share the limits. It adds its own markup to `tally`, and
- * stops after the first child of the root that meets the goal. */
+/* Parses one file, and refuses one that is malformed, has a DOCTYPE or is over a limit. It adds
+ * its markup to `tally`, which several files may share, and stops after the first child of the root
+ * that meets the goal. */
 struct xml_document *xml_parse_part(struct arena *arena, struct findings *findings,
                                     struct source *source, struct xml_tally *tally,
                                     struct xml_goal goal);

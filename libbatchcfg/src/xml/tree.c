@@ -46,3 +46,17 @@ const struct xml_node *xml_enclosing(const struct xml_node *node, const char *na
         node = node->parent;
     return node;
 }
+
+const struct xml_node *xml_with_children(struct arena *arena, const struct xml_node *node,
+                                         const xml_node_list *children)
+{
+    struct xml_node *copy = arena_copy(arena, node, sizeof *node);
+    struct xml_node **tail = &copy->children;
+    FOR_EACH (const struct xml_node *, child, *children) {
+        *tail = arena_copy(arena, *child, sizeof **child);
+        (*tail)->parent = copy;
+        tail = &(*tail)->next;
+    }
+    *tail = NULL;
+    return copy;
+}

@@ -61,3 +61,9 @@ const struct place *xml_place(const struct xml_node *node);
 
 /* The node itself, or the nearest one around it, of this name. */
 const struct xml_node *xml_enclosing(const struct xml_node *node, const char *name);
+
+typedef LIST(const struct xml_node *) xml_node_list;
+
+/* A copy of a node that has these children in place of its own. */
+const struct xml_node *xml_with_children(struct arena *arena, const struct xml_node *node,
+                                         const xml_node_list *children);

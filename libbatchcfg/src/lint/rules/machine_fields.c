@@ -2,12 +2,6 @@
 #include "lint/rules/private.h"
 
 #include "base/files.h"
-#include "base/suggest.h"
-
-#define JOB_ELEMENTS                                                                               \
-    "BATCH_SYSTEM COMPILERS MPILIBS PROJECT_REQUIRED CHARGE_ACCOUNT MAX_TASKS_PER_NODE "           \
-    "MAX_MPITASKS_PER_NODE MAX_GPUS_PER_NODE MAX_CPUTASKS_PER_GPU_NODE MEM_PER_TASK "              \
-    "MAX_MEM_PER_NODE mpirun environment_variables"
 
 static const struct node_limit {
     const char *name;
@@ -83,24 +77,6 @@ static void check_tasks_fit(struct linter *linter, const char *compiler)
             task_count, lint_where(linter, cpus->at, tasks->at), cpu_count);
 }
 
-static void check_element_names(struct linter *linter)
-{
-    const struct machine *machine = linter->platform->machine;
-    string_list names = strings_split(linter->arena, JOB_ELEMENTS, " ", false);
-    place_list elements = places_under(linter->scratch, machine->at);
-    FOR_EACH (const struct place *, element, elements) {
-        const char *name = typed_name(*element);
-        if (enclosing_place(*element) != machine->at || strings_contain(&names, name) ||
-            is_cime_variable(linter->arena, name))
-            continue;
-        const char *meant = slip_of(name, &names);
-        if (meant)
-            lint_report(linter, WARNING, *element, NULL, RULE_IGNORED_SETTING,
-                        did_you_mean(linter->arena, meant), "CIME knows no <%s>", name);
-    }
-    arena_reset(linter->scratch);
-}
-
 /* A machine that has a block of its type gets this finding there. */
 static void check_batch_system(struct linter *linter)
 {
@@ -151,7 +127,6 @@ void check_machine_fields(struct linter *linter)
     string_list compilers = machine_choices(linter->arena, machine, "COMPILERS", NULL);
     FOR_EACH (const char *, compiler, compilers)
         check_tasks_fit(linter, *compiler);
-    check_element_names(linter);
     check_batch_system(linter);
     check_folder(linter);
     const struct place *root = enclosing_place(machine->at);
