@@ -22,7 +22,7 @@ class Usage(CommandTest):
 
     def test_help_has_a_heading_only_for_flags_that_the_command_takes(self):
         headings = re.findall(r"^(.*):$", self.batchcfg("validate", "--help").stdout, re.MULTILINE)
-        self.assertEqual(headings, ["Output", "Exit status", "Examples"])
+        self.assertEqual(headings, ["Files to read", "Output", "Exit status", "Examples"])
 
     def test_misuse_is_status_2(self):
         for args, message in [

@@ -45,7 +45,15 @@ class Validate(SiteTest):
 
     def test_an_unreadable_file_is_status_2(self):
         self.assert_refused(["validate", "absent.xml"], "absent.xml", "No such file", status=2)
-        self.assert_refused(["validate", self.home], "directory", status=2)
+        self.assert_refused(["validate", self.home], "holds no config_batch.xml", status=2)
+
+    def test_a_checkout_brings_its_own_schemas(self):
+        checkout = ROOT / "tests/fixtures/checkout"
+        self.batchcfg("validate", checkout)
+        self.batchcfg("validate", "--srcroot", checkout)
+        self.write("port/config_batch.xml", VALID["any selector"])
+        self.batchcfg("validate", "port")
+        self.assert_refused(["validate", "--srcroot", checkout, "port"], "too old", "COMPSET")
 
     def test_every_file_is_checked(self):
         for name, text in [("a.xml", "<"), ("b.xml", block()), ("c.xml", "<")]:

@@ -16,7 +16,8 @@
 
 /* `content` is on line 3. */
 #define BARE(content) MACHINE("pipit", LISTS TAG("BATCH_SYSTEM", "slurm") "\n" content)
-#define PIPIT(content) BARE(content "\n" LIMITS("16", "8"))
+#define PIPIT(content)                                                                             \
+    MACHINE("pipit", LISTS TAG("BATCH_SYSTEM", "slurm") LIMITS("16", "8") "\n" content "\n")
 #define WITH(content) PIPIT(content SOUND_SRUN)
 
 struct machine_row {
@@ -108,7 +109,7 @@ static const struct machine_row rows[] = {
     {"a limit that is no number", BARE(LIMITS("many", "8") SOUND_SRUN), "error/node-limit:3", NULL},
     {"a misspelt limit",
      BARE(TAG("MAX_TASKS_PER_NODE", "8") TAG("MAX_MPITASK_PER_NODE", "8") SOUND_SRUN),
-     "node-limit:1 ignored-setting:3", NULL},
+     "error/schema:3 node-limit:1", "'MAX_MPITASKS_PER_NODE'"},
     {"a pasted dash", PIPIT(SRUN("\u2013ntasks={{ total_tasks }}")), "error/pasted-character:3",
      "en dash"},
 };

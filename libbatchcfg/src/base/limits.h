@@ -13,6 +13,7 @@ enum {
     MAX_INCLUDES = 256,
     MAX_SCHEMA_ERRORS = 100,
     MAX_SCHEMA_PARTS = 1000, /* the elements of a checkout's schema, with its groups written out */
+    MAX_DECLARATION_PARTS = 300, /* likewise, in one declaration: libxml2 takes cubic time */
     MAX_EXPANSION_DEPTH = 32,
     MAX_EXPANSION_STEPS = 100000,
     MAX_TEXT_SIZE = 1 << 20,      /* a template, an expanded text, or a program's output */

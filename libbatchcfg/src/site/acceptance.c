@@ -9,6 +9,8 @@
 #include "site/locator.h"
 #include "xml/schema.h"
 
+#define STOPS "this checkout's CIME stops here: "
+
 struct judge {
     struct arena *arena;
     struct findings *findings;
@@ -16,7 +18,7 @@ struct judge {
     struct checkout *checkout; /* or NULL */
     size_t earlier;            /* the findings that were there before */
     struct map schemas;        /* path -> schema, once it is compiled */
-    struct map held;           /* the blocks and files that are done */
+    struct map held;           /* the blocks that are done */
 };
 
 /* ---- The files that CIME reads ---- */
@@ -64,10 +66,18 @@ static bool is_in_our_format(const struct xml_node *node)
     return xml_attribute(node, "format") != NULL;
 }
 
-/* We append what a file includes, where xmllint puts it in place, and so before these. */
-static bool closes_file(const struct xml_node *node)
+/* We append what a file includes, where xmllint puts it in place, and so before what ends a file.
+ */
+static void add_in_place(struct arena *arena, xml_node_list *children, const struct xml_node *child)
 {
-    return xml_is(node, "default_run_suffix") || xml_is(node, "batch_jobs");
+    LIST_PUSH(arena, *children, child);
+    if (children->count < 2 || child->place.source == child->parent->place.source)
+        return;
+    const struct xml_node **before = &children->items[children->count - 2];
+    if (xml_is(*before, "default_run_suffix") || xml_is(*before, "batch_jobs")) {
+        LIST_LAST(*children) = *before;
+        *before = child;
+    }
 }
 
 /* A file's root, with no machine of our own format and, given `only`, no machine but that. NULL if
@@ -79,24 +89,16 @@ static const struct xml_node *part_for_cime(struct arena *arena, const struct do
     if (!text_starts(root->name, "config_"))
         return is_in_our_format(root) || document->sources.count > 1 ? NULL : root;
     xml_node_list children = {0};
-    size_t closing = SIZE_MAX;
     bool has_machine = false;
     bool lost_machine = false;
     FOR_EACH_CHILD (child, root) {
         bool is_machine = xml_is(child, "machine");
-        if (is_machine && (is_in_our_format(child) ||
-                           (only && !text_equal(xml_attribute(child, "MACH"), only)))) {
-            lost_machine = true;
-            continue;
-        }
-        has_machine |= is_machine;
-        LIST_PUSH(arena, children, child);
-        if (closes_file(child) && closing == SIZE_MAX) {
-            closing = children.count - 1;
-        } else if (closing == children.count - 2 && child->place.source != root->place.source) {
-            LIST_LAST(children) = children.items[closing];
-            children.items[closing++] = child;
-        }
+        bool is_lost = is_machine && (is_in_our_format(child) ||
+                                      (only && !text_equal(xml_attribute(child, "MACH"), only)));
+        has_machine |= is_machine && !is_lost;
+        lost_machine |= is_lost;
+        if (!is_lost)
+            add_in_place(arena, &children, child);
     }
     return lost_machine && !has_machine ? NULL : xml_with_children(arena, root, &children);
 }
@@ -218,20 +220,20 @@ static void object_to_selector(struct judge *judge, const struct xml_fault *faul
 {
     struct arena *arena = judge->arena;
     const char *known = fault->known.count ? strings_join(arena, &fault->known, ", ") : "nothing";
-    object(
-        judge, &fault->place,
-        text_format(arena,
-                    "it can select only on %s. Move these directives to the env_batch.xml of the "
-                    "cases that need them, or update CIME to 6.0.24 or later",
-                    known),
-        text_format(arena, "this checkout's CIME is too old for the selector %s, and stops here",
-                    fault->unknown));
+    const char *help = text_format(
+        arena,
+        "this CIME selects only on %s; put the directives, without the selector, in the "
+        "env_batch.xml of each case that needs them, or update CIME to 6.0.24 or later",
+        known);
+    object(judge, &fault->place, help,
+           text_format(arena, "this checkout's CIME is too old for the selector %s, and stops here",
+                       fault->unknown));
 }
 
 static bool is_new_selector(const struct xml_fault *fault)
 {
     return xml_is(fault->node, "directives") && xml_attribute(fault->node, fault->unknown) &&
-           !slip_of(fault->unknown, &fault->known);
+           !nearest_name(fault->unknown, &fault->known);
 }
 
 static void hold(struct judge *judge, const struct xml_schema *schema, enum document_kind kind,
@@ -243,12 +245,11 @@ static void hold(struct judge *judge, const struct xml_schema *schema, enum docu
             object_to_selector(judge, fault);
         else
             object(judge, &fault->place, help_for(judge, fault, kind),
-                   text_concat(judge->arena, "this checkout's CIME stops here: ", fault->message));
+                   text_concat(judge->arena, STOPS, fault->message));
 }
 
 /* ---- What CIME validates ---- */
 
-/* Says whether CIME's schema applies to the file. With `only`, the other machines are left out. */
 static bool hold_file(struct judge *judge, const struct site_file *file, const char *only)
 {
     const struct document *document = file->document;
@@ -257,7 +258,7 @@ static bool hold_file(struct judge *judge, const struct site_file *file, const c
                    (document->kind == MACHINES_DOCUMENT ? is_read_for(judge, file, file->folder)
                                                         : is_models_own(file));
     const struct xml_schema *schema = applies ? schema_for(judge, document->kind, version) : NULL;
-    if (schema && map_add(judge->arena, &judge->held, map_key_of(judge->arena, document)))
+    if (schema)
         hold(judge, schema, document->kind, part_for_cime(judge->arena, document, only));
     return schema != NULL;
 }
@@ -348,11 +349,39 @@ static void look_for_seconds(struct judge *judge, const struct site_file *file, 
     }
 }
 
+/* What CIME needs of the model's own file, and no schema says. A checkout that has no schema is a
+ * partial one, and is let be. */
+static void check_model_machines(struct judge *judge, const struct document *model, bool is_held)
+{
+    static const struct xml_node suffix = {.name = "default_run_suffix"};
+    if (is_held && !first_read(judge, &suffix))
+        object(judge, model->at, "restore it at the end of the file",
+               STOPS "<config_machines> lacks <default_run_suffix>");
+    if (!is_held && schema_for(judge, MACHINES_DOCUMENT, "2.0") &&
+        !schema_for(judge, MACHINES_DOCUMENT, version_of(model)))
+        object(
+            judge, model->at, "restore the version attribute",
+            text_format(judge->arena, STOPS "it has no schema for version %s", version_of(model)));
+}
+
+/* Says whether CIME's schema applies to the file. With `only`, the other machines are left out. */
+static bool judge_file(struct judge *judge, const struct site_file *file, const char *only)
+{
+    bool is_held = hold_file(judge, file, is_models_own(file) ? only : NULL);
+    if (file->document->kind != MACHINES_DOCUMENT)
+        return is_held;
+    look_for_seconds(judge, file, only);
+    if (is_models_own(file))
+        check_model_machines(judge, file->document, is_held);
+    return is_held;
+}
+
 /* ---- With no schema of CIME's ---- */
 
-/* The order of a machine's elements matters only to a schema. */
+/* Where CIME would validate nothing, any order will do. */
 static void hold_to_ours(struct judge *judge, const struct document *document)
 {
+    enum { ORDERED_DEPTH = 3 }; /* the file, a machine, and a launcher or the modules */
     const struct document *model = model_file(judge, MACHINES_DOCUMENT);
     const struct xml_node *root = part_for_cime(judge->arena, document, NULL);
     bool any_order =
@@ -360,7 +389,7 @@ static void hold_to_ours(struct judge *judge, const struct document *document)
     if (!root || (any_order && schema_for(judge, MACHINES_DOCUMENT, "2.0")))
         return;
     const struct xml_schema *schema = our_schema(judge, MACHINES_DOCUMENT);
-    xml_validate(schema, any_order ? xml_in_order(judge->arena, schema, root) : root,
+    xml_validate(schema, any_order ? xml_in_order(judge->arena, schema, root, ORDERED_DEPTH) : root,
                  judge->findings);
 }
 
@@ -375,16 +404,11 @@ static struct judge judge_of(struct findings *findings, const struct batchcfg_si
                           .earlier = findings->list.count};
 }
 
-static void judge_machine(struct judge *judge, const struct machine *machine, bool in_whole)
+static void judge_machine(struct judge *judge, const struct machine *machine)
 {
-    FOR_EACH (const struct site_file, file, judge->site->files) {
-        bool is_machines = file->document->kind == MACHINES_DOCUMENT;
-        if (is_machines && !is_read_for(judge, file, machine->name))
-            continue;
-        hold_file(judge, file, is_models_own(file) && !in_whole ? machine->name : NULL);
-        if (is_machines)
-            look_for_seconds(judge, file, machine->name);
-    }
+    FOR_EACH (const struct site_file, file, judge->site->files)
+        if (file->document->kind != MACHINES_DOCUMENT || is_read_for(judge, file, machine->name))
+            judge_file(judge, file, machine->name);
     hold_blocks(judge, machine, NULL);
 }
 
@@ -397,7 +421,7 @@ void require_acceptance(struct findings *findings, const struct batchcfg_site *s
     struct arena *scratch = arena_child(findings->arena);
     struct findings objections = {.arena = scratch};
     struct judge judge = judge_of(&objections, site);
-    judge_machine(&judge, machine, false);
+    judge_machine(&judge, machine);
     if (findings_reach(&objections, BATCHCFG_ERROR))
         findings_refuse_faults(findings, &objections);
     FOR_EACH (batchcfg_diagnostic *, warning, objections.list)
@@ -410,9 +434,16 @@ void check_acceptance(struct findings *findings, const struct batchcfg_site *sit
                       const struct machine *machine)
 {
     struct judge judge = judge_of(findings, site);
+    if (!site->checkout)
+        return;
+    if (machine) {
+        judge_machine(&judge, machine);
+        return;
+    }
+    FOR_EACH (const struct site_file, file, site->files)
+        judge_file(&judge, file, NULL);
     FOR_EACH (const char *, name, site->machines.keys)
-        if (site->checkout && (!machine || text_equal(*name, machine->name)))
-            judge_machine(&judge, map_get(&site->machines, *name), !machine);
+        hold_blocks(&judge, map_get(&site->machines, *name), NULL);
 }
 
 static struct site_file file_of(const struct batchcfg_site *site, const struct document *document)
@@ -430,12 +461,11 @@ void check_acceptance_of_file(struct findings *findings, const struct batchcfg_s
     if (!judge.checkout)
         judge.checkout = checkout_around(findings, site);
     struct site_file file = file_of(site, document);
-    bool is_held = hold_file(&judge, &file, NULL);
-    if (document->kind == MACHINES_DOCUMENT && !is_held)
-        hold_to_ours(&judge, document);
+    if (judge_file(&judge, &file, NULL))
+        return;
     if (document->kind == MACHINES_DOCUMENT)
-        look_for_seconds(&judge, &file, NULL);
-    FOR_EACH (const char *, name, site->machines.keys)
-        if (document->kind == BATCH_DOCUMENT && !is_held)
+        hold_to_ours(&judge, document);
+    else
+        FOR_EACH (const char *, name, site->machines.keys)
             hold_blocks(&judge, map_get(&site->machines, *name), document);
 }

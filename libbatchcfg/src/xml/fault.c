@@ -103,12 +103,15 @@ static void word_text(struct wording *wording)
             node->name);
 }
 
-/* An element that takes only text, or only elements, or nothing. */
+/* libxml2 finds an element where none may be as it opens, and so blames that and not its parent. */
 static void word_content(struct wording *wording)
 {
     const struct xml_node *node = wording->node;
-    if (node->children && members_of(wording, node, "element").count == 0)
-        say(wording, NULL, "<%s> cannot hold <%s>", node->name, node->children->name);
+    if (xsd_declaration(wording->arena, wording->xsd, node->parent) &&
+        members_of(wording, node->parent, "element").count == 0)
+        say(wording, NULL, "<%s> cannot hold <%s>", node->parent->name, node->name);
+    else if (text_is_blank(node->text))
+        say(wording, NULL, "<%s> must be empty, without even a space in it", node->name);
     else
         say(wording, NULL, "<%s> cannot hold the text '%.100s'", node->name,
             text_squeeze(wording->arena, node->text));
@@ -181,10 +184,7 @@ static void word_unexpected(struct wording *wording)
     xsd_member_list members = members_of(wording, parent, "element");
     const struct xsd_member *own = xsd_member_named(&members, node->name);
     const struct xml_node *first = xml_child(parent, node->name);
-    if (node->uri)
-        say(wording, "remove its prefix, or its xmlns attribute", "<%s> cannot be in a namespace",
-            node->name);
-    else if (!own)
+    if (!own)
         say(wording,
             text_or(successor_of(wording, node->name), note_unknown(wording, node->name, &members)),
             "<%s> cannot hold <%s>", parent->name, node->name);
@@ -205,9 +205,8 @@ static void word_root(struct wording *wording)
     FOR_EACH_CHILD (child, wording->xsd)
         if (xml_is(child, "element"))
             LIST_PUSH(wording->arena, names, text_or(xml_attribute(child, "name"), ""));
-    say(wording, node->uri ? "remove the xmlns attribute" : NULL,
-        "the root is <%s>, and must be <%s>%s", node->name,
-        strings_join(wording->arena, &names, "> or <"), node->uri ? " in no namespace" : "");
+    say(wording, NULL, "the root is <%s>, and must be <%s>", node->name,
+        strings_join(wording->arena, &names, "> or <"));
 }
 
 /* ---- Telling the faults apart ---- */
@@ -264,6 +263,8 @@ struct xml_fault fault_in_words(struct arena *arena, const struct xml_node *xsd,
     const char *attribute = blamed_attribute(&wording, message);
     if (attribute)
         word_attribute(&wording, attribute);
+    else if (node->uri)
+        say(&wording, "remove the xmlns attribute", "<%s> must be in no namespace", node->name);
     else
         word_by_code(&wording, code, message);
     return wording.fault;

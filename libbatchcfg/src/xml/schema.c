@@ -133,15 +133,16 @@ bool xml_schema_allows(struct arena *arena, const struct xml_schema *schema,
 }
 
 const struct xml_node *xml_in_order(struct arena *arena, const struct xml_schema *schema,
-                                    const struct xml_node *node)
+                                    const struct xml_node *node, int depth)
 {
-    if (!node->children)
+    if (!node->children || depth == 0)
         return node;
     xsd_member_list members = xsd_members(arena, schema->tree, node, "element");
     xml_node_list *ranks = NEW_ARRAY(arena, xml_node_list, members.count + 1);
     FOR_EACH_CHILD (child, node) {
         const struct xsd_member *member = xsd_member_named(&members, child->name);
-        const struct xml_node *copy = member ? xml_in_order(arena, schema, child) : child;
+        const struct xml_node *copy =
+            member ? xml_in_order(arena, schema, child, depth - 1) : child;
         size_t rank = member ? (size_t)(member - members.items) : members.count;
         LIST_PUSH(arena, ranks[rank], copy);
     }

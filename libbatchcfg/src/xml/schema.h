@@ -19,9 +19,10 @@ struct xml_schema *xml_schema_read(const struct storage *storage, const char *pa
 bool xml_schema_allows(struct arena *arena, const struct xml_schema *schema,
                        const struct xml_node *node, const char *name);
 
-/* A copy of a node in which all the elements have the schema's order. Unknown ones come last. */
+/* A copy of a node in which the elements, down to `depth`, have the schema's order. Unknown ones
+ * come last. */
 const struct xml_node *xml_in_order(struct arena *arena, const struct xml_schema *schema,
-                                    const struct xml_node *node);
+                                    const struct xml_node *node, int depth);
 
 typedef LIST(struct xml_fault) xml_fault_list;
 

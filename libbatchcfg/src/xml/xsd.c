@@ -96,11 +96,11 @@ struct xsd_reading {
     size_t parts;
 };
 
-static void require_small(const struct xsd_reading *reading, size_t parts)
+static void require_within(const struct xsd_reading *reading, size_t parts, size_t limit)
 {
-    if (parts > MAX_SCHEMA_PARTS)
+    if (parts > limit)
         refuse(reading->findings, NULL, RULE_LIMIT, NULL,
-               "the schema is past the limit of %d parts", MAX_SCHEMA_PARTS);
+               "the schema is past the limit of %zu parts", limit);
 }
 
 /* libxml2 ignores the space around a name, and must find the same declarations as we do. */
@@ -128,7 +128,7 @@ static struct xml_node *read_once(struct xsd_reading *reading, const char *path)
     struct xml_node *root = xml_parse_part(storage->arena, reading->findings, source,
                                            &reading->tally, (struct xml_goal){0})
                                 ->root;
-    require_small(reading, reading->tally.elements);
+    require_within(reading, reading->tally.elements, MAX_SCHEMA_PARTS);
     if (!xml_is(root, "schema") || xml_attribute(root, "targetNamespace") ||
         xml_child(root, "import") || xml_child(root, "redefine"))
         refuse(reading->findings, &root->place, RULE_SCHEMA, NULL,
@@ -150,13 +150,24 @@ static void replace_include(struct xsd_reading *reading, struct xml_node **link)
     *link = include->next;
 }
 
+/* libxml2 tries every way to share the elements among such groups, until memory runs out. */
+static bool is_counted_group(const struct xml_node *part)
+{
+    return !xml_is(part, "element") &&
+           !(words_hold("0 1", text_or(xml_attribute(part, "minOccurs"), "1")) &&
+             words_hold("0 1 unbounded", text_or(xml_attribute(part, "maxOccurs"), "1")));
+}
+
 /* A few groups that take each other in can stand for millions of parts, or for no end of them. */
 static void count_parts(struct xsd_reading *reading, const struct xml_node *xsd,
                         const struct xml_node *part)
 {
     if (!part)
         return;
-    require_small(reading, ++reading->parts);
+    require_within(reading, ++reading->parts, MAX_SCHEMA_PARTS);
+    if (is_counted_group(part))
+        refuse(reading->findings, &part->place, RULE_LIMIT, NULL,
+               "a group may be repeated, but not a number of times");
     count_parts(reading, xsd, taken_in(xsd, part));
     FOR_EACH_CHILD (child, part)
         count_parts(reading, xsd, child);
@@ -172,7 +183,12 @@ struct xml_node *xsd_read(const struct storage *storage, struct findings *findin
             replace_include(&reading, link);
         else
             link = &(*link)->next;
-    if (!xsd->place.source->builtin)
-        count_parts(&reading, xsd, xsd);
+    if (xsd->place.source->builtin)
+        return xsd;
+    FOR_EACH_CHILD (declaration, xsd) {
+        size_t before = reading.parts;
+        count_parts(&reading, xsd, declaration);
+        require_within(&reading, reading.parts - before, MAX_DECLARATION_PARTS);
+    }
     return xsd;
 }

@@ -22,8 +22,8 @@
 #define KELP_QUEUES QUEUES(QUEUE("default='true' walltimemax='01:00:00'", "normal"))
 #define KELP_BLOCK(content) BLOCK("kelp", "slurm", content "\n" KELP_QUEUES)
 #define KELP_FIELDS(type)                                                                          \
-    "<BATCH_SYSTEM>" type "</BATCH_SYSTEM>\n"                                                      \
     "<COMPILERS>gnu,gnugpu,intel</COMPILERS><MPILIBS>openmpi,mpich</MPILIBS>\n"                    \
+    "<BATCH_SYSTEM>" type "</BATCH_SYSTEM>\n"                                                      \
     "<MAX_TASKS_PER_NODE>16</MAX_TASKS_PER_NODE><MAX_MPITASKS_PER_NODE>8</MAX_MPITASKS_PER_NODE>"
 #define KELP_GENERIC(content)                                                                      \
     "<batch_system type='slurm'>\n"                                                                \
