@@ -15,7 +15,8 @@ from batchcfg import Document, JobOptions, Site, _abi, _calls, _diagnostics, _li
 from fixtures import CLUSTER, ROOT, SCREAM, PackageTest
 
 EXPORTS = (ROOT / "tests/package/exports.txt").read_text().split()
-NOT_NEEDED = {"batchcfg_shell_quote", "batchcfg_nearest_name"}  # Python has shlex and difflib
+# Python has shlex and difflib, and batchcfg_validate is short for batchcfg_validate_files.
+NOT_NEEDED = {"batchcfg_shell_quote", "batchcfg_nearest_name", "batchcfg_validate"}
 STRUCTS = {name: kind for name, kind in vars(_abi).items() if name.startswith("batchcfg_")}
 OPTIONS = {name: kind for name, kind in STRUCTS.items() if name.endswith("_options")}
 METHODS = [each for name, each in vars(Site).items() if callable(each) and name[0] != "_"]

@@ -91,8 +91,16 @@ BATCHCFG_API batchcfg_status batchcfg_locate(const char *path, const batchcfg_si
                                              batchcfg_location **location);
 BATCHCFG_API void batchcfg_location_free(batchcfg_location *location);
 
-/* Checks a batch file, or a catalogue machine file, against its schema, and reads its patterns,
- * numbers and times. BATCHCFG_INVALID if any of that fails. */
+/* Checks files against their schemas, and reads their patterns, numbers and times. BATCHCFG_INVALID
+ * if any of that fails. A file may be a folder, as for batchcfg_lint; with no file, all of the
+ * source is checked. A file is also held to the schemas of `srcroot`, or of a checkout that it lies
+ * in. Of the options, it uses `srcroot` or `machines_dir`, `release`, the home folder and the
+ * reader. */
+BATCHCFG_API batchcfg_status batchcfg_validate_files(const batchcfg_file *files, size_t file_count,
+                                                     const batchcfg_site_options *options,
+                                                     batchcfg_diagnostics *diagnostics);
+
+/* The same for one file, with no options. */
 BATCHCFG_API batchcfg_status batchcfg_validate(const batchcfg_file *file,
                                                batchcfg_diagnostics *diagnostics);
 

@@ -1,11 +1,10 @@
-/* The calls that load a site, and locate or validate a file. */
+/* The calls that load a site, and locate a file. */
 #include "api/site.h"
 
 #include "api/call.h"
 #include "job/overlay_checks.h"
 #include "site/expectation.h"
 #include "site/locator.h"
-#include "site/validate.h"
 
 static batchcfg_site_options checked_options(struct call *call, const batchcfg_site_options *given)
 {
@@ -102,15 +101,4 @@ batchcfg_status batchcfg_locate(const char *path, const batchcfg_site_options *o
 void batchcfg_location_free(batchcfg_location *location)
 {
     arena_free_handle(location);
-}
-
-static void validate(struct call *call)
-{
-    require_files(call, call->arguments, 1, "file");
-    site_validate(call->arena, call->findings, call->arguments);
-}
-
-batchcfg_status batchcfg_validate(const batchcfg_file *file, batchcfg_diagnostics *diagnostics)
-{
-    return call_run(validate, file, diagnostics);
 }

@@ -11,6 +11,7 @@
 #include "job/booking.h"
 #include "job/options.h"
 #include "job/read_back.h"
+#include "site/acceptance.h"
 
 /* ---- The layout with which create_newcase chose the queues of the later jobs ---- */
 
@@ -269,7 +270,9 @@ struct job *job_open(struct arena *arena, struct findings *findings,
 {
     findings->refuses_traps = request->acting;
     request = read_back(arena, findings, site, request);
-    return job_of_case(case_open(arena, findings, site, request), request);
+    struct variables *variables = case_open(arena, findings, site, request);
+    require_acceptance(findings, site, variables->machine);
+    return job_of_case(variables, request);
 }
 
 struct job *job_reopen(const struct job *job, const struct job_spec *spec,

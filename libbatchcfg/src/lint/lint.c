@@ -8,6 +8,7 @@
 #include "lint/expectations.h"
 #include "lint/publish.h"
 #include "lint/rules/rules.h"
+#include "site/acceptance.h"
 #include "site/dating.h"
 #include "site/expectation.h"
 #include "site/locator.h"
@@ -197,11 +198,16 @@ static bool is_reported(const struct lint_pass *pass, const char *path)
     return false;
 }
 
-/* The faults of the targets' blocks. The rules go on with the other blocks. */
+/* The faults of the targets' blocks, and what CIME refuses. The rules go on with the other blocks.
+ */
 static void collect_faults(struct lint_pass *pass)
 {
-    FOR_EACH (batchcfg_diagnostic *, fault, pass->linter.site->block_faults.list)
-        if ((*fault)->file && is_reported(pass, (*fault)->file))
+    struct findings faults = {.arena = pass->linter.arena};
+    findings_copy(&faults, &pass->linter.site->block_faults);
+    if (pass->file)
+        check_acceptance_of_file(&faults, pass->linter.site, pass->linter.targets.items[0]);
+    FOR_EACH (batchcfg_diagnostic *, fault, faults.list)
+        if (!(*fault)->file || is_reported(pass, (*fault)->file))
             LIST_PUSH(pass->linter.arena, pass->faults.list, *fault);
 }
 
@@ -527,6 +533,7 @@ void lint_loaded_site(struct arena *arena, struct findings *report,
         for (size_t i = first; i < report->list.count; i++)
             report->list.items[i]->machine = *name;
     }
+    check_acceptance(report, site, only);
     run_rules(&run, &linter);
     if (only)
         keep_machine(only, &linter.findings);

@@ -299,3 +299,12 @@ const char *index_path(const struct model_reader *reader, const char *id, const 
     const char *path = value ? index_fill(reader, value->text, component) : "";
     return *path == '/' ? path : NULL; /* and not, for example, "unset" */
 }
+
+const char *index_schema(const struct model_reader *reader, const char *id, const char *version)
+{
+    FOR_EACH_CHILD (child, find_entry(reader, id))
+        if (xml_is(child, "schema") &&
+            text_starts(text_or(xml_attribute(child, "version"), version), version))
+            return index_fill(reader, child->text, NULL);
+    return NULL;
+}

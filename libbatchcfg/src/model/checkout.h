@@ -58,5 +58,8 @@ string_list index_components(const struct model_reader *reader, const char *id);
 /* The path that an entry gives for a component (which may be NULL), or NULL. */
 const char *index_path(const struct model_reader *reader, const char *id, const char *component);
 
+/* The path of the schema that an entry names for a file of this version, or NULL. */
+const char *index_schema(const struct model_reader *reader, const char *id, const char *version);
+
 /* Fills $SRCROOT, $COMP_ROOT_DIR_ATM and their kin. */
 const char *index_fill(const struct model_reader *reader, const char *text, const char *component);

@@ -19,6 +19,7 @@ struct loader {
     const struct site_request *request;
     const char *model_folder; /* or NULL */
     const char *user_folder;  /* ~/.cime, or NULL */
+    enum file_origin origin;  /* of the files being read */
     bool document_used;
     const char *machine_folder; /* the one being read */
     bool skip_batch_file;
@@ -30,6 +31,9 @@ static void read_document(struct loader *loader, const struct document *document
     struct site_reader *reader = &loader->reader;
     reader->is_checked = loader->request->document && document == loader->request->document;
     loader->document_used |= reader->is_checked;
+    if (!document->at->source->builtin)
+        LIST_PUSH(reader->arena, reader->site->files,
+                  (struct site_file){document, loader->origin, reader->folder});
     reader->site->has_machines_v3 |= document->kind == MACHINES_DOCUMENT &&
                                      text_equal(xml_attribute(document->root, "version"), "3.0");
     if (document->kind == MACHINES_DOCUMENT)
@@ -314,9 +318,11 @@ void site_load(struct arena *arena, struct findings *findings, const struct site
         read_user_settings(&loader.reader, home);
     }
     read_base(&loader);
+    loader.origin = FROM_USER;
     if (home && !site->is_case) /* a case has its own copies */
         read_user_files(&loader);
     leave_out_overlays(&loader);
+    loader.origin = FROM_CALLER;
     read_extra_files(&loader);
     loader.reader.folder = text_is_blank(request->only_folder) ? NULL : request->only_folder;
     if (request->document && !loader.document_used)

@@ -160,25 +160,6 @@ static bool is_block(const struct xml_node *node)
     return xml_is(node, "batch_system") || xml_is(node, "overlay");
 }
 
-/* CIME does not validate a porter's file, so any order works there. */
-static void put_in_order(struct xml_node *block)
-{
-    struct xml_node *first[SETTING_COUNT + 1] = {0};
-    struct xml_node *last[SETTING_COUNT + 1] = {0};
-    for (struct xml_node *child = block->children; child; child = child->next) {
-        enum setting setting = setting_of(child);
-        *(last[setting] ? &last[setting]->next : &first[setting]) = child;
-        last[setting] = child;
-    }
-    struct xml_node **tail = &block->children;
-    for (size_t setting = 0; setting <= SETTING_COUNT; setting++)
-        if (first[setting]) {
-            *tail = first[setting];
-            tail = &last[setting]->next;
-        }
-    *tail = NULL;
-}
-
 /* The built-in files are validated by the tests, and not on every run. */
 static struct findings faults_under(struct site_reader *reader, const struct xml_node *node)
 {
@@ -190,7 +171,11 @@ static struct findings faults_under(struct site_reader *reader, const struct xml
     if (!*schema)
         *schema = xml_schema_load(reader->arena, reader->findings, "config_batch.xsd",
                                   is_overlay ? NULL : "overlay");
-    xml_validate(*schema, node, &faults);
+    /* The order matters only to lint, and to CIME: see site/acceptance.h. */
+    if (!xml_validate(*schema, node, &faults) && !reader->is_checked && is_block(node)) {
+        faults.list.count = 0;
+        xml_validate(*schema, xml_in_order(reader->arena, *schema, node, 1), &faults);
+    }
     return faults;
 }
 
@@ -260,7 +245,6 @@ static void add_to_site(struct site_reader *reader, const struct block *block)
 
 void read_batch_block(struct site_reader *reader, struct xml_node *node)
 {
-    put_in_order(node);
     add_to_site(reader, read_block(reader, node, false, false));
 }
 
@@ -290,9 +274,6 @@ static void read_blocks(struct site_reader *reader, const struct document *docum
 {
     struct xml_node *root = document->root;
     struct xml_node *first = is_block(root) ? root : root->children;
-    for (struct xml_node *node = first; node && !reader->is_checked; node = node->next)
-        if (is_block(node))
-            put_in_order(node);
     bool is_valid = faults_under(reader, root).list.count == 0;
     if (!is_valid && !is_block(root))
         validate_frame(reader, root);

@@ -7,6 +7,5 @@
 void read_machine_part(struct site_reader *reader, struct machine *machine,
                        const struct xml_node *node);
 
-/* CIME's files are held to their schema only under `is_checked`, since resolve needs little of
- * them. Those faults go to the site's `block_faults`, and the reading goes on. */
+/* Only our own format is held to a schema here. For CIME's, see site/acceptance.h. */
 void read_machines_document(struct site_reader *reader, const struct document *document);

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterable
 
-from ._abi import batchcfg_lint_options
+from ._abi import batchcfg_lint_options, batchcfg_site_options
 from ._arguments import File, PathName, file_array, string_array
 from ._calls import call_for_findings
 from ._diagnostics import Diagnostic
@@ -12,12 +12,17 @@ from ._files import Reader, reader_options
 from ._structs import options, string
 
 
-def validate(file: File) -> tuple[Diagnostic, ...]:
-    """Checks a file against its schema, and reads its patterns, numbers and times.
+def validate(
+    file: File, *, srcroot: PathName | None = None, machines_dir: PathName | None = None
+) -> tuple[Diagnostic, ...]:
+    """Checks a file or a folder against the schemas, and reads its patterns, numbers and times.
 
-    A fault in the file is returned as a finding, and is not raised.
+    A fault in a file is returned as a finding, and is not raised.
+
+    srcroot, machines_dir: What the file goes on top of. A checkout's own schemas then apply too.
     """
-    return call_for_findings("batchcfg_validate", file_array([file]))
+    how = options(batchcfg_site_options, srcroot=string(srcroot), machines_dir=string(machines_dir))
+    return call_for_findings("batchcfg_validate_files", file_array([file]), 1, how)
 
 
 def lint(
