@@ -13,6 +13,7 @@
 #include "job/guess.h"
 #include "job/options.h"
 #include "job/read_back.h"
+#include "site/acceptance.h"
 
 /* ---- The layout with which create_newcase chose the queues of the later jobs ---- */
 
@@ -272,7 +273,9 @@ struct job *job_open(struct arena *arena, struct findings *findings,
 {
     findings->refuses_traps = request->acting;
     request = read_back(arena, findings, site, request);
-    struct job *job = job_of_case(case_open(arena, findings, site, request), request);
+    struct variables *variables = case_open(arena, findings, site, request);
+    require_acceptance(findings, site, variables->machine);
+    struct job *job = job_of_case(variables, request);
     check_gpus(job->of_case, &job->variables->layout->whole);
     return job;
 }
