@@ -2,7 +2,8 @@
 
 A `console` block holds commands, each after "$ ", and their output, in which ... stands for any
 text. A block that follows the comment <!-- file: NAME --> is saved under that name.
-/path/to/batchcfg stands for the reader's clone.
+/path/to/batchcfg stands for the reader's clone. The note that an answer is from the catalogue may
+be left out.
 """
 
 import re
@@ -12,6 +13,7 @@ from support import ROOT, CommandTest
 
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n```\w+|```console)\n(.*?)^```", re.M | re.S)
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+CATALOGUE_NOTE = re.compile(r"^batchcfg: note: .* \[unused-source\]\n?", re.M)
 NEXT = "=== next command"
 
 
@@ -38,5 +40,7 @@ class PageTest(CommandTest):
         return len(steps)
 
     def assert_shows(self, page, command, shown, output):
+        if not CATALOGUE_NOTE.search(shown):
+            output = CATALOGUE_NOTE.sub("", output).strip()
         pattern = ".*".join(re.escape(part) for part in shown.split("..."))
         self.assertRegex(output, f"(?s)^{pattern}$")

@@ -180,7 +180,7 @@ class Output(CommandTest):
         ("--help",),
     )
 
-    def assert_cannot_write_to(self, descriptor, reason):
+    def assert_cannot_write_to(self, descriptor, status, reason):
         self.addCleanup(os.close, descriptor)
         for args in self.COMMANDS:
             with self.subTest(args):
@@ -194,16 +194,16 @@ class Output(CommandTest):
                     timeout=HANG_SECONDS,
                     check=False,
                 )
-                self.assertEqual(done.returncode, 2)
-                self.assertIn(reason, done.stderr)
+                self.assertEqual(done.returncode, status)
+                self.assertEqual(reason in done.stderr, status != 0)
 
     def test_full_disk(self):
-        self.assert_cannot_write_to(os.open("/dev/full", os.O_WRONLY), "No space left")
+        self.assert_cannot_write_to(os.open("/dev/full", os.O_WRONLY), 2, "No space left")
 
-    def test_closed_pipe(self):
+    def test_a_closed_pipe_ends_the_output_quietly(self):
         reader, writer = os.pipe()
         os.close(reader)
-        self.assert_cannot_write_to(writer, "Broken pipe")
+        self.assert_cannot_write_to(writer, 0, "error")
 
     def test_script_on_a_full_disk(self):
         args = ("script", "--project", "p", "-o", "/dev/full")

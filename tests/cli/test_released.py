@@ -82,8 +82,8 @@ class Overlay(CommandTest):
 
     def test_it_limits_its_queue(self):
         job = ["resolve", "--machine=pm-cpu", "--queue=regular", self.OVERLAY]
-        self.assertEqual(rules(self.json(*job, "--ntasks=-16")), [])
-        self.assertEqual(rules(self.json(*job, "--ntasks=-17")), ["no-queue-fits"])
+        self.assertEqual(rules(self.json(*job, "--ntasks=-16")), ["unused-source"])
+        self.assertEqual(rules(self.json(*job, "--ntasks=-17")), ["unused-source", "no-queue-fits"])
 
 
 class Expectations(CommandTest):

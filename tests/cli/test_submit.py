@@ -332,7 +332,7 @@ class Workflows(SubmitTest):
         self.assert_refused(["submit", *self.SITE], "--set STOP_N=")
 
     def test_python_is_never_guessed(self):
-        self.with_prereq("os.environ.get('X') == '1'")
+        self.with_prereq("os.path.exists('X')")
         args = ["submit", *self.SITE]
         self.assert_refused(args, "--include-job post", "--skip-job post")
         self.assertEqual(self.calls(), [])

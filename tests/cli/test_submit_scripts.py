@@ -238,8 +238,8 @@ class InACase(ScriptTest):
 
     def test_one_that_is_not_built_can_be_previewed(self):
         args = ["submit", "--caseroot=tide", "--dry-run", *sets(BUILD_COMPLETE="FALSE")]
-        self.assertIn("a real submission would be refused", self.batchcfg(*args).stderr)
-        self.assert_refused([*args, "--strict"], "prerequisite is false")
+        self.assertIn("not built yet [not-ready]", self.batchcfg(*args).stderr)
+        self.assert_refused([*args[:2], *args[3:]], "prerequisite is false")
 
 
 class DryRun(ScriptTest):

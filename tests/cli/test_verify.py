@@ -239,6 +239,13 @@ class OneCase(VerifyTest):
         self.assertEqual(result["trials"][0]["verdict"], "refused")
         self.assertIn("--caseroot", result["trials"][0]["command"])
 
+    def test_batch_arguments_reach_sbatch(self):
+        job = ["verify", "--machine=pipit", "--nodes=2", "--queue=work"]
+        self.assertEqual(self.json(*job)["trials"][0]["verdict"], "accepted")
+        trial = self.json(*job, "-a=--reservation=absent", status=1)["trials"][0]
+        self.assertEqual((trial["verdict"], trial["num_nodes"]), ("refused", 2))
+        self.assertIn("reservation", trial["reply"])
+
     def test_the_command_gives_the_values_that_were_tried(self):
         case = ["--caseroot", FIXTURES / "case", r"--set=NTASKS=8,NTASKS_OCN=2,NOTE=a\,NTASKS=1"]
         command = self.json("verify", *case, status=1)["trials"][0]["command"]

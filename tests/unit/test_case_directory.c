@@ -148,17 +148,18 @@ static void a_submission_cannot_change_what_cime_reads(void)
 static void an_external_workflow_submits_one_job_unasked(void)
 {
     copy_the_case();
+    add_entry("env_run.xml", "TEST", "TRUE");
     assert_int_equal(jobs_submitted(), 2);
-    assert_among_diagnostics("prereq");
+    assert_among_diagnostics("warning/prereq");
     add_entry("env_run.xml", "EXTERNAL_WORKFLOW", "TRUE");
     assert_int_equal(jobs_submitted(), 1);
     assert_null(strstr(diagnostics_text(), "[prereq]"));
 }
 
-static const char *explanation(void)
+static const char *explanation(const char *diagnosed)
 {
-    const batchcfg_plan *plan =
-        assert_resolves((struct resolve_row){COPY, .options.explain = true});
+    const batchcfg_plan *plan = assert_resolves(
+        (struct resolve_row){COPY, .options.explain = true, .diagnostics = diagnosed});
     const char *all = "";
     for (size_t i = 0; i < plan->step_count; i++)
         all = text("%s%s %s\n", all, plan->steps[i]->verdict, plan->steps[i]->text);
@@ -168,13 +169,14 @@ static const char *explanation(void)
 static void explain_chooses_the_stored_queue_again(void)
 {
     copy_the_case();
-    assert_holds(explanation(),
+    assert_holds(explanation(NULL),
                  TEXTS("taken small: it is stored in the case directory", "would choose it again",
                        "\n large: a job of 3 nodes is under nodemin 5",
                        "would now choose 01:00:00, from the queue's walltimemax"));
     edit("env_workflow.xml", "\"small\"", "'large'");
-    assert_holds(explanation(), TEXTS("taken large: it is stored in the case directory",
-                                      "would now choose small"));
+    assert_holds(
+        explanation("stale-queue"),
+        TEXTS("taken large: it is stored in the case directory", "would now choose small"));
 }
 
 static void a_format_that_dropped_the_users_hours_is_a_warning(void)
@@ -231,17 +233,21 @@ static void its_variables_tell_the_release(void)
     assert_string_equal(release_of_case("warning/release"), "cesm-2.1.0");
 }
 
-static void the_catalogue_points_to_a_case_around_it(void)
+static void the_case_around_is_used_only_on_request(void)
 {
     copy_the_case();
-    write_file("tide/logs/empty", "");
-    assert_int_equal(chdir("tide/logs"), 0);
-    load_site((batchcfg_site_options){0});
-    assert_holds(diagnostics_text(), TEXTS("[unused-source]", "`caseroot=", "/tide`"));
+    write_file("tide/LockedFiles/env_case.xml", read_file("tide/env_case.xml", NULL));
+    assert_int_equal(chdir("tide/LockedFiles"), 0);
+    assert_resolves(
+        (struct resolve_row){.site.find_case = true, .catalogue = true, .machine = "kelp"});
+    assert_resolves((struct resolve_row){
+        .catalogue = true, .machine = "pm-gpu", .values = "PROJECT=p COMPSET=F2010"});
+    assert_null(strstr(diagnostics_text(), "[unused-source]"));
     assert_int_equal(chdir("../.."), 0);
-    forget_diagnostics();
-    load_site((batchcfg_site_options){0});
-    assert_diagnostics("", BATCHCFG_NOTE);
+    assert_resolves((struct resolve_row){.site = {.find_case = true, .note_catalogue = true},
+                                         .catalogue = true,
+                                         .values = "MACH=pm-cpu PROJECT=p",
+                                         .says = TEXTS("built-in catalogue")});
 }
 
 int main(int argc, char **argv)
@@ -259,6 +265,6 @@ int main(int argc, char **argv)
     ADD_TEST(a_format_that_dropped_the_users_hours_is_a_warning);
     ADD_TEST(its_variables_tell_the_release);
     ADD_TEST(an_old_development_tag_is_untested);
-    ADD_TEST(the_catalogue_points_to_a_case_around_it);
+    ADD_TEST(the_case_around_is_used_only_on_request);
     return run_added_tests(argc, argv);
 }

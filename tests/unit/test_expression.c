@@ -93,7 +93,7 @@ static void a_case_can_be_asked_as_in_python(void **state)
     assert_string_equal(expression_evaluate(arena, text, answer_with_name, NULL).text, "True");
     static const char *const others[] = {
         "case.get_value(A)",           "case.get_value('A', subgroup='x')",
-        "case.get_value('A').lower()", "case.get_value('')",
+        "case.get_value('A').title()", "case.get_value('')",
         "case.get_value('A",           "case.get_value("};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_false(expression_is_valid(arena, others[i]));

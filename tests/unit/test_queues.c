@@ -7,6 +7,12 @@
     "<queue " is_default " nodemin='5' nodemax='10' walltimemax='12:00:00'>regular</queue>"        \
     "</queues>"
 #define USUAL THREE_QUEUES("true", "default='true'")
+#define SOFT(time)                                                                                 \
+    QUEUES(QUEUE("default='true' walltimemax='" time "'", "regular")                               \
+               QUEUE("strict='true' walltimemax='00:30:00'", "debug"))
+#define SPACED                                                                                     \
+    QUEUES(QUEUE("default='true' nodemax='2' walltimemax='01:00:00'", "short")                     \
+               QUEUE("walltimemax='10:00:00'", " long "))
 #define GETS(name, time) .queue = name, .walltime = time
 #define ARCHIVE .options.job = "case.st_archive"
 
@@ -21,6 +27,24 @@ static const struct resolve_row choices[] = {
      GETS("debug", "03:00:00"), .diagnostics = "walltime-range"},
     {"a test that is too long for any", USUAL, .values = "USER_REQUESTED_WALLTIME=03:00:00 TEST=1",
      GETS("debug", "00:30:00"), .diagnostics = "walltime-range"},
+    {"a short walltimemax beside strict ones is only a default", SOFT("00:30:00"),
+     .values = "USER_REQUESTED_WALLTIME=12:00:00", GETS("regular", "12:00:00")},
+    {"but no centre allows just any time", SOFT("00:30:00"),
+     .values = "USER_REQUESTED_WALLTIME=100:00:00", GETS("regular", "100:00:00"),
+     .diagnostics = "walltime-range", .says = TEXTS("over 48 hours")},
+    {"it is a limit if the queue is strict itself", SOFT("00:30:00"),
+     .values = "USER_REQUESTED_QUEUE=debug USER_REQUESTED_WALLTIME=12:00:00",
+     GETS("debug", "12:00:00"), .diagnostics = "walltime-range"},
+    {"or if it is long enough for a production run", SOFT("12:00:00"),
+     .values = "USER_REQUESTED_WALLTIME=13:00:00", GETS("regular", "13:00:00"),
+     .diagnostics = "walltime-range"},
+    {"a name with spaces cannot be requested", SPACED, .values = "USER_REQUESTED_QUEUE=long",
+     GETS("short", "01:00:00"), .diagnostics = "unknown-queue", .says = TEXTS("spaces")},
+    {"CESM 2.1 sends the job there as to an unlisted queue", SPACED, .site.release = "cesm-2.1",
+     .values = "USER_REQUESTED_QUEUE=long", GETS("long", "01:00:00"),
+     .diagnostics = "unknown-queue"},
+    {"it can be chosen, but no selector names it", WHEN("queue='long'", DIRECTIVE("-H")) SPACED,
+     .values = "NTASKS=-3", GETS("long", "10:00:00"), .directives = ""},
     {"too large for any", USUAL, .values = "NTASKS=-11", GETS("regular", "12:00:00"),
      .diagnostics = "no-queue-fits"},
     {"too large for the one named", USUAL, .values = "USER_REQUESTED_QUEUE=debug NTASKS=-3",

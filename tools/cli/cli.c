@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum exit_status print_error(const char *format, ...)
 {
@@ -25,7 +26,7 @@ void *need(void *memory)
     return memory;
 }
 
-static enum exit_status exit_status_of(const struct invocation *invocation, batchcfg_status status)
+enum exit_status exit_status_of(const struct invocation *invocation, batchcfg_status status)
 {
     if (status == BATCHCFG_OK || status == BATCHCFG_INVALID)
         return status == BATCHCFG_OK ? EXIT_DONE : EXIT_FINDINGS;
@@ -67,9 +68,24 @@ batchcfg_status load_site(const struct invocation *invocation, batchcfg_site **s
 {
     batchcfg_site_options options = invocation->site;
     batchcfg_file *files = files_of(&invocation->configs);
+    options.note_catalogue = true;
+    options.find_checkout = !invocation->catalogue;
+    options.find_case = options.find_checkout && invocation->command->flags & FOR_SOURCE;
     options.files = files;
     options.file_count = invocation->configs.count;
     batchcfg_status status = batchcfg_site_load(&options, invocation->diagnostics, site);
     free(files);
     return status;
+}
+
+char *joined(const struct words *words, const char *separator)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < words->count; i++)
+        size += strlen(words->items[i]) + strlen(separator) + 1;
+    char *text = size ? need(malloc(size)) : NULL;
+    char *end = text;
+    for (size_t i = 0; text && i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
+    return text;
 }

@@ -27,6 +27,7 @@ enum flag_group {
     FOR_OVERLAY = 1 << 10,
     FOR_INIT = 1 << 11,
     FOR_VERIFY = 1 << 12,
+    FOR_EXPLAIN = 1 << 15,
     FOR_SLURM = FOR_INIT | FOR_VERIFY,
     FOR_A_JOB = FOR_OVERLAY | FOR_TREE | FOR_SOURCE | FOR_CASE,
 };
@@ -53,6 +54,7 @@ struct invocation {
     struct words skip_queues;
     struct words disable;
     struct words variables;
+    struct words program; /* what follows "--", for a command that takes a case */
     const char *machine;
     const char *output;
     const char *revision;
@@ -67,6 +69,7 @@ struct invocation {
     char **set_names; /* of the values that came from --set */
     size_t set_count;
     batchcfg_diagnostics *diagnostics;
+    bool catalogue;
     bool help;
 };
 
@@ -84,9 +87,9 @@ struct command {
     enum exit_status (*run)(struct invocation *invocation);
 };
 
-extern const struct command validate_command, lint_command, resolve_command, explain_command,
-    launch_command, script_command, submit_command, list_command, diff_command, report_command,
-    init_command, verify_command;
+extern const struct command preview_command, validate_command, lint_command, resolve_command,
+    explain_command, launch_command, script_command, submit_command, list_command, diff_command,
+    report_command, init_command, verify_command;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
@@ -96,15 +99,21 @@ enum exit_status print_error(const char *format, ...) __attribute__((format(prin
 /* Exits if `memory` is NULL. */
 void *need(void *memory);
 
-/* Prints the diagnostics to stderr, and returns the exit status that goes with the library's. */
+/* The exit status that goes with the library's. It prints a failure that has no diagnostic. */
+enum exit_status exit_status_of(const struct invocation *invocation, batchcfg_status status);
+
+/* Prints the diagnostics to stderr, and returns that status. */
 enum exit_status conclude(const struct invocation *invocation, batchcfg_status status);
 
 /* The same, where the diagnostics are the result, and go to stdout in the format asked for. */
 enum exit_status conclude_with_findings(const struct invocation *invocation,
                                         batchcfg_status status);
 
-/* Loads the site that SOURCE names. */
+/* Loads the site that the flags name, or else the one around the current folder. */
 batchcfg_status load_site(const struct invocation *invocation, batchcfg_site **site);
+
+/* NULL if there are no words. The caller frees it. */
+char *joined(const struct words *words, const char *separator);
 
 /* The words as files on disk. The caller frees the array. */
 batchcfg_file *files_of(const struct words *words);

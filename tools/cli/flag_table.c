@@ -195,8 +195,7 @@ static bool read_write_baseline(struct invocation *invocation, const char *path)
 #define CALLS(function) .action = SPECIAL, .read = (function)
 
 const struct flag flags[] = {
-    {"srcroot", "DIR", FOR_TREE,
-     "Read the files of this E3SM or CESM checkout, in place of the built-in catalogue.",
+    {"srcroot", "DIR", FOR_TREE, "Read the files of this E3SM or CESM checkout.",
      AT(STORE, site.srcroot), .heading = "Files to read"},
     {"machines-dir", "DIR", FOR_TREE,
      "Read this machines folder, in place of a checkout. It holds config_batch.xml, and the "
@@ -204,6 +203,10 @@ const struct flag flags[] = {
      AT(STORE, site.machines_dir)},
     {"caseroot", "DIR", FOR_SOURCE | FOR_LINT,
      "Read this CIME case directory, in place of a checkout.", AT(STORE, site.caseroot)},
+    {"catalogue", NULL, FOR_SOURCE | FOR_INIT,
+     "Use the built-in machines. Without any of these options, the files are those of the case "
+     "directory or the checkout that you are in, and the built-in ones only if there is none.",
+     AT(SWITCH, catalogue)},
     {"release", "NAME", FOR_TREE | FOR_SOURCE | FOR_OVERLAY,
      "Follow the rules of this release of the model, such as cesm-2.1. By default, the release is "
      "recognised from the files.",
@@ -240,7 +243,9 @@ const struct flag flags[] = {
      "Use this MPI library. The default is the first that the machine lists.", SETS("MPILIB")},
     {"project", "NAME", FOR_CASE, "Charge the jobs to this account.", SETS("PROJECT")},
     {"case", "NAME", FOR_CASE, "Give the case this name. The default is \"case\".", SETS("CASE")},
-    {"exe", "PATH", FOR_CASE, "Launch this program. It is one word, without arguments.",
+    {"exe", "PATH", FOR_CASE,
+     "Launch this program. It is one word; to give arguments too, end the command with -- PROGRAM "
+     "ARGS...",
      SETS("EXE")},
     {"set", "NAME=VALUE", FOR_CASE,
      "Set any variable of the case; `batchcfg list variables` shows the known ones. You may "
@@ -259,6 +264,10 @@ const struct flag flags[] = {
      "Give every component N MPI tasks, starting at task 0. A negative N counts nodes, so -4 is "
      "four nodes' worth of tasks. Without a layout, the default is one node.",
      CALLS(read_ntasks), .variable = "NTASKS"},
+    {"nodes", "N", FOR_CASE,
+     "Use N nodes. Every component gets as many tasks as fill them or, with --ntasks, those tasks "
+     "are spread over them.",
+     SETS("REQUESTED_NODES")},
     {"nthreads", "N|all", FOR_CASE,
      "Give each task N threads. With \"all\", a node's CPUs are divided among its tasks.",
      SETS("NTHRDS")},
@@ -377,11 +386,16 @@ const struct flag flags[] = {
      .heading = "Questions to Slurm"},
     {"max-trials", "N", FOR_VERIFY, "Call sbatch at most N times. The default is 50.",
      CALLS(read_max_trials)},
+    {"batch-args", "WORDS", FOR_VERIFY, "Add these words to each call of sbatch, as submit would.",
+     AT(COLLECT, batch_args), .letter = 'a'},
     {"timeout", "SECONDS", FOR_SLURM,
      "Wait this long for each of Slurm's commands. The default is 30.", CALLS(read_slurm_timeout)},
 
     {"format", "text|json", FOR_ALL, "Print the result in this format. The default is text.",
      CALLS(read_format), .heading = "Output"},
+    {"verbose", NULL, FOR_EXPLAIN,
+     "Show each layout that lost, and each block of the environment, in place of their counts.",
+     AT(SWITCH, job.verbose), .letter = 'v'},
     {"output", "FILE", FOR_OUTPUT,
      "Write the result to this file, in place of printing it. An existing file is replaced only "
      "once the new one is complete.",

@@ -1,6 +1,7 @@
 #include "flags.h"
 
 #include "flag_table.h"
+#include "paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static const struct flag *find_flag(unsigned groups, const char *word, const cha
     return NULL;
 }
 
-/* The name of the flag that `word` is the start of, or else a typo of. NULL if there is none. */
+/* The shortest flag that `word` is the start of, or else one that it is a typo of; or NULL. */
 static const char *flag_meant(unsigned groups, const char *word)
 {
     enum { SHORTEST_GUESS = 3 };
@@ -60,10 +61,12 @@ static const char *flag_meant(unsigned groups, const char *word)
         return NULL;
     const char *meant = NULL;
     struct words names = {0};
-    for (const struct flag *flag = flags; flag < flags + flag_count && !meant; flag++)
+    for (const struct flag *flag = flags; flag < flags + flag_count; flag++)
         if (flag->group & groups) {
             collect(&names, flag->name);
-            meant = strncmp(word, flag->name, length) == 0 ? flag->name : NULL;
+            if (strncmp(word, flag->name, length) == 0 &&
+                (!meant || strlen(flag->name) < strlen(meant)))
+                meant = flag->name;
         }
     char *typed = need(strndup(word, length));
     meant = meant ? meant : batchcfg_nearest_name(typed, names.items);
@@ -99,34 +102,68 @@ static bool read_flag(struct invocation *invocation, char ***at, char **end)
     return apply(invocation, flag, value);
 }
 
+/* The library takes the arguments as one text, which it splits as a shell would. */
+static bool set_program(struct invocation *invocation)
+{
+    const struct words *program = &invocation->program;
+    struct words quoted = {0};
+    for (size_t i = 1; i < program->count; i++)
+        collect(&quoted, shell_word(program->items[i]));
+    char *arguments = joined(&quoted, " ");
+    bool done = set_variable(invocation, "EXE", program->items[0]) &&
+                set_variable(invocation, "EXE_ARGS", arguments);
+    for (size_t i = 0; i < quoted.count; i++)
+        free((void *)quoted.items[i]);
+    free(quoted.items);
+    free(arguments);
+    return done;
+}
+
+/* After "--" come operands or, for a command that takes a case, a program with its arguments. */
+static bool read_rest(struct invocation *invocation, char **at, char **end)
+{
+    const struct command *command = invocation->command;
+    for (; at < end; at++) {
+        bool is_operand =
+            !(command->flags & FOR_CASE) || invocation->operands.count < command->min_operands;
+        collect(is_operand ? &invocation->operands : &invocation->program, *at);
+    }
+    return invocation->program.count == 0 || set_program(invocation);
+}
+
 bool read_flags(struct invocation *invocation, int count, char **words)
 {
-    bool only_operands = false;
-    for (char **at = words; at < words + count;)
-        if (only_operands || **at != '-' || !(*at)[1])
+    char **at = words;
+    char **end = words + count;
+    while (at < end && strcmp(*at, "--") != 0)
+        if (**at != '-' || !(*at)[1])
             collect(&invocation->operands, *at++);
-        else if ((only_operands = strcmp(*at, "--") == 0))
-            at++;
-        else if (!read_flag(invocation, &at, words + count))
+        else if (!read_flag(invocation, &at, end))
             return false;
+    if (at < end && !read_rest(invocation, at + 1, end))
+        return false;
     invocation->job.directives = invocation->directives.items;
     invocation->job.drops = invocation->drops.items;
     invocation->site.overlays = files_of(&invocation->overlays);
     invocation->site.overlay_count = invocation->overlays.count;
     const batchcfg_site_options *site = &invocation->site;
-    if (!!site->srcroot + !!site->machines_dir + !!site->caseroot <= 1)
+    if (!!site->srcroot + !!site->machines_dir + !!site->caseroot + invocation->catalogue <= 1)
         return true;
-    print_error("give only one of --srcroot, --machines-dir and --caseroot");
+    print_error("give only one of --srcroot, --machines-dir, --caseroot and --catalogue");
     return false;
 }
 
 void free_flags(struct invocation *invocation)
 {
     free(invocation->operands.items);
+    free(invocation->program.items);
     free((void *)invocation->site.overlays);
     for (const struct flag *flag = flags; flag < flags + flag_count; flag++)
-        if (flag->action == COLLECT)
-            free(((struct words *)field_of(invocation, flag))->items);
+        if (flag->action == COLLECT) { /* two flags may share one list */
+            struct words *words = field_of(invocation, flag);
+            free(words->items);
+            words->items = NULL;
+        }
 }
 
 /* The library's names for its options, where they are not the flag's with underscores. */

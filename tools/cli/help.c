@@ -19,8 +19,8 @@ static const char *const terms[][2] = {
     {"workflow", "The jobs of a case, such as running the model and archiving its output."},
     {"directive", "A line for the scheduler in a job script, such as #SBATCH --nodes=4."},
     {"checkout", "A copy of the source code of E3SM or CESM."},
-    {"catalogue", "The machines that are built into batchcfg. They are used if you name no "
-                  "checkout, machines folder or case directory."},
+    {"catalogue", "The machines that are built into batchcfg. They are used if you neither name "
+                  "nor stand in a checkout or a case directory."},
 };
 
 static const char *const usual_statuses[EXIT_STATUS_COUNT] = {
@@ -77,6 +77,7 @@ void print_overview(FILE *stream, const struct command *const *commands, size_t 
                                [EXIT_FINDINGS] = "A check found something wrong, diff found a "
                                                  "difference, or the case has no answer."});
     fputs("\nExamples:\n"
+          "  batchcfg preview --machine pm-cpu --project m1234 --nodes 4\n"
           "  batchcfg list machines\n"
           "  batchcfg resolve --machine pm-gpu --compset F2000SCREAMv1 --compiler gnugpu\n"
           "  batchcfg explain --machine pm-gpu --compset F2010-MMF1 --queue debug\n\n"
@@ -117,7 +118,8 @@ static void print_flags(const struct command *command)
 
 void print_help(const struct command *command)
 {
-    printf("Usage: batchcfg %s %s[OPTIONS]\n\n", command->name, command->operands);
+    printf("Usage: batchcfg %s %s[OPTIONS]%s\n\n", command->name, command->operands,
+           command->flags & FOR_CASE && !command->min_operands ? " [-- PROGRAM ARGS...]" : "");
     print_wrapped(stdout, 0, 0, command->description);
     print_flags(command);
     print_statuses(stdout, command->statuses);

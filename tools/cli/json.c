@@ -64,12 +64,18 @@ static json_t *json_diagnostic(const batchcfg_diagnostic *diagnostic)
     return object;
 }
 
-void json_print(const struct invocation *invocation, json_t *result)
+json_t *json_diagnostics(const batchcfg_diagnostics *diagnostics, size_t first, size_t end)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < batchcfg_diagnostics_count(invocation->diagnostics); i++)
-        json_push(list, json_diagnostic(batchcfg_diagnostics_get(invocation->diagnostics, i)));
-    json_put(result, "diagnostics", list);
+    for (size_t i = first; i < end; i++)
+        json_push(list, json_diagnostic(batchcfg_diagnostics_get(diagnostics, i)));
+    return list;
+}
+
+void json_print(const struct invocation *invocation, json_t *result)
+{
+    size_t count = batchcfg_diagnostics_count(invocation->diagnostics);
+    json_put(result, "diagnostics", json_diagnostics(invocation->diagnostics, 0, count));
     char *text = need(json_dumps(result, JSON_INDENT(2) | JSON_REAL_PRECISION(12)));
     puts(text);
     free(text);

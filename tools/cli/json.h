@@ -26,5 +26,8 @@ void json_put(json_t *object, const char *key, json_t *value);
 void json_push(json_t *array, json_t *value);
 void json_put_text(json_t *object, const char *key, const char *text);
 
+/* Those from `first` up to `end`. */
+json_t *json_diagnostics(const batchcfg_diagnostics *diagnostics, size_t first, size_t end);
+
 /* Prints a result, with the invocation's diagnostics added to it. */
 void json_print(const struct invocation *invocation, json_t *result);

@@ -1,7 +1,7 @@
 /* batchcfg launch */
-#include "json.h"
+#include "launch.h"
 
-static json_t *json_launcher(const batchcfg_launcher *launcher)
+json_t *json_launcher(const batchcfg_launcher *launcher)
 {
     json_t *environment = json_object();
     json_t *deferred = json_array();

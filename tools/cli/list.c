@@ -1,4 +1,6 @@
 /* batchcfg list */
+#include "list.h"
+
 #include "json.h"
 
 #include <stdlib.h>
@@ -23,27 +25,44 @@ static int column_width(const batchcfg_table *table, size_t column)
     return (int)(width > 0 && heading > width ? heading : width);
 }
 
-static void print_row(const char *const *cells, const int *widths, size_t count)
+struct column {
+    size_t index;
+    int width;
+};
+
+static void print_row(const char *const *cells, const struct column *columns, size_t count)
 {
     int owed = 0; /* padding is printed only before more text */
-    for (size_t column = 0; column < count; column++) {
-        if (widths[column] > 0 && *cells[column])
-            owed -= printf("%*s%s", owed, "", cells[column]);
-        owed += widths[column] > 0 ? widths[column] + 2 : 0;
+    for (const struct column *column = columns; column < columns + count; column++) {
+        if (*cells[column->index])
+            owed -= printf("%*s%s", owed, "", cells[column->index]);
+        owed += column->width + 2;
     }
     putchar('\n');
 }
 
-static void print_table(const batchcfg_table *table)
+/* The library adds each new column at the end, but long texts read best there. */
+static bool goes_last(const char *name)
 {
-    int *widths = need(calloc(table->column_count, sizeof *widths));
-    for (size_t column = 0; column < table->column_count; column++)
-        widths[column] = column_width(table, column);
+    return strcmp(name, "long_name") == 0 || strcmp(name, "source") == 0 ||
+           strcmp(name, "note") == 0;
+}
+
+void print_table(const batchcfg_table *table)
+{
+    struct column *columns = need(calloc(table->column_count, sizeof *columns));
+    size_t count = 0;
+    for (int last = 0; last <= 1; last++)
+        for (size_t i = 0; i < table->column_count; i++) {
+            struct column column = {i, column_width(table, i)};
+            if (column.width > 0 && goes_last(table->columns[i]) == last)
+                columns[count++] = column;
+        }
     if (table->row_count > 0)
-        print_row(table->columns, widths, table->column_count);
+        print_row(table->columns, columns, count);
     for (size_t row = 0; row < table->row_count; row++)
-        print_row(table->cells + row * table->column_count, widths, table->column_count);
-    free(widths);
+        print_row(table->cells + row * table->column_count, columns, count);
+    free(columns);
 }
 
 static enum exit_status run(struct invocation *invocation)
@@ -80,7 +99,8 @@ const struct command list_command = {
     .description = "Print a table. Machines, queues and compsets are those of the files, and "
                    "--machine narrows the first two. Each queue comes with the range of tasks that "
                    "it takes for the case. Grids and layouts are those that a checkout has for the "
-                   "case, each with the job that it would give. Variables are the names that --set "
+                   "case, or for the case directory that was made from it, each with the job that "
+                   "it would give and its node-hours. Variables are the names that --set "
                    "knows, and rules are the names of all the diagnostics.",
     .examples =
         "  batchcfg list machines\n  batchcfg list queues --srcroot ~/E3SM --machine aurora\n"

@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &resolve_command, &explain_command,  &launch_command, &script_command,
-    &submit_command,  &validate_command, &lint_command,   &list_command,
-    &diff_command,    &report_command,   &init_command,   &verify_command,
+    &preview_command, &resolve_command,  &explain_command, &launch_command, &script_command,
+    &submit_command,  &validate_command, &lint_command,    &list_command,   &diff_command,
+    &report_command,  &init_command,     &verify_command,
 };
 
 static enum exit_status dispatch(struct invocation *invocation)
@@ -96,18 +96,27 @@ static void hold_closed_streams(void)
             return;
 }
 
+static volatile sig_atomic_t pipe_is_closed;
+
+/* A reader such as head has had all that it wants. Dying at once could lose a queued job's id. */
+static void note_closed_pipe(int number)
+{
+    pipe_is_closed = 1;
+    signal(number, SIG_IGN);
+}
+
 int main(int argc, char **argv)
 {
     hold_closed_streams();
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe or a size limit is then an error that we report */
-    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, note_closed_pipe);
+    signal(SIGXFSZ, SIG_IGN); /* a size limit is then an error that we report */
 #ifdef M_TOP_PAD
     mallopt(M_TOP_PAD,
             2 << 20); /* a model's files then need one step of the heap, and not twenty */
 #endif
     xmlSetGenericErrorFunc(NULL, say_nothing);
     enum exit_status status = run_words(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !pipe_is_closed)
         status = print_error("cannot write the output: %s", strerror(errno));
     return (int)status;
 }

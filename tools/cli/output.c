@@ -31,6 +31,8 @@ static bool put_term(FILE *stream, char *term)
         fprintf(stream, "--%s%s%s", flag, value ? " " : "", value ? value : "");
     else if (strcmp(term, "explain") == 0)
         fputs("`batchcfg explain`", stream);
+    else if (strcmp(term, "EXE_ARGS") == 0)
+        fputs("in -- PROGRAM ARGS...", stream);
     else if (*term && !term[strspn(term, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")])
         fprintf(stream, "--set %s=%s", term, value ? value : "VALUE");
     else

@@ -2,8 +2,8 @@
 #include "json.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static volatile sig_atomic_t caught_signal;
 
@@ -57,19 +57,6 @@ static void rescue_ids(const batchcfg_submission *submission)
     for (size_t i = 0; i < submission->job_count; i++)
         fprintf(stderr, "batchcfg: queued: %s %s\n", submission->jobs[i]->job,
                 submission->jobs[i]->id);
-}
-
-/* NULL if there are no words. The caller frees it. */
-static char *joined(const struct words *words, const char *separator)
-{
-    size_t size = 0;
-    for (size_t i = 0; i < words->count; i++)
-        size += strlen(words->items[i]) + strlen(separator) + 1;
-    char *text = size ? need(malloc(size)) : NULL;
-    char *end = text;
-    for (size_t i = 0; text && i < words->count; i++)
-        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
-    return text;
 }
 
 static json_t *json_submission(const batchcfg_submission *submission, bool dry_run)

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -89,6 +90,8 @@ static enum exit_status run(struct invocation *invocation)
 {
     batchcfg_verify_options options = invocation->verify;
     options.skip_queues = invocation->skip_queues.items;
+    char *batch_args = joined(&invocation->batch_args, " ");
+    options.batch_args = batch_args;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
 
     batchcfg_site *site;
@@ -102,6 +105,7 @@ static enum exit_status run(struct invocation *invocation)
     enum exit_status exit_status = report(invocation, status, verification);
     batchcfg_verification_free(verification);
     batchcfg_site_free(site);
+    free(batch_args);
     return exit_status;
 }
 

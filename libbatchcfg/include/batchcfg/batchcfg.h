@@ -1,6 +1,6 @@
 /* batchcfg: validate CIME batch files, and resolve them against a case.
  *
- *     files -> site -> (+ case) -> plan, launch line, script or submitted jobs
+ *     files -> site -> (+ case) -> plan, launch line, preview, script or submitted jobs
  *
  * Ownership  What a call hands back through its last `**` argument, or a `_new` call returns, is
  *            yours. Release it with the matching `_free`, which accepts NULL. It owns all that it
@@ -19,6 +19,7 @@
 #include "basics.h"
 #include "cluster.h"
 #include "lint.h"
+#include "preview.h"
 #include "resolve.h"
 #include "review.h"
 #include "site.h"

@@ -40,6 +40,8 @@ typedef struct batchcfg_job_options {
     /* An overlay for this call alone. Each list ends with NULL, and may be NULL. */
     const char *const *directives; /* such as "--reservation=blue"; never expanded */
     const char *const *drops;      /* such as "--exclusive" */
+    bool
+        verbose; /* with `explain`: a step for each layout and environment block, and not a count */
 } batchcfg_job_options;
 
 #define BATCHCFG_JOB_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_job_options)
@@ -80,6 +82,9 @@ typedef struct batchcfg_plan {
     size_t step_count;
     double node_hours;   /* nodes times walltime, or 0 if the walltime is unknown or unlimited */
     const char *release; /* whose rules gave the answer: "current", or such as "cesm-2.1" */
+    const char *source;  /* "case", "checkout", "machines" or "catalogue" */
+    const char
+        *source_path; /* that folder, as the paths of its files start; "" for the catalogue */
 } batchcfg_plan;
 
 /* The answer for one job. Here and below, `values` may be NULL, for a case of defaults. */

@@ -71,6 +71,13 @@ typedef struct batchcfg_site_options {
     /* From batchcfg_locate. Those of its files that exist are read, on top of `srcroot` or
      * `machines_dir`, and before `files`. ~/.cime is then read only if it is the location. */
     const batchcfg_location *location;
+
+    /* With none of the three folders and no location, these ask for the case directory around the
+     * current folder or, failing that, the checkout. If there is none, the site is the catalogue.
+     */
+    bool find_case;
+    bool find_checkout;
+    bool note_catalogue; /* each answer from the catalogue has a note that says so */
 } batchcfg_site_options;
 
 #define BATCHCFG_SITE_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_site_options)
@@ -102,8 +109,8 @@ typedef enum batchcfg_subject {
     BATCHCFG_COMPSETS = 2,
     BATCHCFG_VARIABLES = 3, /* needs no site */
     BATCHCFG_RULES = 4,     /* needs no site */
-    BATCHCFG_GRIDS = 5, /* needs a checkout, and a case with COMPSET: see batchcfg_list_for_case */
-    BATCHCFG_LAYOUTS = 6, /* likewise, and with RES */
+    BATCHCFG_GRIDS = 5,     /* needs a case directory, or a checkout and COMPSET */
+    BATCHCFG_LAYOUTS = 6,   /* likewise, and in a checkout RES too: see batchcfg_list_for_case */
 } batchcfg_subject;
 
 /* Column names are stable, and new columns come last. A cell without a value is "". */

@@ -2,6 +2,8 @@
 #include "api/call.h"
 #include "base/scalar.h"
 #include "job/offers.h"
+#include "job/plan.h"
+#include "job/resolver.h"
 #include "site/markup.h"
 #include "site/site.h"
 
@@ -103,6 +105,11 @@ static void add_offer(struct lister *lister, const struct offer *offer)
     add(lister, offer->walltime);
 }
 
+static void add_node_hours(struct lister *lister, const struct offer *offer)
+{
+    add(lister, offer->node_hours > 0 ? node_hours_text(lister->arena, offer->node_hours) : NULL);
+}
+
 static void list_grids(struct lister *lister)
 {
     offer_list offers = offer_grids(lister->arena, lister->findings, lister->site, lister->request);
@@ -111,6 +118,7 @@ static void list_grids(struct lister *lister)
         add(lister, strings_join(lister->arena, &offer->sizes, ","));
         add(lister, offer->grid);
         add(lister, offer->fault);
+        add_node_hours(lister, offer);
     }
 }
 
@@ -121,6 +129,7 @@ static void list_layouts(struct lister *lister)
         add_offer(lister, offer);
         add(lister, offer->source);
         add(lister, text_or(offer->fault, offer->comment));
+        add_node_hours(lister, offer);
     }
 }
 
@@ -157,8 +166,8 @@ static const struct {
     [BATCHCFG_COMPSETS] = {"alias long_name", list_compsets, true},
     [BATCHCFG_VARIABLES] = {"name type default in_cime meaning", list_variables, false},
     [BATCHCFG_RULES] = {"name severity summary commands", list_rules, false},
-    [BATCHCFG_GRIDS] = {"alias " JOB_COLUMNS " sizes long_name note", list_grids, true},
-    [BATCHCFG_LAYOUTS] = {"size " JOB_COLUMNS " source note", list_layouts, true},
+    [BATCHCFG_GRIDS] = {"alias " JOB_COLUMNS " sizes long_name note node_hours", list_grids, true},
+    [BATCHCFG_LAYOUTS] = {"size " JOB_COLUMNS " source note node_hours", list_layouts, true},
 };
 
 static struct lister new_lister(struct call *call, const struct list_call *listing)
@@ -170,6 +179,9 @@ static struct lister new_lister(struct call *call, const struct list_call *listi
     if (!site)
         return lister;
     lister.request = request_of_call(call, &listing->of_case);
+    if (subjects[listing->subject].needs_site && !site_folder(site) &&
+        !site->options.no_builtin_machines)
+        note_catalogue(call->findings, site);
     const char *machine = text_or(listing->machine, table_get(lister.request->values, VAR(MACH)));
     if (machine)
         LIST_PUSH(call->arena, lister.machines, site_machine(site, machine, call->findings)->name);

@@ -1,14 +1,12 @@
-/* Resolving a job, and reading its variables afterwards. */
+/* Resolving a job, previewing a case, and reading a plan's variables afterwards. */
+#include "job/plan.h"
 #include "api/call.h"
 #include "api/site.h"
-#include "base/shell.h"
 #include "case/placeholders.h"
-#include "job/lines.h"
-#include "job/passing.h"
 #include "job/resolver.h"
+#include "review/preview.h"
 #include "run/launch.h"
 
-#include <math.h>
 #include <pthread.h>
 
 /* A plan keeps its job, since a case has hundreds of variables and most are never asked for. */
@@ -17,73 +15,28 @@ struct kept_plan {
     const struct batchcfg_site *site;
     const struct request *request;
     struct findings *findings;
-    struct job *job;   /* NULL in a partial plan that failed before there was one */
+    struct job *job; /* NULL in a preview, and in a partial plan that failed before there was one */
     struct map values; /* that have been asked for */
     pthread_mutex_t lock;
 };
 
-static double node_hours(const struct job *job)
-{
-    struct duration time = job->booking.time.duration;
-    if (job->booking.is_stored && !duration_parse(job->booking.walltime, &time))
-        return 0;
-    double hours = (double)job->layout->nodes * (double)time.seconds / HOUR;
-    if (time.seconds > 0)
-        explain(job->findings, "walltime", FACT, NULL, "at most %.10g node-hours, on %s",
-                round(hours * 100) / 100, text_count(job->arena, job->layout->nodes, "node"));
-    return hours;
-}
-
 static void open_job(void *context)
 {
     struct kept_plan *kept = context;
-    struct job *job = job_open(kept->findings->arena, kept->findings, kept->site, kept->request);
-    batchcfg_plan *plan = &kept->plan;
-    kept->job = job;
-    plan->machine = job->platform.machine->name;
-    plan->batch_system = job->platform.batch->type;
-    plan->job = job->spec->name;
-    plan->release = release_name(kept->site->release.id);
-    plan->compiler = text_or(variable_settled(job->variables, VAR(COMPILER)), "");
-    plan->mpilib = text_or(variable_settled(job->variables, VAR(MPILIB)), "");
-    plan->compset = text_or(variable_find(job->variables, VAR(COMPSET)).text, "");
-    plan->queue = job->booking.queue_name;
-    plan->walltime = job->booking.walltime;
-    plan->num_nodes = job->layout->nodes;
-    plan->total_tasks = job->layout->tasks;
-    plan->tasks_per_node = job->layout->per_node;
-    plan->thread_count = job->layout->threads;
-    plan->node_hours = node_hours(job);
-    if (batch_is_none(job->platform.batch))
-        add_note(job->findings, NULL, RULE_NO_BATCH_SYSTEM, NULL,
-                 "%s has no batch system (its type is none), so there are no directives",
-                 plan->machine);
-    else
-        check_project(job);
+    kept->job = job_open(kept->findings->arena, kept->findings, kept->site, kept->request);
+    plan_describe(&kept->plan, kept->job);
 }
 
 static void publish_directives(void *context)
 {
     struct kept_plan *kept = context;
-    directive_list directives = job_directives(kept->job);
-    kept->plan.directives = directives.items;
-    kept->plan.directive_count = directives.count;
+    plan_add_directives(&kept->plan, kept->job);
 }
 
 static void publish_arguments(void *context)
 {
     struct kept_plan *kept = context;
-    struct job *job = kept->job;
-    string_list words = {0};
-    check_passing(job);
-    check_environment(job);
-    const char *arguments = job_arguments(job);
-    if (!shell_split(job->arena, arguments, &words))
-        refuse(job->findings, batch_place(job->platform.batch, SUBMIT_ARGS),
-               RULE_MALFORMED_ARGUMENT, NULL, "the submit arguments have an unmatched quote: %s",
-               arguments);
-    kept->plan.submit_args = words.items;
-    kept->plan.submit_arg_count = words.count;
+    plan_add_arguments(&kept->plan, kept->job);
 }
 
 /* Says whether it could. In a partial plan a part that has no answer stays empty. */
@@ -105,15 +58,7 @@ static void make_plan(struct call *call)
 {
     const struct case_call *arguments = call->arguments;
     struct kept_plan *kept = call->result;
-    *kept = (struct kept_plan){.plan = {.machine = "",
-                                        .batch_system = "",
-                                        .job = "",
-                                        .compiler = "",
-                                        .mpilib = "",
-                                        .compset = "",
-                                        .queue = "",
-                                        .walltime = "",
-                                        .release = ""},
+    *kept = (struct kept_plan){.plan = plan_empty(),
                                .site = arguments->site,
                                .request = request_of_call(call, arguments),
                                .findings = call->findings,
@@ -150,6 +95,35 @@ void batchcfg_plan_free(batchcfg_plan *plan)
     arena_free_handle(plan);
 }
 
+static void make_preview(struct call *call)
+{
+    const struct case_call *arguments = call->arguments;
+    const struct request *request = request_of_call(call, arguments);
+    site_retain(call->arena, arguments->site);
+    struct job *job = job_open(call->arena, call->findings, arguments->site, request);
+    previewed_job_list jobs = preview_case(job, call->result);
+    FOR_EACH (batchcfg_previewed_job *, each, jobs) { /* any plan may be asked for a variable */
+        struct kept_plan *kept = NEW(call->arena, struct kept_plan);
+        *kept = (struct kept_plan){.plan = *(*each)->plan, .lock = PTHREAD_MUTEX_INITIALIZER};
+        (*each)->plan = &kept->plan;
+    }
+    call->keep_on_failure = true;
+    job_finish(job);
+}
+
+batchcfg_status batchcfg_preview_case(const batchcfg_site *site, const batchcfg_case *values,
+                                      const batchcfg_job_options *options,
+                                      batchcfg_diagnostics *diagnostics, batchcfg_preview **preview)
+{
+    return call_for_result(make_preview, &(struct case_call){site, values, options},
+                           sizeof **preview, diagnostics, preview);
+}
+
+void batchcfg_preview_free(batchcfg_preview *preview)
+{
+    arena_free_handle(preview);
+}
+
 struct lookup {
     struct kept_plan *kept;
     const char *name;
@@ -179,7 +153,8 @@ static void look_up(struct call *call)
     struct kept_plan *kept = lookup->kept;
     require_argument(call, lookup->name, "name");
     if (!kept->job)
-        refuse_misuse(call->findings, "this partial plan has no job, and so no variables");
+        refuse_misuse(call->findings,
+                      "this plan is partial or a preview's, and so has no variables");
     const struct entry *known = map_get(&kept->values, lookup->name);
     if (known) {
         *lookup->value = known->text;

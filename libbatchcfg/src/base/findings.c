@@ -43,6 +43,7 @@ const char *rule_commands(struct arena *arena, enum rule rule)
         unsigned raisers;
         const char *names;
     } commands[] = {
+        {BY_PREVIEW | BY_RESOLVE | BY_LAUNCH, "preview"},
         {BY_RESOLVE, "resolve explain"},
         {BY_LAUNCH, "launch"},
         {BY_SCRIPT, "script"},
@@ -204,6 +205,13 @@ void findings_copy(struct findings *into, const struct findings *from)
 {
     FOR_EACH (batchcfg_diagnostic *, finding, from->list)
         finding_copy(into, *finding);
+}
+
+void findings_merge(struct findings *into, const struct findings *from)
+{
+    FOR_EACH (batchcfg_diagnostic *, finding, from->list)
+        if (!recent_twin(into, *finding))
+            finding_copy(into, *finding);
 }
 
 bool findings_reach(const struct findings *findings, batchcfg_severity severity)

@@ -30,6 +30,7 @@ enum raiser {
     BY_REPORT = 1 << 9,
     BY_INIT = 1 << 10,
     BY_VERIFY = 1 << 11,
+    BY_PREVIEW = 1 << 12, /* which can also raise all that resolve and launch can */
     BY_DIRECTIVES = BY_RESOLVE | BY_SCRIPT | BY_SUBMIT, /* those that write the directives out */
     BY_ANSWERS = BY_DIRECTIVES | BY_LAUNCH,             /* those that give one job's answer */
     BY_JOBS = BY_ANSWERS | BY_VERIFY, /* those that size a job, and choose its queue */
@@ -138,6 +139,10 @@ bool finding_is(const batchcfg_diagnostic *finding, enum rule rule);
 /* These append deep copies. */
 void finding_copy(struct findings *into, const batchcfg_diagnostic *finding);
 void findings_copy(struct findings *into, const struct findings *from);
+
+/* The same, but for repeats. */
+void findings_merge(struct findings *into, const struct findings *from);
+
 bool findings_reach(const struct findings *findings, batchcfg_severity severity);
 
 /* Runs `body`, moves what it added to `aside`, and says whether it finished. */

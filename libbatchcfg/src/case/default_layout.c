@@ -75,13 +75,21 @@ static void explain_choice(const struct variables *variables, const char *size)
 {
     const struct new_case *new_case = variables->new_case;
     size_t for_other_grids = 0;
+    size_t lost = 0;
     explain(variables->findings, TOPIC, FACT, new_case->layouts.at,
             "the layouts are those of the primary component, %s", new_case->primary);
     FOR_EACH (const struct pes_entry, entry, new_case->layouts.entries)
         if (entry->misses[BY_GRID])
             for_other_grids++;
-        else
+        else if (variables->options->verbose || entry == new_case->layout ||
+                 pes_is_laid_on_top(entry))
             explain_entry(variables, entry, size);
+        else
+            lost++;
+    if (lost > 0)
+        explain(variables->findings, TOPIC, SKIPPED, NULL,
+                "%s for another compset or size, or less specific",
+                text_count(variables->arena, (long)lost, "layout"));
     explain(variables->findings, TOPIC, SKIPPED, NULL,
             "not shown: the layouts for other machines (%zu) and for other grids (%zu)",
             new_case->layouts.for_other_machines, for_other_grids);

@@ -3,6 +3,8 @@
 #include "case/traps.h"
 #include "case/user_values.h"
 #include "case/variables.h"
+#include "job/limits.h"
+#include "job/script_head.h"
 
 /* ---- The walltime of a job whose queue is chosen ---- */
 
@@ -25,31 +27,29 @@ static struct timing default_timing(struct findings *findings, const struct plat
     return (struct timing){last_resort, "CIME's built-in default", NULL, false};
 }
 
-/* Says whether the time is within the queue's range. Only a strict queue's is surely a limit. */
-static bool check_range(struct findings *findings, const struct platform *platform,
-                        const struct booking *booking)
+/* Only a strict queue's range is surely a limit. */
+static void check_range(struct findings *findings, const struct platform *platform,
+                        const struct demand *demand, struct booking *booking)
 {
     const struct queue *queue = booking->queue;
-    const struct duration *time = &booking->time.duration;
-    bool is_unlimited = booking->time_is_requested && time->seconds == 0;
-    bool over = queue->max_time.form && (is_unlimited || time->seconds > queue->max_time.seconds);
-    if (!over &&
-        (time->seconds >= queue->min_time.seconds || site_has(platform->site, ONLY_WALLTIMEMAX)))
-        return true;
-    const char *fault =
-        text_format(findings->arena, "the walltime %s is %s of queue '%s', %s",
-                    is_unlimited ? "zero, which means no limit," : time->text,
-                    over ? "over the walltimemax" : "under the walltimemin", queue->name,
-                    over ? queue->max_time.text : queue->min_time.text);
+    struct ask ask = ask_of_demand(demand, queue->name);
+    ask.time = booking->time.duration;
+    ask.zero_is_unlimited = booking->time_is_requested;
+    const char *fault = time_refusal(findings->arena, platform, queue, &ask);
+    if (!fault)
+        return;
+    if (booking->fit == BATCHCFG_FITS)
+        booking->fit = BATCHCFG_OUT_OF_RANGE;
     if (findings->refuses_traps && queue->strict && booking->time_is_requested &&
         !booking->is_forced)
         refuse(findings, queue->at, RULE_WALLTIME_RANGE,
                text_format(findings->arena, "to ask for it all the same, use `JOB_QUEUE=%s`",
                            queue->name),
                "%s", fault);
-    add_warning(findings, queue->at, RULE_WALLTIME_RANGE, "the scheduler may refuse the job", "%s",
-                fault);
-    return false;
+    add_warning(findings, queue->at, RULE_WALLTIME_RANGE,
+                demand->is_stored ? help_with_limits(findings->arena, platform, &ask)
+                                  : "the scheduler may refuse the job",
+                "%s", fault);
 }
 
 static const char *format_walltime(struct arena *arena, const struct batch *batch,
@@ -87,7 +87,7 @@ static const char *write_walltime(struct arena *arena, const struct platform *pl
 
 /* The booking, with its walltime defaulted, held against the queue, and formatted. */
 static struct booking settle_walltime(struct findings *findings, const struct platform *platform,
-                                      struct booking booking)
+                                      const struct demand *demand, struct booking booking)
 {
     const struct batch *batch = platform->batch;
     const struct duration *time = &booking.time.duration;
@@ -96,8 +96,8 @@ static struct booking settle_walltime(struct findings *findings, const struct pl
     if (is_the_queues)
         booking.time = default_timing(findings, platform,
                                       booking.queue ? booking.queue : batch->default_queue);
-    if (booking.queue && !check_range(findings, platform, &booking) && booking.fit == BATCHCFG_FITS)
-        booking.fit = BATCHCFG_OUT_OF_RANGE;
+    if (booking.queue)
+        check_range(findings, platform, demand, &booking);
     booking.walltime = write_walltime(findings->arena, platform, time, is_the_queues);
     explain(findings, "walltime", FACT, booking.time.at, "%s, from %s", booking.walltime,
             booking.time.origin);
@@ -109,7 +109,7 @@ static struct booking book_afresh(struct variables *variables, const struct plat
                                   bool is_primary)
 {
     struct demand demand = demand_of_job(variables, is_primary);
-    return settle_walltime(variables->findings, platform,
+    return settle_walltime(variables->findings, platform, &demand,
                            choose_queue(variables->findings, platform, &demand));
 }
 
@@ -243,7 +243,8 @@ static bool overlays_change_queues(const struct batch *batch)
     return false;
 }
 
-/* A case directory's queue and walltime hold, until the user changes what they were chosen for. */
+/* A case directory's queue and walltime hold, until the user changes what they were chosen for.
+ * case.setup chooses the primary job's again. */
 static bool stored_choice_holds(struct variables *variables, const struct platform *platform,
                                 bool is_primary)
 {
@@ -255,7 +256,17 @@ static bool stored_choice_holds(struct variables *variables, const struct platfo
            !user_sets_any(variables, RESIZES) && !variable_given(variables, VAR(TASKS_PER_NODE)) &&
            !(is_primary && user_requests(variables)) && !variables->queue_is_read_back &&
            !variable_given(variables, VAR(JOB_QUEUE)) &&
-           !variable_given(variables, VAR(JOB_WALLCLOCK_TIME));
+           !variable_given(variables, VAR(JOB_WALLCLOCK_TIME)) &&
+           !(is_primary && case_awaits_setup(variables));
+}
+
+struct duration time_as_read(struct arena *arena, const struct batch *batch, const char *text)
+{
+    struct duration time = {0};
+    long seconds = batch->scheduler ? scheduler_seconds(arena, batch->scheduler, text) : -1;
+    if (seconds >= 0)
+        return (struct duration){DURATION_FULL, seconds, text};
+    return !batch->scheduler && duration_parse(text, &time) ? time : (struct duration){0};
 }
 
 static struct booking stored_choice(struct variables *variables, const struct batch *batch)
@@ -265,7 +276,9 @@ static struct booking stored_choice(struct variables *variables, const struct ba
     struct booking booking = {.queue_name = value_fill(variables, "JOB_QUEUE", queue),
                               .walltime = value_fill(variables, "JOB_WALLCLOCK_TIME", time),
                               .is_stored = true};
-    booking.queue = batch_queue(batch, booking.queue_name);
+    booking.queue = queue_named(batch, booking.queue_name);
+    booking.queue_name = text_trim(variables->arena, booking.queue_name);
+    booking.time.duration = time_as_read(variables->arena, batch, booking.walltime);
     explain(variables->findings, "queue", TAKEN, queue.at, "%s: it is stored in the case directory",
             booking.queue_name);
     explain(variables->findings, "walltime", FACT, time.at,
@@ -279,11 +292,11 @@ static const char *queue_seen(struct arena *arena, const struct platform *platfo
 {
     const struct batch *batch = platform->batch;
     if (booking->queue && !site_has(platform->site, SELECTORS_MISS_THE_QUEUE))
-        return booking->queue_name;
+        return queue_name_in_cime(booking->queue);
     const char *stand_in = batch_text(batch, UNKNOWN_QUEUE_DIRECTIVES);
     if (stand_in)
         return text_trim(arena, stand_in);
-    return batch->default_queue ? batch->default_queue->name : "";
+    return batch->default_queue ? queue_name_in_cime(batch->default_queue) : "";
 }
 
 struct booking book_job(struct variables *variables, const struct platform *platform,
@@ -327,6 +340,42 @@ static void check_size_at_creation(struct variables *variables, const struct boo
                     variables->spec->name, booking->queue_name, size);
 }
 
+/* xmlchange stores any text, and the scheduler gets it as it is. */
+static void check_stored_time(struct findings *findings, const struct batch *batch,
+                              const struct ask *ask, const char *text)
+{
+    struct arena *arena = findings->arena;
+    struct duration typed;
+    if (!batch->scheduler)
+        return;
+    const char *change =
+        text_format(arena, "run ./xmlchange --subgroup %s JOB_WALLCLOCK_TIME=", ask->job);
+    if (!ask->time.form)
+        add_warning(findings, ask->time_at, RULE_BAD_TIME, text_concat(arena, change, "TIME"),
+                    "the walltime of %s is '%s', which is not a time that %s reads", ask->job, text,
+                    batch->scheduler->name);
+    else if (duration_parse(text, &typed) && typed.form == DURATION_HOURS_MINUTES &&
+             typed.seconds != ask->time.seconds)
+        add_warning(findings, ask->time_at, RULE_AMBIGUOUS_TIME,
+                    text_concat(arena, change, duration_text(arena, typed.seconds)),
+                    "%s reads the walltime %s of %s as %s", batch->scheduler->name, text, ask->job,
+                    duration_text(arena, ask->time.seconds));
+}
+
+static void check_stored_booking(struct variables *variables, const struct platform *platform,
+                                 const struct booking *booking)
+{
+    struct ask ask = {.job = variables->spec->name,
+                      .queue = booking->queue_name,
+                      .extent = {variables->own->nodes, variables->own->tasks},
+                      .time = booking->time.duration,
+                      .zero_is_unlimited = true,
+                      .queue_at = stored_value(variables, VAR(JOB_QUEUE)).at,
+                      .time_at = stored_value(variables, VAR(JOB_WALLCLOCK_TIME)).at};
+    check_ask(variables->findings, platform, &ask);
+    check_stored_time(variables->findings, platform->batch, &ask, booking->walltime);
+}
+
 void check_booking(struct variables *variables, const struct platform *platform,
                    const struct booking *booking, bool is_primary)
 {
@@ -336,6 +385,7 @@ void check_booking(struct variables *variables, const struct platform *platform,
         return;
     if (booking->is_stored) {
         review_stored_booking(variables, platform, booking, is_primary);
+        check_stored_booking(variables, platform, booking);
         return;
     }
     if (booking->ill_formed) {

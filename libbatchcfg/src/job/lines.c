@@ -403,6 +403,8 @@ void check_project(const struct job *job)
         return;
     if (job->request->submitting)
         refuse_missing(job->findings, NULL, VAR(PROJECT), machine);
-    add_warning(job->findings, NULL, RULE_MISSING_VARIABLE, how_to_set(job->arena, VAR(PROJECT)),
+    add_warning(job->findings, NULL, RULE_MISSING_VARIABLE,
+                job->platform.site->is_case ? "run ./xmlchange PROJECT=NAME,CHARGE_ACCOUNT=NAME"
+                                            : how_to_set(job->arena, VAR(PROJECT)),
                 "%s needs a PROJECT, the account to charge, and there is none", machine);
 }

@@ -1,6 +1,8 @@
 #include "job/offers.h"
 
 #include "case/default_layout.h"
+#include "job/origin.h"
+#include "job/plan.h"
 #include "job/resolver.h"
 
 /* ---- The sizes that a queue takes ---- */
@@ -92,6 +94,7 @@ static struct request *on_shared_tasks(struct arena *arena, const struct request
 {
     struct map changes = {0};
     map_put(arena, &changes, "MACH", machine);
+    map_put(arena, &changes, "REQUESTED_NODES", NULL);
     map_put(arena, &changes, "ROOTPE", text_or(table_get(request->values, VAR(ROOTPE)), "0"));
     map_put(arena, &changes, "PSTRID", text_or(table_get(request->values, VAR(PSTRID)), "1"));
     return request_with(arena, request, &changes);
@@ -119,7 +122,90 @@ struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *
     return sizes;
 }
 
+/* ---- A size that is given in nodes ---- */
+
+/* 0 if the case is refused. */
+static long nodes_of(struct arena *arena, const struct batchcfg_site *site,
+                     const struct request *request)
+{
+    struct request primary = *request;
+    primary.options.job = NULL;
+    const struct job *job = try_case(arena, site, &primary, NULL, NULL).job;
+    return job ? job->layout->nodes : 0;
+}
+
+static struct request *with_number(struct arena *arena, const struct request *request,
+                                   const char *name, long number)
+{
+    return request_with(arena, request, one_change(arena, name, integer_text(arena, number)));
+}
+
+/* The user's tasks are spread evenly, unless they need that many nodes as it is. */
+static struct request *spreading_tasks(struct arena *arena, const struct batchcfg_site *site,
+                                       const struct request *request, long nodes)
+{
+    struct request *open = request_with(arena, request, one_change(arena, "REQUESTED_NODES", NULL));
+    const struct job *job = try_case(arena, site, open, NULL, NULL).job;
+    if (!job || job->variables->layout->whole.nodes >= nodes ||
+        table_get(request->values, VAR(REQUESTED_TASKS_PER_NODE)))
+        return open;
+    return with_number(arena, open, "REQUESTED_TASKS_PER_NODE",
+                       divide_up(job->variables->layout->whole.tasks, nodes));
+}
+
+/* A negative NTASKS counts nodes of tasks without threads. Otherwise the size is searched for. */
+static struct request *filling_nodes(struct arena *arena, const struct batchcfg_site *site,
+                                     const struct request *request, long nodes)
+{
+    const char *machine = table_get(request->values, VAR(MACH));
+    struct request *plain =
+        with_number(arena, on_shared_tasks(arena, request, machine), "NTASKS", -nodes);
+    if (nodes_of(arena, site, plain) == nodes)
+        return plain;
+    struct queue exactly = {.name = "", .nodes = {nodes, nodes}, .tasks = {NO_LIMIT, NO_LIMIT}};
+    long tasks = queue_sizes(arena, site, request, machine, &exactly).most;
+    return tasks ? with_number(arena, plain, "NTASKS", tasks) : plain;
+}
+
+const struct request *with_requested_nodes(struct arena *arena, struct findings *findings,
+                                           const struct batchcfg_site *site,
+                                           const struct request *request)
+{
+    const char *text = request->values ? table_get(request->values, VAR(REQUESTED_NODES)) : NULL;
+    if (!text)
+        return request;
+    long nodes = value_as_integer(findings, "the number of nodes", text, TYPE_COUNT, NULL);
+    bool has_tasks =
+        user_gives_tasks(&(struct variables){.arena = arena, .given = request->values});
+    request = has_tasks ? spreading_tasks(arena, site, request, nodes)
+                        : filling_nodes(arena, site, request, nodes);
+    long reached = nodes_of(arena, site, request);
+    if (reached && reached != nodes)
+        refuse(findings, NULL, RULE_DOES_NOT_FIT,
+               has_tasks ? "give only one of `REQUESTED_NODES` and `NTASKS`"
+                         : "give the size with `NTASKS`",
+               "the case cannot be laid out on exactly %s, and would take %ld",
+               text_count(arena, nodes, "node"), reached);
+    return request;
+}
+
 /* ---- A checkout's grids and layouts ---- */
+
+/* A case directory has only the grid and the size that it was made with. */
+static void turn_to_checkout(struct arena *arena, struct findings *findings,
+                             const struct batchcfg_site **site, const struct request **request)
+{
+    if (!(*site)->is_case)
+        return;
+    struct trial stored = try_case(arena, *site, &(struct request){0}, NULL, NULL);
+    if (!stored.job) {
+        finding_copy(findings, stored.refusal);
+        guard_raise(BATCHCFG_INVALID);
+    }
+    stored.job->variables->findings = findings;
+    *site = origin_site(stored.job->variables);
+    *request = origin_request(stored.job->variables, *request);
+}
 
 static void read_grid(void *of_case)
 {
@@ -132,6 +218,7 @@ static void describe_job(struct arena *arena, struct offer *offer, const struct 
     const struct new_case *new_case = job->variables->new_case;
     const struct pes_entry *entry = new_case->layout;
     offer->layout = *job->layout;
+    offer->node_hours = job_node_hours(job);
     offer->queue = text_copy(arena, job->booking.queue_name);
     offer->walltime = text_copy(arena, job->booking.walltime);
     if (entry) {
@@ -176,6 +263,7 @@ static offer_list try_each(struct arena *arena, const struct batchcfg_site *site
 offer_list offer_grids(struct arena *arena, struct findings *findings,
                        const struct batchcfg_site *site, const struct request *request)
 {
+    turn_to_checkout(arena, findings, &site, &request);
     struct new_case *new_case = require_layouts(case_open(arena, findings, site, request));
     string_list aliases = grid_aliases(&new_case->reader, new_case->composition.name);
     return try_each(arena, site, request, "RES", &aliases);
@@ -184,6 +272,7 @@ offer_list offer_grids(struct arena *arena, struct findings *findings,
 offer_list offer_sizes(struct arena *arena, struct findings *findings,
                        const struct batchcfg_site *site, const struct request *request)
 {
+    turn_to_checkout(arena, findings, &site, &request);
     struct variables *variables = case_open(arena, findings, site, request);
     const char *alias = variable_given(variables, VAR(RES));
     const struct new_case *new_case = require_layouts(variables);

@@ -16,6 +16,12 @@ struct queue_sizes queue_sizes(struct arena *arena, const struct batchcfg_site *
                                const struct request *request, const char *machine,
                                const struct queue *queue);
 
+/* The request with REQUESTED_NODES turned into tasks, or into tasks on each node. It refuses a
+ * number of nodes that the case cannot have. */
+const struct request *with_requested_nodes(struct arena *arena, struct findings *findings,
+                                           const struct batchcfg_site *site,
+                                           const struct request *request);
+
 struct offer {
     const char *name;    /* of the grid or the size */
     const char *grid;    /* its long name */
@@ -28,11 +34,13 @@ struct offer {
     struct layout layout;
     const char *queue;
     const char *walltime;
+    double node_hours;
 };
 
 typedef LIST(struct offer) offer_list;
 
-/* Each grid that the compset can have, at the case's PECOUNT. */
+/* Each grid that the compset can have, at the case's PECOUNT. A case directory's are those of
+ * the checkout that it was made from. */
 offer_list offer_grids(struct arena *arena, struct findings *findings,
                        const struct batchcfg_site *site, const struct request *request);
 

@@ -2,7 +2,9 @@
 
 #include "base/suggest.h"
 #include "case/traps.h"
+#include "case/user_values.h"
 #include "case/variables.h"
+#include "site/markup.h"
 
 /* ---- What a job asks for ---- */
 
@@ -72,8 +74,16 @@ struct demand demand_of_job(struct variables *variables, bool is_primary)
         .is_final = is_final,
         .insists = insists(variables, queue, is_primary || (time.duration.form && !time.at)),
         .is_test = variable_logical(variables, VAR(TEST)),
+        .is_stored = variables->site->is_case && !user_requests(variables) && !is_final &&
+                     !user_sets_any(variables, RESIZES),
         .time = time,
     };
+}
+
+struct ask ask_of_demand(const struct demand *demand, const char *queue)
+{
+    return (struct ask){demand->job, text_or(queue, ""), demand->extent,
+                        .time = demand->time.duration};
 }
 
 bool user_requests(const struct variables *variables)
@@ -115,6 +125,19 @@ static long compared_seconds(const struct queue_search *search, const struct dur
     return as_minutes ? time->seconds / 60 : time->seconds;
 }
 
+const char *queue_name_in_cime(const struct queue *queue)
+{
+    return *queue->name && !queue->block->is_overlay ? typed_text(queue->at) : queue->name;
+}
+
+const struct queue *queue_named(const struct batch *batch, const char *name)
+{
+    FOR_EACH (const struct queue *, queue, batch->queues)
+        if (text_equal(queue_name_in_cime(*queue), name))
+            return *queue;
+    return NULL;
+}
+
 static enum refusal judge_size(const struct queue *queue, struct extent extent)
 {
     if (extent.nodes < queue->nodes.min)
@@ -133,11 +156,17 @@ bool queue_takes_size(const struct queue *queue, struct extent extent)
     return queue->jobname || judge_size(queue, extent) == FITS;
 }
 
+bool queue_takes_time(const struct queue *queue, struct duration time)
+{
+    return !time.form || (time.seconds >= queue->min_time.seconds &&
+                          (!queue->max_time.form || time.seconds <= queue->max_time.seconds));
+}
+
 static enum refusal judge(const struct queue_search *search, const struct queue *queue,
                           bool with_time)
 {
     const struct demand *demand = search->demand;
-    if (demand->queue && !text_equal(queue->name, demand->queue))
+    if (demand->queue && !text_equal(queue_name_in_cime(queue), demand->queue))
         return OTHER_NAME;
     if (queue->jobname)
         return text_equal(queue->jobname, demand->job) ? FITS : OTHER_JOB;
@@ -157,7 +186,7 @@ static const char *in_words(struct arena *arena, enum refusal refusal, const str
     struct extent extent = demand->extent;
     switch (refusal) {
     case OTHER_NAME:
-        return text_format(arena, "'%s' was asked for", demand->queue);
+        return "its name has spaces around it";
     case OTHER_JOB:
         return text_format(arena, "it is only for %s", queue->jobname);
     case TOO_FEW_NODES:
@@ -176,11 +205,33 @@ static const char *in_words(struct arena *arena, enum refusal refusal, const str
         return text_format(arena, "%s is over its strict walltimemax %s",
                            demand->time.duration.text, queue->max_time.text);
     default:
-        return "it fits";
+        return queue_takes_time(queue, demand->time.duration) ? "it fits" : "it takes this size";
     }
 }
 
-/* Tries one queue, unless an earlier one was taken. Returns the one that is taken so far. */
+const char *size_refusal(struct arena *arena, const struct queue *queue, struct extent extent)
+{
+    return in_words(arena, judge_size(queue, extent), queue, &(struct demand){.extent = extent});
+}
+
+/* A queue of another name than the requested one needs no word. */
+static void explain_try(const struct queue_search *search, const struct queue *queue,
+                        enum refusal refusal, bool chosen)
+{
+    if (refusal == OTHER_NAME && !text_equal(queue->name, search->demand->queue))
+        return;
+    const char *end = "";
+    if (refusal == FITS && !chosen)
+        end = ", but an earlier queue was taken";
+    else if (refusal == FITS && !queue_takes_time(queue, search->demand->time.duration))
+        end = ", and CIME does not hold the walltime against it";
+    explain(search->findings, "queue", chosen ? TAKEN : SKIPPED, queue->at, "%s%s: %s%s",
+            *queue->name ? queue->name : "the unnamed queue", queue->is_default ? " (default)" : "",
+            in_words(search->arena, refusal, queue, search->demand), end);
+}
+
+/* Tries one queue, unless an earlier one was taken. Returns the one that is taken so far. A second
+ * round, without the walltime, has no new reasons to explain. */
 static const struct queue *try_queue(struct queue_search *search, const struct queue *queue,
                                      bool with_time, const struct queue *taken)
 {
@@ -191,10 +242,8 @@ static const struct queue *try_queue(struct queue_search *search, const struct q
         trap_mixed_limits(search->arena, queue).rule)
         search->booking.ill_formed = queue;
     bool chosen = !taken && refusal == FITS;
-    explain(search->findings, "queue", chosen ? TAKEN : SKIPPED, queue->at, "%s%s: %s%s",
-            *queue->name ? queue->name : "the unnamed queue", queue->is_default ? " (default)" : "",
-            in_words(search->arena, refusal, queue, search->demand),
-            taken && refusal == FITS ? ", but an earlier queue was taken" : "");
+    if (with_time)
+        explain_try(search, queue, refusal, chosen);
     return chosen ? queue : taken;
 }
 
@@ -217,12 +266,12 @@ static const struct queue *first_fit(struct queue_search *search, bool with_time
     const struct queue *taken = favourite ? try_queue(search, favourite, with_time, NULL) : NULL;
     struct map names = {0};
     FOR_EACH (const struct queue *, queue, search->platform->batch->queues)
-        if (search_has(search, QUEUES_GO_BY_NAME) &&
-            !map_add(search->arena, &names, (*queue)->name))
+        if (!search_has(search, QUEUES_GO_BY_NAME) ||
+            map_add(search->arena, &names, (*queue)->name))
+            taken = *queue == favourite ? taken : try_queue(search, *queue, with_time, taken);
+        else if (with_time)
             explain(search->findings, "queue", SKIPPED, (*queue)->at,
                     "%s: this release reads only the first entry of a name", (*queue)->name);
-        else if (!favourite || *queue != favourite)
-            taken = try_queue(search, *queue, with_time, taken);
     return taken;
 }
 
@@ -286,8 +335,11 @@ static void report_no_fit(const struct queue_search *search, enum rule rule, con
                           const char *fault)
 {
     const struct place *at = batch_place(search->platform->batch, QUEUES);
+    struct ask ask = ask_of_demand(search->demand, search->demand->queue);
     if (search->demand->insists)
         refuse(search->findings, at, rule, help, "%s", fault);
+    if (search->demand->is_stored)
+        help = help_with_limits(search->arena, search->platform, &ask);
     add_warning(search->findings, at, rule, help, "%s%s", fault, consequence(search));
 }
 
@@ -296,7 +348,15 @@ static void warn_of_no_fit(const struct queue_search *search)
     struct arena *arena = search->arena;
     const struct batch *batch = search->platform->batch;
     const struct demand *demand = search->demand;
-    if (demand->queue && !batch_queue(batch, demand->queue)) {
+    const struct queue *namesake = demand->queue ? batch_queue(batch, demand->queue) : NULL;
+    if (namesake && !queue_named(batch, demand->queue)) {
+        report_no_fit(search, RULE_UNKNOWN_QUEUE,
+                      text_format(arena, "remove the spaces, on line %u", namesake->at->line),
+                      text_format(arena,
+                                  "CIME finds no queue '%s', since the file has spaces around "
+                                  "that name",
+                                  demand->queue));
+    } else if (demand->queue && !namesake) {
         string_list names = batch_queue_names(arena, batch);
         const char *help = suggestion(arena, demand->queue, &names);
         if (demand->insists)
@@ -348,14 +408,18 @@ static void shorten_test(struct queue_search *search, const struct queue *queue)
 static const struct queue *best_queue(struct queue_search *search)
 {
     const struct timing *time = &search->demand->time;
+    if (search->demand->queue)
+        explain(search->findings, "queue", FACT, NULL, "'%s' was asked for, so no other is tried",
+                search->demand->queue);
     const struct queue *queue = first_fit(search, true);
     if (queue || !time->duration.form)
         return queue ? queue : fall_back(search);
-    explain(search->findings, "queue", FACT, NULL,
-            "no queue fits, so they are all tried again without the walltime");
     queue = first_fit(search, false);
     if (!queue)
         return fall_back(search);
+    explain(search->findings, "queue", TAKEN, queue->at,
+            "%s: no queue takes the walltime, and this is the first that takes the size",
+            queue->name);
     shorten_test(search, queue);
     return queue;
 }
@@ -363,7 +427,7 @@ static const struct queue *best_queue(struct queue_search *search)
 /* NULL if it is not listed. */
 static const struct queue *requested_queue(struct queue_search *search)
 {
-    const struct queue *queue = batch_queue(search->platform->batch, search->demand->queue);
+    const struct queue *queue = queue_named(search->platform->batch, search->demand->queue);
     enum refusal refusal = queue ? judge(search, queue, true) : OTHER_NAME;
     explain(search->findings, "queue", TAKEN, queue ? queue->at : NULL,
             "%s: it was asked for, and this release always takes the requested queue",
@@ -390,7 +454,7 @@ struct booking choose_queue(struct findings *findings, const struct platform *pl
                 "%s: JOB_QUEUE or FORCE_QUEUE forces it, so no other is tried", forced);
     const struct queue *queue;
     if (forced)
-        queue = batch_queue(platform->batch, forced);
+        queue = queue_named(platform->batch, forced);
     else if (demand->queue && search_has(&search, QUEUES_GO_BY_NAME))
         queue = requested_queue(&search);
     else

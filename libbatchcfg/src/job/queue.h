@@ -2,6 +2,7 @@
 #pragma once
 
 #include "case/variables.h"
+#include "job/limits.h"
 #include "site/site.h"
 
 /* A walltime, and where it is from. */
@@ -21,11 +22,15 @@ struct demand {
     bool is_final;            /* the scheduler is asked for that queue, even if it does not fit */
     bool insists;             /* it is an error if no queue fits */
     bool is_test;
+    bool is_stored; /* it is all a case directory's, so xmlchange is the way to mend it */
     struct timing time;
 };
 
 /* From the user's request, the case directory's and the workflow's. */
 struct demand demand_of_job(struct variables *variables, bool is_primary);
+
+/* What the demand would ask of the scheduler in this queue. */
+struct ask ask_of_demand(const struct demand *demand, const char *queue);
 
 /* Whether the user has requested a queue or a walltime. */
 bool user_requests(const struct variables *variables);
@@ -47,7 +52,17 @@ struct booking {
 struct booking choose_queue(struct findings *findings, const struct platform *platform,
                             const struct demand *demand);
 
+/* CIME keeps any space around a name, so that no request or selector can name such a queue. */
+const char *queue_name_in_cime(const struct queue *queue);
+
+/* The first that CIME knows by this name, or NULL. */
+const struct queue *queue_named(const struct batch *batch, const char *name);
+
 bool queue_takes_size(const struct queue *queue, struct extent extent);
+bool queue_takes_time(const struct queue *queue, struct duration time); /* which may be absent */
+
+/* Which limit keeps out a size that the queue does not take, in words. */
+const char *size_refusal(struct arena *arena, const struct queue *queue, struct extent extent);
 
 /* The queue to fall back on. It refuses, where CIME only says "No queues found". */
 const struct queue *default_queue(struct findings *findings, const struct platform *platform);

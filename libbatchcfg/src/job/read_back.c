@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "case/default_layout.h"
+#include "job/offers.h"
 #include "job/passing.h"
 #include "job/resolver.h"
 #include "job/uses.h"
@@ -305,6 +306,7 @@ static bool may_have_users_options(const struct batchcfg_site *site, const struc
 const struct request *read_back(struct arena *arena, struct findings *findings,
                                 const struct batchcfg_site *site, const struct request *request)
 {
+    request = with_requested_nodes(arena, findings, site, request);
     if (request->as_given || !may_have_users_options(site, request))
         return request;
     struct read_back round = {arena, findings, .request = request_with(arena, request, NULL)};

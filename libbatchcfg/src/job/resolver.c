@@ -239,6 +239,13 @@ static const char *primary_queue(const struct job *shared)
     return queue;
 }
 
+void note_catalogue(struct findings *findings, const struct batchcfg_site *site)
+{
+    if (site->options.note_catalogue)
+        add_note(findings, NULL, RULE_UNUSED_SOURCE, NULL,
+                 "this answer is from the built-in catalogue, and not from a model's own files");
+}
+
 struct variables *case_open(struct arena *arena, struct findings *findings,
                             const struct batchcfg_site *site, const struct request *request)
 {
@@ -246,6 +253,8 @@ struct variables *case_open(struct arena *arena, struct findings *findings,
     accept_user_values(variables);
     open_new_case(variables);
     settle_machine(variables, choose_machine(variables));
+    if (variables->machine->at && variables->machine->at->source->builtin)
+        note_catalogue(findings, site);
     settle_compset(variables);
     report_release(findings, &site->release);
     return variables;
@@ -304,7 +313,9 @@ struct job *job_sibling(const struct job *job, const struct job_spec *spec)
 struct job *job_for_show(const struct job *job, const struct job_spec *spec)
 {
     job->findings->refuses_traps = false;
+    job->findings->errors_only = true;
     struct job *shown = checked_job(job, spec);
+    job->findings->errors_only = false;
     job->findings->refuses_traps = job->request->acting;
     return shown;
 }

@@ -9,6 +9,9 @@
  * there is no such job, or the case's jobs are not known yet. */
 struct variables *variables_of_job(struct variables *asker, const char *name);
 
+/* Says that an answer is the catalogue's, whose machines have the names of the models' own. */
+void note_catalogue(struct findings *findings, const struct batchcfg_site *site);
+
 /* Only the first stages: the user's values, the machine and the compset. */
 struct variables *case_open(struct arena *arena, struct findings *findings,
                             const struct batchcfg_site *site, const struct request *request);
@@ -21,7 +24,7 @@ struct job *job_open(struct arena *arena, struct findings *findings,
 /* Another job of the same case. */
 struct job *job_sibling(const struct job *job, const struct job_spec *spec);
 
-/* One that is only listed, and whose traps must not stop those that are queued. */
+/* One that is only listed, and whose traps and warnings are of no concern. */
 struct job *job_for_show(const struct job *job, const struct job_spec *spec);
 
 /* A job of the same case, opened afresh with changes to the user's values (see request_with) or for

@@ -1,6 +1,41 @@
 #include "job/script_head.h"
 
 #include "case/expand.h"
+#include "site/locator.h"
+
+#include <strings.h>
+
+/* ---- The script's file ---- */
+
+static const char *script_name(const struct variables *variables)
+{
+    const char *name = variables->spec->name;
+    const struct entry *hidden = job_field(variables->spec, variables->machine->name, "hidden");
+    bool visible =
+        hidden ? strcasecmp(hidden->text, "false") == 0 : text_equal(name, "case.st_archive");
+    return text_concat(variables->arena, visible ? "" : ".", name);
+}
+
+const char *job_script_name(const struct job *job)
+{
+    return script_name(job->variables);
+}
+
+const char *case_script(const struct variables *variables)
+{
+    struct storage storage = site_storage(variables->arena, variables->site);
+    const char *caseroot = table_get(&variables->site->paths, VAR(CASEROOT));
+    const char *path = path_join(variables->arena, caseroot, script_name(variables));
+    return storage_has_file(&storage, path) ? path : NULL;
+}
+
+bool case_awaits_setup(const struct variables *primary)
+{
+    struct storage storage = site_storage(primary->arena, primary->site);
+    const char *caseroot = table_get(&primary->site->paths, VAR(CASEROOT));
+    return !case_script(primary) &&
+           storage_has_folder(&storage, path_join(primary->arena, caseroot, LOCKED_FOLDER));
+}
 
 /* ---- Finding the template ---- */
 

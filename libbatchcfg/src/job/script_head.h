@@ -17,6 +17,16 @@ struct script_head {
     bool is_cimes;                 /* CIME makes scripts of this template too */
 };
 
+/* Its file name in the case directory. */
+const char *job_script_name(const struct job *job);
+
+/* These need a case directory. The path of the job's script, or NULL if that is not there. */
+const char *case_script(const struct variables *variables);
+
+/* Whether CIME has made the case, and case.setup has yet to write the primary job's script. A copy
+ * of the env files alone, which has no LockedFiles, does not show that. */
+bool case_awaits_setup(const struct variables *primary);
+
 /* Where the workflow's template for the job is looked for, in order. */
 string_list template_places(const struct job *job);
 

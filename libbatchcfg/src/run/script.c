@@ -9,8 +9,6 @@
 #include "run/command.h"
 #include "run/launch.h"
 
-#include <strings.h>
-
 /* ---- The script's language, which decides how text is quoted ---- */
 
 /* The program that `env` runs, past its options and settings. */
@@ -70,15 +68,6 @@ struct script {
     batchcfg_launcher launcher; /* made when the template first asks */
     struct launch_pieces launch_pieces;
 };
-
-const char *job_script_name(const struct job *job)
-{
-    const char *name = job->spec->name;
-    const struct entry *hidden = job_field(job->spec, job->platform.machine->name, "hidden");
-    bool visible =
-        hidden ? strcasecmp(hidden->text, "false") == 0 : text_equal(name, "case.st_archive");
-    return text_concat(job->arena, visible ? "" : ".", name);
-}
 
 static const struct source *required_template(const struct job *job)
 {

@@ -15,6 +15,3 @@ const char *job_script(struct job *job);
 /* For the scheduler's command alone: the job's arguments are directives too. A script of CIME's
  * keeps CIME's text, and a note gives its submit command. */
 const char *job_whole_script(struct job *job);
-
-/* Its file name in the case directory. */
-const char *job_script_name(const struct job *job);

@@ -8,6 +8,7 @@
 #include "job/passing.h"
 #include "job/resolver.h"
 #include "run/case_files.h"
+#include "run/chain.h"
 #include "run/launch.h"
 #include "run/script.h"
 
@@ -41,9 +42,7 @@ static void add_unmatched(struct buffer *out, char sign, const string_list *line
         buffer_format(out, "\n%c (and %zu more)", sign, unmatched - LINES_SHOWN);
 }
 
-/* The lines that only `before` has, each after a newline and "- ", and then those that only `after`
- * has, after "+ ". Order, spacing and blank lines do not count, and a long list is cut short. */
-static const char *lines_difference(struct arena *arena, const char *before, const char *after)
+const char *lines_difference(struct arena *arena, const char *before, const char *after)
 {
     string_list old = lines_of(arena, before);
     string_list fresh = lines_of(arena, after);
@@ -145,7 +144,7 @@ static void add_directive(struct buffer *lines, const struct job *job, const cha
     buffer_format(lines, "%s %s\n", job->platform.batch->prefix, text);
 }
 
-static const char *directive_difference(struct job *job, const struct source *script)
+const char *directive_difference(struct job *job, const struct source *script)
 {
     given_list wanted = wanted_directives(job);
     struct buffer has = {.arena = job->arena};
@@ -334,14 +333,16 @@ static struct job *judge_directives(const struct script_file *file)
 static struct job *report_missing(const struct script_file *file, bool is_dry_run)
 {
     struct job *job = file->job;
-    const char *help =
-        "run ./case.setup in the case, or let batchcfg write it with `rewrite_scripts`";
+    if (is_dry_run && !case_script(variables_of_job(job->variables, NULL))) {
+        note_not_set_up(job->findings);
+        return job;
+    }
+    add_finding(job->findings, is_dry_run ? BATCHCFG_WARNING : BATCHCFG_ERROR, NULL,
+                RULE_MISSING_TEMPLATE,
+                "run ./case.setup in the case, or let batchcfg write it with `rewrite_scripts`",
+                "the case has no script for %s", job->spec->name);
     if (!is_dry_run)
-        refuse(job->findings, NULL, RULE_MISSING_TEMPLATE, help, "the case has no script for %s",
-               job->spec->name);
-    add_warning(job->findings, NULL, RULE_MISSING_TEMPLATE, help,
-                "a real submission would be refused: the case has no script for %s",
-                job->spec->name);
+        guard_raise(BATCHCFG_INVALID);
     return job;
 }
 

@@ -19,3 +19,10 @@ struct job *script_file_judge(struct script_file *file, const batchcfg_submit_op
 
 /* Does what was decided. */
 void script_file_write(struct script_file *file);
+
+/* The lines that only `before` has, each after a newline and "- ", and then those that only `after`
+ * has, after "+ ". Order, spacing and blank lines do not count, and a long list is cut short. */
+const char *lines_difference(struct arena *arena, const char *before, const char *after);
+
+/* The same, from the directives of a script to those of the job. */
+const char *directive_difference(struct job *job, const struct source *script);

@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/writing.h"
-#include "case/select.h"
 #include "job/lines.h"
 #include "job/passing.h"
 #include "job/resolver.h"
 #include "run/case_files.h"
+#include "run/chain.h"
 #include "run/command.h"
 #include "run/reply.h"
 #include "run/script.h"
@@ -14,179 +14,6 @@
 
 #include <errno.h>
 #include <poll.h>
-
-/* ---- Which jobs are submitted, and which each waits for ---- */
-
-struct link {
-    struct job *job;
-    size_t position;          /* in the workflow */
-    const char *script;       /* its path */
-    struct script_file *file; /* NULL for a job that is only shown */
-    bool only_shown;          /* a dry run lists it, though its prerequisite would leave it out */
-    const struct link *namesake; /* the last one before it of the same name, or NULL */
-    const char *id;              /* once it is submitted */
-};
-
-typedef struct {
-    struct link *items;
-    size_t count;
-    size_t capacity;
-    struct map by_name; /* the last link of each name */
-} chain;
-
-static string_list checked_names(struct job *first, const char *const *names)
-{
-    string_list jobs = roster_names(first->arena, first->roster);
-    string_list list = strings_from(first->arena, names);
-    FOR_EACH (const char *, name, list)
-        if (!strings_contain(&jobs, *name))
-            refuse_unknown_job(first->findings, first->roster, *name);
-    return list;
-}
-
-/* A prerequisite asks about the case, so any of its jobs can answer. */
-static bool prereq_holds(struct job *first, const struct job_spec *spec)
-{
-    const struct entry *prereq = job_field(spec, first->platform.machine->name, "prereq");
-    if (!prereq || text_is_blank(prereq->text))
-        return true;
-    const char *choice =
-        text_format(first->arena, "decide it yourself, with `include_jobs=%s` or `skip_jobs=%s`",
-                    spec->name, spec->name);
-    bool foreign;
-    bool holds = expression_holds(first->variables, prereq->text, prereq->at, &foreign);
-    if (foreign)
-        refuse(first->findings, prereq->at, RULE_PREREQ, choice,
-               "the prerequisite of %s is a Python expression that batchcfg cannot evaluate",
-               spec->name);
-    if (!holds && spec == first->spec)
-        refuse(first->findings, prereq->at, RULE_PREREQ,
-               text_format(
-                   first->arena,
-                   "change the variables that it names, or submit it anyway with `include_jobs=%s`",
-                   spec->name),
-               "%s is not submitted, because its prerequisite is false: %s", spec->name,
-               prereq->text);
-    if (!holds)
-        add_note(first->findings, NULL, RULE_PREREQ, NULL,
-                 "%s is left out of a real submission, because its prerequisite is false: %s",
-                 spec->name, prereq->text);
-    return holds;
-}
-
-struct prereq_test {
-    struct job *first;
-    const struct job_spec *spec;
-    bool holds;
-};
-
-static void try_prereq(void *context)
-{
-    struct prereq_test *test = context;
-    test->holds = prereq_holds(test->first, test->spec);
-}
-
-static bool prereq_holds_in_preview(struct job *first, const struct job_spec *spec)
-{
-    struct prereq_test test = {first, spec, false};
-    struct findings aside = {.arena = first->arena};
-    if (variables_try(first->variables, &aside, try_prereq, &test)) {
-        findings_copy(first->findings, &aside);
-        return test.holds;
-    }
-    const batchcfg_diagnostic *fault = LIST_LAST(aside.list);
-    add_warning(first->findings, NULL, RULE_PREREQ, fault->help,
-                "a real submission would be refused: %s", fault->message);
-    return true;
-}
-
-static bool is_driven_from_outside(struct job *first)
-{
-    return variable_logical(first->variables, VAR(EXTERNAL_WORKFLOW));
-}
-
-static bool is_wanted(struct job *first, const struct job_spec *spec,
-                      const batchcfg_submit_options *options, const string_list *included)
-{
-    if (options->only_job || strings_contain(included, spec->name) || is_driven_from_outside(first))
-        return true;
-    return options->dry_run && first->platform.site->is_case ? prereq_holds_in_preview(first, spec)
-                                                             : prereq_holds(first, spec);
-}
-
-/* In a dry run, of a job whose prerequisite is false. */
-static bool is_listed_anyway(const struct job *first, const struct job_spec *spec)
-{
-    if (!site_has(first->platform.site, DRY_RUN_ASKS_PREREQS))
-        return true;
-    const struct entry *prereq = job_field(spec, first->platform.machine->name, "prereq");
-    return text_equal(prereq->text, "$BUILD_COMPLETE");
-}
-
-static void index_links(struct job *first, chain *links)
-{
-    bool any = false;
-    FOR_EACH (struct link, link, *links) {
-        link->namesake = map_get(&links->by_name, link->job->spec->name);
-        map_put(first->arena, &links->by_name, link->job->spec->name, link);
-        any |= !link->only_shown;
-    }
-    if (!any)
-        refuse(first->findings, NULL, RULE_PREREQ, NULL, "no job is left to submit");
-}
-
-/* From the job `first` on. It refuses a prerequisite that it cannot evaluate, and an empty chain.
- * A dry run refuses the same, except in a case directory, where it warns: as in CIME, one can
- * preview a case that is not built yet. */
-static chain chain_select(struct job *first, const batchcfg_submit_options *options)
-{
-    string_list included = checked_names(first, options->include_jobs);
-    string_list skipped = checked_names(first, options->skip_jobs);
-    size_t start = 0;
-    while (first->roster->jobs.items[start] != first->spec)
-        start++;
-    bool alone = options->only_job || is_driven_from_outside(first) ||
-                 quirks_of_type(first->platform.batch->type)->submits_first_job_only;
-    chain links = {0};
-    for (size_t i = start; i < (alone ? start + 1 : first->roster->jobs.count); i++) {
-        const struct job_spec *spec = first->roster->jobs.items[i];
-        if (strings_contain(&skipped, spec->name))
-            continue;
-        bool wanted = is_wanted(first, spec, options, &included);
-        if (wanted || (options->dry_run && is_listed_anyway(first, spec)))
-            LIST_PUSH(first->arena, links,
-                      (struct link){.job = i == start ? first
-                                           : wanted   ? job_sibling(first, spec)
-                                                      : job_for_show(first, spec),
-                                    .position = i,
-                                    .only_shown = !wanted});
-    }
-    index_links(first, &links);
-    return links;
-}
-
-/* As in CIME, "and" and "or" are alike: a job waits for each named one that was submitted.
- * The user's prerequisite, and then the ids of the submitted jobs that `link` depends on. */
-static string_list chain_dependencies(const chain *links, const struct link *link,
-                                      const char *prereq)
-{
-    struct job *job = link->job;
-    const struct entry *dependency =
-        job_field(job->spec, job->platform.machine->name, "dependency");
-    string_list names =
-        strings_split(job->arena, dependency ? dependency->text : "", WHITESPACE "()", false);
-    struct map ids = {0};
-    if (prereq)
-        map_add(job->arena, &ids, prereq);
-    FOR_EACH (const char *, name, names)
-        for (const struct link *other = map_get(&links->by_name, *name); other;
-             other = other->namesake)
-            if (other < link)
-                map_add(job->arena, &ids, other->id);
-    return ids.keys;
-}
-
-/* ---- Submitting them ---- */
 
 #define LOCK_FILE ".batchcfg.lock"
 #define LOOK_FIRST "look at the queue before you submit again; "
@@ -253,7 +80,6 @@ static void prepare(struct submitter *submitter, struct link *link, bool is_firs
     if (is_first && template && link->job != submitter->first) /* that job is skipped */
         link->job = job_with_template(link->job, template);
     link->script = path_join(arena, submitter->caseroot, job_script_name(link->job));
-    link->id = integer_text(arena, (long)link->position);
     check_passing(link->job);
     if (!link->only_shown)
         link->file = script_file_open(link->job, link->script);

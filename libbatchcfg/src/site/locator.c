@@ -59,22 +59,40 @@ void require_machines_folder(const struct storage *storage, struct findings *fin
                   storage_has_file(storage, folder) ? ENOTDIR : ENOENT);
 }
 
-void note_source_nearby(struct findings *findings)
+/* LockedFiles has an env_case.xml too. */
+static bool is_case(const struct storage *storage, const char *folder)
 {
-    struct arena *arena = findings->arena;
-    struct storage disk = {.arena = arena};
-    for (const char *folder = path_absolute(arena, "."); *folder == '/' && folder[1];
-         folder = path_folder(arena, folder)) {
-        bool is_case = folder_has_file(&disk, folder, "env_case.xml");
-        if (!is_case && !find_kind(&disk, folder))
-            continue;
-        add_note(
-            findings, NULL, RULE_UNUSED_SOURCE,
-            text_format(arena, "to use it, add `%s=%s`", is_case ? "caseroot" : "srcroot", folder),
-            "this answer comes from the built-in catalogue, and not from the %s around you",
-            is_case ? "case directory" : "checkout");
-        return;
+    return folder_has_file(storage, folder, "env_case.xml") &&
+           !text_equal(path_name(storage_absolute(storage, folder)), LOCKED_FOLDER);
+}
+
+static bool is_checkout(const struct storage *storage, const char *folder)
+{
+    return find_kind(storage, folder);
+}
+
+/* The current folder or the nearest above it that passes the test, as ".", ".." and so on. */
+static const char *folder_around(const struct storage *storage,
+                                 bool (*passes)(const struct storage *storage, const char *folder))
+{
+    const char *folder = ".";
+    for (const char *rest = storage_absolute(storage, folder); rest; rest = strchr(rest + 1, '/')) {
+        if (passes(storage, folder))
+            return folder;
+        folder = path_join(storage->arena, folder, "..");
     }
+    return NULL;
+}
+
+void find_source(struct arena *arena, batchcfg_site_options *options)
+{
+    struct storage storage = {arena, options->reader, options->context};
+    if (options->srcroot || options->machines_dir || options->caseroot)
+        return;
+    if (options->find_case)
+        options->caseroot = folder_around(&storage, is_case);
+    if (options->find_checkout && !options->caseroot)
+        options->srcroot = folder_around(&storage, is_checkout);
 }
 
 /* ---- Locating a folder ---- */

@@ -12,6 +12,7 @@
 #define WORKFLOW_FILE "config_workflow.xml"
 #define EXPECTATIONS_FILE "config_batch.expect.xml"
 #define USER_FOLDER ".cime"
+#define LOCKED_FOLDER "LockedFiles" /* in a case directory */
 
 struct checkout_kind {
     const char *machines; /* the folder, from the checkout's top */
@@ -31,8 +32,8 @@ const char *checkout_machines(const struct storage *storage, const char *folder)
 void require_machines_folder(const struct storage *storage, struct findings *findings,
                              const char *folder);
 
-/* Adds a note if the current folder lies in a case directory or a checkout. */
-void note_source_nearby(struct findings *findings);
+/* Sets `caseroot` or `srcroot`, if the options ask for a search and it finds one. */
+void find_source(struct arena *arena, batchcfg_site_options *options);
 
 typedef LIST(batchcfg_file) file_list;
 

@@ -13,7 +13,8 @@ const struct machine *site_machine(const struct batchcfg_site *site, const char 
 {
     const struct machine *machine = map_get(&site->machines, name);
     if (!machine && site->is_case)
-        refuse(findings, NULL, RULE_UNKNOWN_MACHINE, "use `srcroot` to ask about another machine",
+        refuse(findings, NULL, RULE_UNKNOWN_MACHINE,
+               "to ask about another machine, use `srcroot` or `catalogue`",
                "the case directory holds the settings of %s only, and not of '%s'",
                site->default_machine, name);
     if (!machine)

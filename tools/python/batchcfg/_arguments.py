@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import numbers
 import os
+import shlex
 from dataclasses import dataclass
 from typing import Any, Callable, Iterable, Mapping, TypedDict, Union
 
@@ -82,7 +83,7 @@ def milliseconds(name: str, seconds: float | None) -> int:
 
 
 class JobOptions(TypedDict, total=False):
-    """The keywords that Site's resolve, launch, script, submit, list and verify all take.
+    """The keywords that Site's preview, resolve, launch, script, submit, list and verify all take.
 
     job, workflow: The job to ask about, and its workflow. The default job runs the model.
     directives: Options to add, or to put in place of the machine's, such as ["--reservation=blue"].
@@ -91,6 +92,11 @@ class JobOptions(TypedDict, total=False):
         that you trust.
     shell_timeout: The seconds that each snippet may take. The default is 10.
     strict: Raise an exception if there is a warning.
+
+    The rest describe the case, as the command's flags of the same names do, and outrank its
+    mapping: machine, compset, compiler, mpilib, project, exe, res, pecount, nodes, ntasks,
+    nthreads, tasks_per_node, ninst, multi_driver, queue and walltime. `program` is a list, of the
+    program and its arguments. With any of these, `case` may be the case's name.
     """
 
     job: str | None
@@ -100,7 +106,44 @@ class JobOptions(TypedDict, total=False):
     allow_shell: bool
     shell_timeout: float | None
     strict: bool
+    machine: str | None
+    compset: str | None
+    compiler: str | None
+    mpilib: str | None
+    project: str | None
+    exe: PathName | None
+    program: Iterable[str] | None
+    res: str | None
+    pecount: str | int | None
+    nodes: int | None
+    ntasks: int | None
+    nthreads: int | str | None
+    tasks_per_node: int | None
+    ninst: int | None
+    multi_driver: bool | None
+    queue: str | None
+    walltime: str | None
 
+
+# The keywords that each stand for one variable.
+_VARIABLES = {
+    "machine": "MACH",
+    "compset": "COMPSET",
+    "compiler": "COMPILER",
+    "mpilib": "MPILIB",
+    "project": "PROJECT",
+    "exe": "EXE",
+    "res": "RES",
+    "pecount": "PECOUNT",
+    "nodes": "REQUESTED_NODES",
+    "ntasks": "NTASKS",
+    "nthreads": "NTHRDS",
+    "tasks_per_node": "REQUESTED_TASKS_PER_NODE",
+    "ninst": "NINST",
+    "multi_driver": "MULTI_DRIVER",
+    "queue": "USER_REQUESTED_QUEUE",
+    "walltime": "USER_REQUESTED_WALLTIME",
+}
 
 _JOB_FIELDS: dict[str, Any] = {field[0]: field[1] for field in batchcfg_job_options._fields_}
 _TO_C: dict[Any, Callable[[Any], Any]] = {
@@ -118,7 +161,7 @@ def job_options(given: JobOptions, **switches: bool) -> ctypes.Structure:
             raise TypeError(f"got an unexpected keyword argument {name!r}")
         if name == "shell_timeout":
             values["shell_timeout_ms"] = milliseconds(name, value)
-        else:
+        elif name in _JOB_FIELDS:
             values[name] = _TO_C[_JOB_FIELDS[name]](value)
     return options(batchcfg_job_options, **values)
 
@@ -137,6 +180,19 @@ def case_items(case: Case | None) -> Iterable[tuple[str, Any]]:
     if case is not None and not hasattr(case, "items"):
         raise TypeError(f"a case is a mapping, such as {{'MACH': 'pm-gpu'}}, and not {case!r}")
     return () if case is None else case.items()
+
+
+def described_case(case: Case | str | None, given: JobOptions) -> Case:
+    """The case, with the values of the keywords that describe it."""
+    keywords: Mapping[str, Any] = given
+    named = {_VARIABLES[name]: keywords[name] for name in _VARIABLES.keys() & keywords.keys()}
+    values = {name: value for name, value in named.items() if value is not None}
+    if keywords.get("program") is not None:
+        words = [os.fspath(word) for word in listed(keywords["program"])]
+        values.update(EXE=words[0] if words else None, EXE_ARGS=shlex.join(words[1:]))
+    mapping: Any = {"CASE": case} if isinstance(case, str) and values else case
+    on_shared_tasks = {"ROOTPE": 0, "PSTRID": 1} if "NTASKS" in values else {}
+    return {**on_shared_tasks, **dict(case_items(mapping)), **values}
 
 
 def case_handle(case: Case | None) -> Handle:

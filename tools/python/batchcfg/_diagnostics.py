@@ -14,10 +14,14 @@ from ._structs import copy_struct, decode, options, string
 # A help text names the C options in backticks. These are the ones that Python spells otherwise.
 SPELLINGS = {
     "allow_shell": "allow_shell=True",
+    "catalogue": "Site()",
     "explain": "resolve(case, explain=True)",
+    "find_case": "look_around=True",
+    "find_checkout": "look_around=True",
     "keep_scripts": "keep_scripts=True",
     "no_builtin_machines": "builtin_machines=False",
     "no_user_config": "user_config=False",
+    "note_catalogue": "look_around=True",
     "rewrite_scripts": "rewrite_scripts=True",
     "shell_timeout_ms": "shell_timeout",
     "timeout_ms": "timeout",

@@ -65,6 +65,8 @@ class Plan:
     warnings: tuple[Diagnostic, ...]
     node_hours: float = 0.0
     release: str = "current"
+    source: str = ""
+    source_path: str = ""
 
     def variable(
         self, name: str, *, on_warning: Callable[[Diagnostic], object] | None = None

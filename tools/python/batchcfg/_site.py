@@ -19,7 +19,7 @@ from ._arguments import (
     JobOptions,
     PathName,
     case_handle,
-    case_items,
+    described_case,
     environment_array,
     file_array,
     job_options,
@@ -34,6 +34,7 @@ from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._files import Location, Reader, location_pointer, reader_options
 from ._library import Handle
+from ._preview import Preview, preview
 from ._results import Launcher, Plan, resolve
 from ._review import Difference, Survey
 from ._scripts import Script
@@ -55,6 +56,8 @@ class Site:
     srcroot: An E3SM or CESM checkout.
     machines_dir: A folder that holds config_batch.xml.
     caseroot: A CIME case directory, which is only read.
+    look_around: With none of those, use the case directory or the checkout around the current
+        folder, as the command does. If there is none, each answer has a note that says so.
     files: More batch, machine, workflow or compset files, which are appended in order.
     overlays: Batch files that change only what they set, and keep the rest of a machine's block.
     user_config: If it is false, ~/.cime is not read.
@@ -79,6 +82,7 @@ class Site:
         srcroot: PathName | None = None,
         machines_dir: PathName | None = None,
         caseroot: PathName | None = None,
+        look_around: bool = False,
         files: Iterable[File] = (),
         overlays: Iterable[File] = (),
         user_config: bool = True,
@@ -96,6 +100,9 @@ class Site:
             srcroot=string(srcroot),
             machines_dir=string(machines_dir),
             caseroot=string(caseroot),
+            find_case=look_around,
+            find_checkout=look_around,
+            note_catalogue=look_around,
             files=extra_files,
             file_count=len(extra_files),
             overlays=overlay_files,
@@ -112,17 +119,32 @@ class Site:
         self._handle: Handle | None
         self._handle, self.warnings = call_for_result("batchcfg_site_load", how)
 
+    def preview(self, case: Case | str | None = None, **keywords: Unpack[JobOptions]) -> Preview:
+        """The jobs that the case would submit, their cost, and what is wrong with the case.
+
+        It takes the keywords of JobOptions. With `strict`, the exception for a warning has the
+        result as its `preview`.
+
+        >>> preview = batchcfg.Site().preview(machine="pm-cpu", nodes=4, walltime="02:00:00")
+        >>> preview.main_job.plan.queue, preview.node_hours
+        ('regular', 8.0)
+        """
+        how = job_options(keywords)
+        return preview(self._open(), case_handle(described_case(case, keywords)), how)
+
     def resolve(
         self,
-        case: Case | None = None,
+        case: Case | str | None = None,
         *,
         explain: bool = False,
+        verbose: bool = False,
         partial_plan: bool = False,
         **keywords: Unpack[JobOptions],
     ) -> Plan:
         """A job's directives, queue and layout. It takes the keywords of JobOptions.
 
-        `explain` fills the plan's `steps`, with a Step for each decision. If the case has no whole
+        `explain` fills the plan's `steps`, with a Step for each decision. With `verbose`, the
+        layouts that lost and the environment's blocks have one each. If the case has no whole
         answer, an exception is raised. With `explain` or `partial_plan`, that has what could be
         worked out, as its `plan`.
 
@@ -131,12 +153,14 @@ class Site:
         >>> plan.directives[-1].text, plan.variable("NTASKS_ATM")
         ('#SBATCH --reservation=blue', '16')
         """
-        how = job_options(keywords, explain=explain, partial_plan=explain or partial_plan)
-        return resolve(self._open(), case, how)
+        how = job_options(
+            keywords, explain=explain, verbose=verbose, partial_plan=explain or partial_plan
+        )
+        return resolve(self._open(), described_case(case, keywords), how)
 
     def launch(
         self,
-        case: Case | None = None,
+        case: Case | str | None = None,
         **keywords: Unpack[JobOptions],
     ) -> Launcher:
         """The command that starts the model, and its environment. It starts nothing.
@@ -144,11 +168,17 @@ class Site:
         It takes the keywords of JobOptions.
         """
         how = job_options(keywords)
-        return call_for_copy(Launcher, "batchcfg_launch", self._open(), case_handle(case), how)
+        return call_for_copy(
+            Launcher,
+            "batchcfg_launch",
+            self._open(),
+            case_handle(described_case(case, keywords)),
+            how,
+        )
 
     def script(
         self,
-        case: Case | None = None,
+        case: Case | str | None = None,
         *,
         template_file: File | None = None,
         **keywords: Unpack[JobOptions],
@@ -158,12 +188,17 @@ class Site:
         It also takes the keywords of JobOptions.
         """
         how = job_options(keywords)
-        arguments = (self._open(), case_handle(case), how, optional_file(template_file))
+        arguments = (
+            self._open(),
+            case_handle(described_case(case, keywords)),
+            how,
+            optional_file(template_file),
+        )
         return call_for_copy(Script, "batchcfg_script_render", *arguments)
 
     def submit(
         self,
-        case: Case | None = None,
+        case: Case | str | None = None,
         *,
         template_file: File | None = None,
         dry_run: bool = False,
@@ -230,26 +265,29 @@ class Site:
             is_cancelled=Callbacks.is_cancelled,
             context=callbacks,
         )
-        return submit(callbacks, self._open(), case_handle(case), how, submit_options)
+        return submit(
+            callbacks,
+            self._open(),
+            case_handle(described_case(case, keywords)),
+            how,
+            submit_options,
+        )
 
     def list(
         self,
         subject: SubjectName,
-        case: Case | None = None,
-        *,
-        machine: str | None = None,
+        case: Case | str | None = None,
         **keywords: Unpack[JobOptions],
     ) -> Table:
         """Lists a `subject`: machines, queues, compsets, grids, layouts, variables or rules.
 
-        `machine`, or the case's MACH, narrows machines and queues. Grids need a checkout and a case
-        with COMPSET, and layouts need RES too. Each comes with the job that it would give, or with
-        a note that says why there is none. It also takes the keywords of JobOptions.
+        `machine`, or the case's MACH, narrows machines and queues. Grids and layouts need a case
+        directory, or a checkout with COMPSET and, for layouts, RES. Each comes with the job that it
+        would give, or with a note that says why there is none. It also takes the keywords of
+        JobOptions.
         """
         how = job_options(keywords)
-        values = case_handle(
-            case if machine is None else {**dict(case_items(case)), "MACH": machine}
-        )
+        values = case_handle(described_case(case, keywords))
         arguments = (self._open(), subject_named(subject), values, how)
         return Table._from_c(*call_for_result("batchcfg_list_for_case", *arguments))
 
@@ -280,9 +318,10 @@ class Site:
 
     def verify(
         self,
-        case: Case | None = None,
+        case: Case | str | None = None,
         *,
         skip_queues: Iterable[str] = (),
+        batch_args: str | Iterable[str] = (),
         max_trials: int | None = None,
         timeout: float | None = None,
         progress: Callable[[int, int], object] | None = None,
@@ -294,6 +333,7 @@ class Site:
         It takes the keywords of JobOptions, and these:
 
         skip_queues: The queues to leave unchecked.
+        batch_args: More arguments for each job, as for `submit`.
         max_trials: The most calls of sbatch. The default is 50.
         timeout: The seconds that each of Slurm's commands may take. The default is 30.
         progress: A function that gets how many calls are done, and how many there will be. If it
@@ -304,13 +344,20 @@ class Site:
         verify_options = options(
             batchcfg_verify_options,
             skip_queues=string_array(skip_queues),
+            batch_args=shell_words(batch_args),
             max_trials=trial_limit(max_trials),
             timeout_ms=milliseconds("timeout", timeout),
             progress=Callbacks.report,
             is_cancelled=Callbacks.is_cancelled,
             context=callbacks,
         )
-        return verify(callbacks, self._open(), case_handle(case), how, verify_options)
+        return verify(
+            callbacks,
+            self._open(),
+            case_handle(described_case(case, keywords)),
+            how,
+            verify_options,
+        )
 
     def close(self) -> None:
         """Lets go of the site, as the end of a `with` block or the loss of its last reference does.

@@ -1,0 +1,331 @@
+/* batchcfg preview */
+#include "launch.h"
+#include "list.h"
+#include "output.h"
+#include "paths.h"
+#include "resolve.h"
+
+#include <inttypes.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One case's outcome. Its diagnostics are a stretch of the invocation's. */
+struct row {
+    const char *label;         /* as the user named it, or NULL */
+    batchcfg_preview *preview; /* NULL if the case has no answer */
+    size_t first_diagnostic;
+    size_t end_diagnostic;
+};
+
+struct rows {
+    const batchcfg_diagnostics *diagnostics;
+    struct row *items;
+    size_t count;
+};
+
+static const char *name_of_row(const struct row *row)
+{
+    return row->preview ? row->preview->name : row->label;
+}
+
+static double total_node_hours(const struct rows *rows)
+{
+    double total = 0;
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++)
+        total += row->preview ? row->preview->node_hours : 0;
+    return total;
+}
+
+/* Why a case has no answer. */
+static const char *reason_of(const struct rows *rows, const struct row *row)
+{
+    return row->end_diagnostic > row->first_diagnostic
+               ? batchcfg_diagnostics_get(rows->diagnostics, row->end_diagnostic - 1)->message
+               : batchcfg_status_text(BATCHCFG_NO_MEMORY);
+}
+
+/* ---- One case ---- */
+
+#define LABEL "%-11s"
+#define COUNTED "%" PRId64 " %s%s"
+#define COUNT(number, noun) (number), (noun), (number) == 1 ? "" : "s"
+
+static double rounded(double hours)
+{
+    return (double)(int64_t)(hours * 100 + 0.5) / 100;
+}
+
+static void print_case(const batchcfg_preview *preview, const batchcfg_plan *plan)
+{
+    char *source = source_in_words(plan);
+    printf(LABEL "%s, on %s", "case", preview->name, plan->machine);
+    if (*plan->compiler)
+        printf(" with %s%s%s", plan->compiler, *plan->mpilib ? " and " : "", plan->mpilib);
+    putchar('\n');
+    if (*plan->compset)
+        printf(LABEL "%s\n", "compset", plan->compset);
+    if (*preview->grid)
+        printf(LABEL "%s\n", "grid", preview->grid);
+    printf(LABEL "%s", "files", source);
+    if (*preview->srcroot)
+        printf(", made from %s", preview->srcroot);
+    if (strcmp(plan->release, "current") != 0)
+        printf(" (%s)", plan->release);
+    putchar('\n');
+    free(source);
+}
+
+static void print_size(const batchcfg_previewed_job *job)
+{
+    const batchcfg_plan *plan = job->plan;
+    printf(LABEL COUNTED ", " COUNTED " (%" PRId64 " per node), " COUNTED " per task", "size",
+           COUNT(plan->num_nodes, "node"), COUNT(plan->total_tasks, "task"), plan->tasks_per_node,
+           COUNT(plan->thread_count, "thread"));
+    if (job->gpus_per_node > 0)
+        printf(", " COUNTED " (%" PRId64 " per node)",
+               COUNT(job->gpus_per_node * plan->num_nodes, "GPU"), job->gpus_per_node);
+    putchar('\n');
+}
+
+static void print_booking(const batchcfg_preview *preview, const batchcfg_plan *plan)
+{
+    const char *account = preview->main_job->account;
+    printf(LABEL "%s\n", "queue", *plan->queue ? plan->queue : "(the scheduler's default)");
+    printf(LABEL "%s\n", "walltime", plan->walltime);
+    printf(LABEL "%s\n", "account", *account ? account : "(none is named)");
+    if (plan->node_hours <= 0)
+        return;
+    printf(LABEL "up to %.12g node-hour%s", "cost", rounded(plan->node_hours),
+           plan->node_hours == 1 ? "" : "s");
+    if (preview->segments > 1)
+        printf(" a segment, and %.12g for all %" PRId64 " (RESUBMIT=%" PRId64 ")",
+               rounded(preview->node_hours), preview->segments, preview->segments - 1);
+    putchar('\n');
+}
+
+static void print_other_jobs(const batchcfg_preview *preview)
+{
+    const char *label = "first";
+    for (size_t i = 0; i < preview->job_count; i++) {
+        const batchcfg_plan *plan = preview->jobs[i]->plan;
+        if (preview->jobs[i] == preview->main_job) {
+            label = "then";
+            continue;
+        }
+        printf(LABEL "%s: " COUNTED, label, plan->job, COUNT(plan->num_nodes, "node"));
+        if (*plan->walltime)
+            printf("%s%s for %s", *plan->queue ? " in " : "", plan->queue, plan->walltime);
+        putchar('\n');
+    }
+}
+
+static void print_preview(const batchcfg_preview *preview)
+{
+    const batchcfg_previewed_job *job = preview->main_job;
+    const batchcfg_plan *plan = job->plan;
+    print_case(preview, plan);
+    printf(LABEL "%s\n", "job", plan->job);
+    print_size(job);
+    if (*plan->walltime)
+        print_booking(preview, plan);
+    for (size_t i = 0; i < plan->directive_count; i++)
+        printf(LABEL "%s\n", i ? "" : "script", plan->directives[i]->text);
+    if (job->command)
+        printf(LABEL "%s\n", "submit", job->command);
+    if (preview->launcher)
+        printf(LABEL "%s\n", "launch", preview->launcher->command);
+    print_other_jobs(preview);
+}
+
+/* ---- Several cases ---- */
+
+enum column { NAME, MACHINE, NODES, TASKS, QUEUE, WALLTIME, SEGMENTS, NODE_HOURS, NOTE, COLUMNS };
+
+static const char *const headings[COLUMNS] = {
+    "case", "machine", "nodes", "tasks", "queue", "walltime", "segments", "node_hours", "note"};
+
+/* The names of the rules that the case has warnings of, each once. */
+static char *warnings_of(const struct rows *rows, const struct row *row)
+{
+    char *names = format_text("%s", "");
+    for (size_t i = row->first_diagnostic; i < row->end_diagnostic; i++) {
+        const batchcfg_diagnostic *finding = batchcfg_diagnostics_get(rows->diagnostics, i);
+        if (finding->severity != BATCHCFG_WARNING || strstr(names, finding->rule))
+            continue;
+        char *longer = format_text("%s%s%s", names, *names ? ", " : "", finding->rule);
+        free(names);
+        names = longer;
+    }
+    return names;
+}
+
+static void fill_cells(char **cells, const struct rows *rows, const struct row *row)
+{
+    const batchcfg_preview *preview = row->preview;
+    cells[NAME] = format_text("%s", name_of_row(row));
+    if (!preview) {
+        const char *reason = reason_of(rows, row);
+        cells[NOTE] = format_text("no answer: %.*s", (int)strcspn(reason, "\n"), reason);
+        return;
+    }
+    const batchcfg_plan *plan = preview->main_job->plan;
+    cells[MACHINE] = format_text("%s", plan->machine);
+    cells[NODES] = format_text("%" PRId64, plan->num_nodes);
+    cells[TASKS] = format_text("%" PRId64, plan->total_tasks);
+    cells[QUEUE] = format_text("%s", plan->queue);
+    cells[WALLTIME] = format_text("%s", plan->walltime);
+    cells[SEGMENTS] = format_text("%" PRId64, preview->segments);
+    cells[NODE_HOURS] = format_text("%.12g", rounded(preview->node_hours));
+    cells[NOTE] = warnings_of(rows, row);
+}
+
+static void print_rows(const struct rows *rows)
+{
+    size_t count = (rows->count + 1) * COLUMNS;
+    char **cells = need(calloc(count, sizeof *cells));
+    for (size_t i = 0; i < rows->count; i++)
+        fill_cells(cells + i * COLUMNS, rows, &rows->items[i]);
+    char **total = cells + rows->count * COLUMNS;
+    total[NAME] = format_text("total");
+    total[NODE_HOURS] = format_text("%.12g", rounded(total_node_hours(rows)));
+    for (size_t i = 0; i < count; i++)
+        cells[i] = cells[i] ? cells[i] : format_text("%s", "");
+    print_table(&(batchcfg_table){headings, COLUMNS, (const char *const *)cells, rows->count + 1});
+    for (size_t i = 0; i < count; i++)
+        free(cells[i]);
+    free(cells);
+}
+
+/* ---- JSON ---- */
+
+static void put_all(json_t *object, json_t *more)
+{
+    if (json_object_update(object, more) != 0)
+        need(NULL);
+    json_decref(more);
+}
+
+static json_t *json_job(const void *item)
+{
+    const batchcfg_previewed_job *job = item;
+    json_t *object = json_plan(job->plan);
+    put_all(object, JSON_PACK("{so sI so so so}", TEXT(job, account), NUMBER(job, gpus_per_node),
+                              TEXT(job, id), TEXT(job, script), TEXT(job, command)));
+    return object;
+}
+
+static json_t *json_preview(const batchcfg_preview *preview)
+{
+    const batchcfg_previewed_job *job = preview->main_job;
+    const batchcfg_launcher *launcher = preview->launcher;
+    json_t *object = JSON_PACK("{so}", TEXT(preview, name));
+    put_all(object, json_plan(job->plan));
+    put_all(object,
+            JSON_PACK("{so so so sI sI sf so so so}", TEXT(preview, grid), TEXT(preview, srcroot),
+                      TEXT(job, account), NUMBER(job, gpus_per_node), NUMBER(preview, segments),
+                      "total_node_hours", preview->node_hours, "submit", json_text(job->command),
+                      "launch", json_text(launcher ? launcher->command : NULL), "jobs",
+                      json_each(preview->jobs, preview->job_count, json_job)));
+    put_all(object, json_launcher(launcher ? launcher : &(batchcfg_launcher){0}));
+    return object;
+}
+
+static json_t *json_rows(const struct rows *rows)
+{
+    json_t *cases = json_array();
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        json_t *object = row->preview ? json_preview(row->preview)
+                                      : JSON_PACK("{so so}", "name", json_text(row->label), "error",
+                                                  json_text(reason_of(rows, row)));
+        json_put(object, "diagnostics",
+                 json_diagnostics(rows->diagnostics, row->first_diagnostic, row->end_diagnostic));
+        json_push(cases, object);
+    }
+    return JSON_PACK("{so sf}", "cases", cases, "node_hours", total_node_hours(rows));
+}
+
+/* ---- The command ---- */
+
+static enum exit_status make_row(struct invocation *invocation, struct row *row)
+{
+    batchcfg_site *site;
+    if (row->label)
+        invocation->site.caseroot = row->label;
+    row->first_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+    batchcfg_status status = load_site(invocation, &site);
+    if (status == BATCHCFG_OK)
+        status = batchcfg_preview_case(site, invocation->values, &invocation->job,
+                                       invocation->diagnostics, &row->preview);
+    row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+    batchcfg_site_free(site);
+    return exit_status_of(invocation, status);
+}
+
+static void print_result(const struct invocation *invocation, const struct rows *rows)
+{
+    if (rows->count == 1 && !rows->items->preview)
+        return;
+    if (invocation->format == FORMAT_JSON)
+        json_print(invocation, json_rows(rows));
+    else if (rows->count == 1)
+        print_preview(rows->items->preview);
+    else
+        print_rows(rows);
+}
+
+/* They come last, where they stay on the screen. */
+static void print_findings(const struct rows *rows)
+{
+    fflush(stdout);
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        if (rows->count > 1 && row->end_diagnostic > row->first_diagnostic)
+            fprintf(stderr, "\nIn %s:\n", row->label);
+        for (size_t i = row->first_diagnostic; i < row->end_diagnostic; i++)
+            print_diagnostic(stderr, batchcfg_diagnostics_get(rows->diagnostics, i));
+    }
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    const struct words *folders = &invocation->operands;
+    const batchcfg_site_options *site = &invocation->site;
+    if (folders->count > 0 &&
+        (site->srcroot || site->machines_dir || site->caseroot || invocation->catalogue))
+        return print_error("a case directory has its own files: give it without --srcroot, "
+                           "--machines-dir, --caseroot and --catalogue");
+    struct rows rows = {invocation->diagnostics, .count = folders->count ? folders->count : 1};
+    rows.items = need(calloc(rows.count, sizeof *rows.items));
+    enum exit_status worst = EXIT_DONE;
+    for (size_t i = 0; i < rows.count; i++) {
+        rows.items[i].label = folders->count ? folders->items[i] : NULL;
+        enum exit_status status = make_row(invocation, &rows.items[i]);
+        worst = status > worst ? status : worst;
+    }
+    print_result(invocation, &rows);
+    print_findings(&rows);
+    for (size_t i = 0; i < rows.count; i++)
+        batchcfg_preview_free(rows.items[i].preview);
+    free(rows.items);
+    return worst;
+}
+
+const struct command preview_command = {
+    .name = "preview",
+    .operands = "[CASE_DIR...] ",
+    .summary = "Show a case's job, its cost, and what is wrong with it.",
+    .description =
+        "Show the job that the scheduler would get: its size, queue, walltime, account, "
+        "node-hours, directives and commands, and the jobs that go with it. Also check the case, "
+        "and give the command that mends each fault. Without CASE_DIR, the case is the one that "
+        "you "
+        "are in, or the one that the options describe. Several cases give a table.",
+    .statuses[EXIT_FINDINGS] = "A case has no answer or, with --strict, a warning.",
+    .examples = "  batchcfg preview\n"
+                "  batchcfg preview --nodes 60 --walltime 08:00:00\n"
+                "  batchcfg preview ~/cases/* --strict\n"
+                "  batchcfg preview --machine pm-cpu --project m1234 --nodes 4 -- gmx mdrun -v\n",
+    .flags = FOR_A_JOB,
+    .max_operands = SIZE_MAX,
+    .run = run,
+};
