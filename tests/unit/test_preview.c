@@ -9,17 +9,17 @@
 #define JOBS "env_workflow.xml"
 #define PES "env_mach_pes.xml"
 #define BATCH "env_batch.xml"
-#define LOCKED(name) "LockedFiles/" name
+#define LOCKED(name) ("LockedFiles/" name)
 
 /* Each three texts are a file of the case, a text in it, and what replaces that. */
 #define EDIT(...) .edits = TEXTS(__VA_ARGS__)
 #define BEFORE_SETUP(file, old, replacement) file, old, replacement, LOCKED(file), old, replacement
-#define ENTRY(id, value) "<entry ", "<entry id='" id "' value='" value "'/><entry "
-#define QUEUE_IS(name) JOBS, "\"small\"", "'" name "'"
+#define ENTRY(id, value) "<entry ", ("<entry id='" id "' value='" value "'/><entry ")
+#define QUEUE_IS(name) JOBS, "\"small\"", ("'" name "'")
 #define TIME_IS(time) JOBS, "00:45:00", time
 #define OCEAN_AT(root) BEFORE_SETUP(PES, "\"OCN\">-2", "'OCN'>" root)
 #define SCRIPT_HAS(nodes) ".case.run", "--nodes=3", "--nodes=" nodes
-#define ARCHIVE_IF(prereq) JOBS, "$DOUT_S", prereq
+#define ARCHIVE_IF(prereq) JOBS, "$DOUT_S", (prereq)
 #define CONVERTS                                                                                   \
     "(os.environ.get('CONVERT', '').lower() in ('true', '1')) and \\&#10; "                        \
     "case.get_value('COMPILER').startswith('gn')"
@@ -141,8 +141,8 @@ static void set_up_the_case(void)
         BATCH, "env_build.xml", "env_case.xml", PES, "env_mach_specific.xml", "env_run.xml", JOBS};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         write_file(text("tide/%s", files[i]), read_file(text(FIXTURE "%s", files[i]), NULL));
-    write_file("tide/" LOCKED(PES), read_file(FIXTURE PES, NULL));
-    write_file("tide/" LOCKED(BATCH), read_file(FIXTURE BATCH, NULL));
+    write_file("tide/LockedFiles/" PES, read_file(FIXTURE PES, NULL));
+    write_file("tide/LockedFiles/" BATCH, read_file(FIXTURE BATCH, NULL));
     write_file("tide/.case.run",
                "#!/usr/bin/env python3\n#SBATCH --job-name=run.tide\n#SBATCH --nodes=3\n");
 }

@@ -180,14 +180,15 @@ static const char *directive_lines(struct job *job)
     return buffer_text(&text);
 }
 
-/* A line for each thing that a machine's files decide. What is not known is alike on both sides. */
+/* A line for each thing that a machine's files decide. */
 static const char *job_in_lines(struct job *job)
 {
     const char *command = batch_text(job->platform.batch, BATCH_SUBMIT);
-    return text_format(job->arena, "queue %s, walltime %s\n%s%s %s\n%s\n", job->booking.queue_name,
-                       job->booking.walltime, directive_lines(job), text_or(command, ""),
-                       text_or(ask_job(job, job_arguments, NULL), ""),
-                       text_or(ask_job(job, job_launch_command, NULL), ""));
+    return text_format(
+        job->arena, "queue %s, walltime %s\n%s%s %s\n%s\n", job->booking.queue_name,
+        job->booking.walltime, directive_lines(job), text_or(command, ""),
+        text_or(ask_job(job, job_arguments, NULL), "(arguments that are not known)"),
+        text_or(ask_job(job, job_launch_command, NULL), "(a launch line that is not known)"));
 }
 
 /* The case, with the batch blocks, launchers and environment that create_newcase would copy now. */
@@ -212,10 +213,7 @@ static const char *difference_from_new_case(struct job *job)
     struct arena *arena = job->arena;
     const struct batchcfg_site *site = renewed(job);
     const struct machine *machine = map_get(&site->machines, job->platform.machine->name);
-    struct request request = {
-        .options = {.job = job->spec->name,
-                    .allow_shell = job->request->options.allow_shell,
-                    .shell_timeout_ms = job->request->options.shell_timeout_ms}};
+    struct request request = {.options.job = job->spec->name}; /* which runs no snippet */
     struct trial then =
         try_case(arena, afresh(arena, job->platform.site), &request, NULL, job_in_lines);
     struct trial now =
