@@ -223,6 +223,8 @@ static void gpus_come_from_the_job_or_its_launcher(void)
     assert_int_equal(preview_of(TIDE, NULL, true)->main_job->gpus_per_node, 0);
     make_edits(TEXTS("env_mach_specific.xml", "-n ", "--gpus-per-node=2 -n "));
     assert_int_equal(preview_of(TIDE, NULL, true)->main_job->gpus_per_node, 2);
+    make_edits(TEXTS("env_mach_specific.xml", "--gpus-per-node=2", "--ntasks-per-gpu=2"));
+    assert_int_equal(preview_of(TIDE, NULL, true)->main_job->gpus_per_node, 4);
 }
 
 /* A checkout that has the case's own blocks and launcher. */

@@ -119,13 +119,17 @@ static struct tally tally_of(struct arena *arena, const struct uses *uses)
     return tally;
 }
 
-static long gpus_of(const struct tally *tally, const batchcfg_plan *plan)
+static long gpus_of(struct arena *arena, const struct uses *uses, const batchcfg_plan *plan)
 {
-    if (tally->gpus_per_node.number)
-        return tally->gpus_per_node.number;
-    if (tally->gpus_per_task.number)
-        return tally->gpus_per_task.number * plan->tasks_per_node;
-    return divide_up(tally->gpus.number, plan->num_nodes);
+    struct tally tally = tally_of(arena, uses);
+    long sharing;
+    if (tally.gpus_per_node.number)
+        return tally.gpus_per_node.number;
+    if (tally.gpus_per_task.number)
+        return tally.gpus_per_task.number * plan->tasks_per_node;
+    if (integer_parse(text_or(uses_value(uses, "--ntasks-per-gpu"), ""), &sharing) && sharing > 0)
+        return divide_up(plan->tasks_per_node, sharing);
+    return divide_up(tally.gpus.number, plan->num_nodes);
 }
 
 /* Some machines give another count than the tasks for the option that means them, so only a change
@@ -194,7 +198,7 @@ static void take_options(batchcfg_previewed_job *entry, batchcfg_plan *plan, str
     take_booking(plan, job, &uses);
     entry->account =
         text_printable(job->arena, text_or(uses_value(&uses, scheduler->account_keys), ""));
-    entry->gpus_per_node = gpus_of(&real, plan);
+    entry->gpus_per_node = gpus_of(job->arena, &uses, plan);
 }
 
 /* ---- The commands ---- */
@@ -273,8 +277,7 @@ static long gpus_of_launch(struct job *job, const batchcfg_preview *preview,
     if (preview->launcher)
         LIST_PUSH(job->arena, line, (struct given){.text = preview->launcher->command});
     struct uses uses = launcher_uses(job->arena, line);
-    struct tally tally = tally_of(job->arena, &uses);
-    long gpus = gpus_of(&tally, plan);
+    long gpus = gpus_of(job->arena, &uses, plan);
     return gpus ? gpus : variable_integer(job->variables, VAR(NGPUS_PER_NODE), 0);
 }
 
