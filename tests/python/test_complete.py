@@ -113,6 +113,7 @@ class WatchedTest(PackageTest):
         batchcfg.diff(*[Site(builtin_machines=False)] * 2)
         site.resolve(SCREAM).variable("RUNDIR")
         site.launch(SCREAM)
+        site.preview(SCREAM)
         site.script(SCREAM).write(self.home / "run.sh")
         site.submit({**SCREAM, "PROJECT": "p"}, dry_run=True)
         site.list("machines")

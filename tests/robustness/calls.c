@@ -264,6 +264,15 @@ static batchcfg_status launch(const struct inputs *inputs, batchcfg_diagnostics 
     return status;
 }
 
+static batchcfg_status preview(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_preview *result;
+    batchcfg_status status =
+        batchcfg_preview_case(inputs->site, inputs->values, &job_options, diagnostics, &result);
+    batchcfg_preview_free(result);
+    return status;
+}
+
 static batchcfg_status render(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
 {
     batchcfg_script *script;
@@ -389,6 +398,7 @@ const struct call calls[] = {
     CALL(resolve_in_part, BATCHCFG_INVALID),
     CALL(resolve_unknown_machine, BATCHCFG_INVALID),
     CALL(launch, BATCHCFG_OK),
+    CALL(preview, BATCHCFG_OK),
     CALL(render, BATCHCFG_OK),
     CALL(submit_dry_run, BATCHCFG_OK),
     CALL(lint, BATCHCFG_INVALID),

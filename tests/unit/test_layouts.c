@@ -403,8 +403,7 @@ static void explain_shows_the_choice(void)
     assert_holds(steps_of(FINE),
                  TEXTS("grid c16_l9_o1 is a%c16_l%l9_oi%o1_r%r2_m%o1 @" GRIDS ":17",
                        "(score 12): five nodes, with the ocean beside the rest @" COUPLED_PES ":12",
-                       "less specific (score 0) @" COUPLED_PES ":4",
-                       "asks for size M @" COUPLED_PES ":18",
+                       "3 layouts for another compset or size, or less specific",
                        "ATM: 24 tasks of 2 threads, starting at task 0 @" COUPLED_PES ":14",
                        "OCN: 16 tasks of 1 thread, starting at task 24"));
 }
@@ -450,8 +449,8 @@ static void layouts_are_listed(void)
     copy_checkout();
     assert_string_equal(listing(BATCHCFG_LAYOUTS, FINE "PECOUNT=7", BATCHCFG_OK),
                         "M|5|40|2|regular|12:00:00|" COUPLED_PES
-                        ":12|five nodes, with the ocean beside the rest\n"
-                        "L|12|48|1|regular|12:00:00|" COUPLED_PES ":18|\n");
+                        ":12|five nodes, with the ocean beside the rest|60\n"
+                        "L|12|48|1|regular|12:00:00|" COUPLED_PES ":18||144\n");
     listing(BATCHCFG_LAYOUTS, "COMPSET=Coupled", BATCHCFG_INVALID);
     assert_holds(diagnostics_text(), TEXTS("`RES`"));
 }
@@ -461,8 +460,8 @@ static void grids_are_listed(void)
     copy_checkout();
     assert_string_equal(
         listing(BATCHCFG_GRIDS, "COMPSET=Weather", BATCHCFG_OK),
-        "c4_c4|2|12|2|debug|00:30:00|M|a%c4_l%c4_oi%c4_r%null_m%o2|\n"
-        "c16_l9_o1|1|1|1|debug|00:30:00|M|a%c16_l%l9_oi%o1_r%null_m%o1|no layout fits\n");
+        "c4_c4|2|12|2|debug|00:30:00|M|a%c4_l%c4_oi%c4_r%null_m%o2||1\n"
+        "c16_l9_o1|1|1|1|debug|00:30:00|M|a%c16_l%l9_oi%o1_r%null_m%o1|no layout fits|0.5\n");
     assert_holds(listing(BATCHCFG_GRIDS, "COMPSET=Coupled", BATCHCFG_OK),
                  TEXTS("c16_l9_o1|5|40|2|regular|12:00:00|M,L|"));
 }

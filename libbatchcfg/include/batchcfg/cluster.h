@@ -72,6 +72,7 @@ typedef struct batchcfg_verify_options {
     void *context;                  /* for both callbacks */
     /* Asked before each call of sbatch, unless NULL. Once it says yes, the call fails. */
     bool (*is_cancelled)(void *context);
+    const char *batch_args; /* more arguments for each job, as for batchcfg_submit */
 } batchcfg_verify_options;
 
 #define BATCHCFG_VERIFY_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_verify_options)

@@ -37,9 +37,10 @@ struct verify_call {
 static void run_verify(struct call *call)
 {
     const struct verify_call *verify = call->arguments;
-    const struct request *request = request_of_call(call, &verify->asked);
+    struct request *request = request_of_call(call, &verify->asked);
     batchcfg_verify_options options;
     require_options(call, &options, sizeof options, verify->options);
+    request->batch_args = options.batch_args;
     struct verifier *verifier =
         verifier_open(call->arena, call->findings, verify->asked.site, request, &options);
     call->keep_on_failure = true;

@@ -34,6 +34,8 @@ static void load(struct call *call)
     struct site_request request = {.options = checked_options(call, call->arguments)};
     if (request.options.location)
         request = request_at_location(call, request.options);
+    else
+        find_source(call->arena, &request.options);
     site_load(call->arena, call->findings, &request, call->result);
     require_overlay_machines(call->findings, call->result);
 }

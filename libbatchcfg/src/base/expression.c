@@ -21,6 +21,7 @@ struct parser {
     struct arena *arena;
     const char *at;
     reference_fn *lookup;
+    environment_fn *environment;
     void *context;
     unsigned depth;
     bool syntax_only; /* nothing is looked up, and nothing fails */
@@ -169,6 +170,26 @@ static struct expression_value parse_get_value(struct parser *p)
     return accept(p, ")") ? typed(p, look_up(p, &token)) : give_up(p);
 }
 
+static const char *as_text(struct parser *p, struct expression_value value)
+{
+    if (value.type != STRING)
+        fail(p, "a number is used as text");
+    return value.type == STRING ? value.string : "";
+}
+
+/* os.environ.get("NAME", DEFAULT). Without a default, Python's None is as good as False. */
+static struct expression_value parse_environ_get(struct parser *p)
+{
+    if (!accept(p, "(") || (!p->environment && !p->syntax_only))
+        return give_up(p);
+    const char *name = as_text(p, parse_or(p));
+    struct expression_value fallback = accept(p, ",") ? parse_or(p) : logical(false);
+    if (!accept(p, ")"))
+        return give_up(p);
+    const char *value = p->syntax_only ? NULL : p->environment(p->context, name);
+    return value ? (struct expression_value){.type = STRING, .string = value} : fallback;
+}
+
 static struct expression_value parse_atom(struct parser *p)
 {
     if (accept(p, "(")) {
@@ -181,6 +202,8 @@ static struct expression_value parse_atom(struct parser *p)
         return parse_extreme(p, 1);
     if (accept(p, "case.get_value"))
         return parse_get_value(p);
+    if (accept(p, "os.environ.get"))
+        return parse_environ_get(p);
     if (accept(p, "True") || accept(p, "TRUE"))
         return logical(true);
     if (accept(p, "False") || accept(p, "FALSE"))
@@ -193,6 +216,23 @@ static struct expression_value parse_atom(struct parser *p)
     if (!template_next(&p->at, &token) || token.kind == TOKEN_TEXT)
         return give_up(p);
     return typed(p, look_up(p, &token));
+}
+
+/* An atom, and the methods of text that are called on it. */
+static struct expression_value parse_methods(struct parser *p)
+{
+    struct expression_value value = parse_atom(p);
+    for (;;) {
+        if (accept(p, ".lower()")) {
+            value.string = text_lower(p->arena, as_text(p, value));
+        } else if (accept(p, ".startswith(")) {
+            value = logical(text_starts(as_text(p, value), as_text(p, parse_or(p))));
+            if (!accept(p, ")"))
+                return give_up(p);
+        } else {
+            return value;
+        }
+    }
 }
 
 /* `sign` is one of + - * / %, or f for the floor division. */
@@ -228,7 +268,7 @@ static struct expression_value parse_signed(struct parser *p)
 {
     if (accept(p, "-"))
         return calculate(p, logical(false), '-', nested(p, parse_signed));
-    return nested(p, parse_atom);
+    return nested(p, parse_methods);
 }
 
 static struct expression_value parse_product(struct parser *p)
@@ -276,10 +316,29 @@ static const char *accept_comparison(struct parser *p)
     return NULL;
 }
 
+/* Whether a value is among those of a tuple. Without a comma, Python would look for it in a text.
+ */
+static struct expression_value parse_members(struct parser *p, struct expression_value value)
+{
+    if (!accept(p, "("))
+        return give_up(p);
+    bool found = compare(p, value, "==", parse_sum(p));
+    if (!accept(p, ","))
+        return give_up(p);
+    while (!accept(p, ")")) {
+        found |= compare(p, value, "==", parse_sum(p));
+        if (!accept(p, ",") && *p->at != ')')
+            return give_up(p);
+    }
+    return logical(found);
+}
+
 /* As in Python, a < b < c means a < b and b < c. */
 static struct expression_value parse_comparison(struct parser *p)
 {
     struct expression_value left = parse_sum(p);
+    if (accept(p, "in"))
+        return parse_members(p, left);
     struct expression_value result = left;
     bool holds = true;
     for (const char *sign; (sign = accept_comparison(p));) {
@@ -341,7 +400,14 @@ static const char *printed(struct arena *arena, struct expression_value value)
 struct expression_result expression_evaluate(struct arena *arena, const char *text,
                                              reference_fn *lookup, void *context)
 {
-    struct parser p = {.arena = arena, .at = text, .lookup = lookup, .context = context};
+    return expression_evaluate_with(arena, text, lookup, NULL, context);
+}
+
+struct expression_result expression_evaluate_with(struct arena *arena, const char *text,
+                                                  reference_fn *lookup, environment_fn *environment,
+                                                  void *context)
+{
+    struct parser p = {arena, text, lookup, environment, .context = context};
     struct expression_value value = expression_is_valid(arena, text) ? parse_or(&p) : give_up(&p);
     if (p.foreign)
         return (struct expression_result){.end = EXPRESSION_FOREIGN,

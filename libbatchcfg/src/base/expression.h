@@ -2,6 +2,7 @@
  *
  *     or  and  not  == != < <= > >=  + -  * / // %  ( )  min(...)  max(...)
  *     123  1.5  'text'  "text"  True  False  $NAME  {{ name }}  case.get_value("NAME")
+ *     os.environ.get("NAME", DEFAULT)  TEXT.lower()  TEXT.startswith(TEXT)  VALUE in (A, B)
  *
  * A reference is a value, and never more syntax. Inside quotes it is its text. */
 #pragma once
@@ -27,6 +28,14 @@ struct expression_result {
  * on the far side of an `and` or `or` that is already decided. */
 struct expression_result expression_evaluate(struct arena *arena, const char *text,
                                              reference_fn *lookup, void *context);
+
+/* A variable of the environment, or NULL. */
+typedef const char *environment_fn(void *context, const char *name);
+
+/* The same, where os.environ is not foreign. */
+struct expression_result expression_evaluate_with(struct arena *arena, const char *text,
+                                                  reference_fn *lookup, environment_fn *environment,
+                                                  void *context);
 
 /* Whether the text is in the language. */
 bool expression_is_valid(struct arena *arena, const char *text);

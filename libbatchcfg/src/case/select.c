@@ -59,12 +59,14 @@ static _Noreturn void refuse_unknown(struct findings *findings, const struct sel
            "the case has no variable %s for the selector '%s'", variable->name, selector->name);
 }
 
-/* Every CIME case has a compset, but many questions do not depend on it. */
-static struct operand missing_operand(struct findings *findings, const struct selector *selector)
+/* Every CIME case has a compset, but many questions do not depend on it, and the user's own
+ * program has none. */
+static struct operand missing_operand(struct variables *variables, const struct selector *selector)
 {
+    struct findings *findings = variables->findings;
     if (selector->kind != LAUNCHER_SELECTOR && selector->variable != VAR(COMPSET))
         refuse_unknown(findings, selector);
-    if (selector->kind == BATCH_SELECTOR)
+    if (selector->kind == BATCH_SELECTOR && !variable_given(variables, VAR(EXE)))
         add_warning(
             findings, NULL, RULE_MISSING_VARIABLE, how_to_set(findings->arena, VAR(COMPSET)),
             "the directives depend on the compset, and none is given, so an empty one is assumed");
@@ -84,7 +86,7 @@ static struct operand operand_of(struct variables *variables, const struct selec
                                 selector->kind == LAUNCHER_SELECTOR};
     struct value value = variable_find(variables, variable);
     if (!value.text)
-        return missing_operand(variables->findings, selector);
+        return missing_operand(variables, selector);
     const char *text = value_fill(variables, variable->name, value);
     /* A variable that we do not know is a logical if the file treats it as one. */
     bool logical =

@@ -4,6 +4,7 @@
 #include "case/select.h"
 #include "job/lines.h"
 #include "job/resolver.h"
+#include "run/chain.h"
 
 enum { MOST_SELECTIONS = 2000 };
 
@@ -31,6 +32,7 @@ struct case_collector {
 bool names_one_case(const struct batchcfg_site *site, const struct request *request)
 {
     static const char *const names[] = {"NTASKS",
+                                        "REQUESTED_NODES",
                                         "PECOUNT",
                                         "RES",
                                         "NINST",
@@ -63,48 +65,12 @@ static struct witness with_users_values(struct arena *arena, const struct job *u
     return witness;
 }
 
-/* The text of a job's prerequisite, or "". */
-static const char *prereq_of(const struct job *usual, const struct job_spec *spec)
-{
-    const struct entry *prereq = job_field(spec, usual->platform.machine->name, "prereq");
-    return prereq ? text_trim(usual->arena, prereq->text) : "";
-}
-
-struct prereq_outcome {
-    struct variables *variables;
-    const char *prereq;
-    bool holds;
-    bool is_foreign;
-};
-
-static void test_prereq(void *context)
-{
-    struct prereq_outcome *outcome = context;
-    outcome->holds =
-        expression_holds(outcome->variables, outcome->prereq, NULL, &outcome->is_foreign);
-}
-
-enum chance { NEVER, PERHAPS, SURELY };
-
-/* Whether the user's case as it stands would submit a job. */
-static enum chance chance_of(struct job *usual, const struct job_spec *spec)
-{
-    struct prereq_outcome outcome = {.variables = usual->variables,
-                                     .prereq = prereq_of(usual, spec)};
-    if (!*outcome.prereq)
-        return SURELY;
-    struct findings aside = {.arena = usual->arena};
-    if (!variables_try(usual->variables, &aside, test_prereq, &outcome) || outcome.is_foreign)
-        return PERHAPS;
-    return outcome.holds ? SURELY : NEVER;
-}
-
-static void note_left_out(struct report *report, const struct job_spec *spec, enum chance chance)
+static void note_left_out(struct report *report, const struct job_spec *spec, struct prereq prereq)
 {
     report_note(report, NULL, RULE_UNCHECKED,
                 text_format(report->findings->arena, "to try it, add `job=%s`", spec->name),
                 "the job '%s' is not checked: its prerequisite %s", spec->name,
-                chance == NEVER ? "is false" : "cannot be evaluated");
+                prereq.fault ? "cannot be evaluated" : "is false");
 }
 
 test_job_list cases_of_user(struct report *report, struct job *usual)
@@ -120,12 +86,12 @@ test_job_list cases_of_user(struct report *report, struct job *usual)
         continue;
     for (; next < roster->jobs.count; next++) {
         const struct job_spec *spec = roster->jobs.items[next];
-        enum chance chance = chance_of(usual, spec);
+        struct prereq prereq = prereq_of_job(usual, spec);
         witness.job = spec->name;
-        if (chance == SURELY)
+        if (prereq.holds)
             LIST_PUSH(usual->arena, test_jobs, test_job_of(job_sibling(usual, spec), &witness));
         else
-            note_left_out(report, spec, chance);
+            note_left_out(report, spec, prereq);
     }
     return test_jobs;
 }
@@ -256,11 +222,12 @@ static void choose_other_jobs(struct case_collector *collector)
     FOR_EACH (const struct job_spec *const, spec, usual->roster->jobs) {
         if (*spec == usual->roster->primary || !asks_about(usual, *spec))
             continue;
-        if (usual->request->options.job || strchr(prereq_of(usual, *spec), '$') ||
-            chance_of(usual, *spec) != NEVER)
+        struct prereq prereq = prereq_of_job(usual, *spec);
+        if (usual->request->options.job || prereq.holds || prereq.fault ||
+            strchr(prereq.entry->text, '$'))
             LIST_PUSH(usual->arena, collector->other_jobs, *spec);
         else
-            note_left_out(collector->report, *spec, NEVER);
+            note_left_out(collector->report, *spec, prereq);
     }
 }
 

@@ -15,12 +15,20 @@ void environment_visit(const struct job *job, enum environment_part part, settin
     const struct environment_group *groups =
         of_limits ? machine->resource_limits.items : machine->environment.items;
     size_t count = of_limits ? machine->resource_limits.count : machine->environment.count;
-    for (size_t i = 0; i < count; i++)
-        if (of_limits ? scope_applies(job->variables, &groups[i].scope)
-                      : scope_applies_explained(job->variables, &groups[i].scope, "launch"))
-            FOR_EACH (const struct clause, setting, groups[i].settings)
-                if (scope_applies(job->variables, &setting->scope))
-                    visit(job, setting, context);
+    bool in_detail = !of_limits && job->request->options.verbose;
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(in_detail ? scope_applies_explained(job->variables, &groups[i].scope, "launch")
+                        : scope_applies(job->variables, &groups[i].scope)))
+            continue;
+        taken++;
+        FOR_EACH (const struct clause, setting, groups[i].settings)
+            if (scope_applies(job->variables, &setting->scope))
+                visit(job, setting, context);
+    }
+    if (!of_limits && !in_detail && count > 0)
+        explain(job->findings, "launch", FACT, NULL, "<environment_variables>: %zu of %zu apply",
+                taken, count);
 }
 
 /* ---- Resource limits ---- */

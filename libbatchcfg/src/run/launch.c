@@ -1,5 +1,7 @@
 #include "run/launch.h"
 
+#include "base/files.h"
+#include "base/shell.h"
 #include "case/select.h"
 #include "job/launcher.h"
 #include "run/environment.h"
@@ -89,6 +91,31 @@ static void add_own_or_default(struct launch_line *line, const struct entry *own
         add_variable(line, variable);
 }
 
+static void add_users_program(struct launch_line *line, const char *exe)
+{
+    const char *first = text_slice(line->job->arena, exe, strcspn(exe, " "));
+    bool may_be_a_path = strchr(exe + strlen(first), '/') && !strstr(exe, " -");
+    if (exe[strlen(first)] && shell_is_plain(first) && !may_be_a_path && !file_exists(exe))
+        add_warning(line->job->findings, NULL, RULE_BAD_VALUE,
+                    "give the program alone, and its arguments as `EXE_ARGS`",
+                    "all of '%s' is taken for the name of the program", exe);
+    add_variable(line, VAR(EXE));
+}
+
+static void add_program_arguments(struct launch_line *line)
+{
+    struct arena *arena = line->job->arena;
+    const char *text = text_or(variable_get(line->job->variables, VAR(EXE_ARGS)), "");
+    string_list words = {0};
+    if (!shell_split(arena, text, &words))
+        refuse(line->job->findings, NULL, RULE_BAD_VALUE, NULL,
+               "the program's arguments have an unmatched quote: %s", text);
+    FOR_EACH (const char *, word, words) {
+        LIST_PUSH(arena, line->pieces, (struct piece){PIECE_TEXT, *word, "EXE_ARGS"});
+        LIST_PUSH(arena, line->parts, shell_quote(arena, *word));
+    }
+}
+
 static struct launch_line make_line(struct job *job)
 {
     struct launch_line line = {.job = job, .environment = environment_open(job)};
@@ -103,10 +130,12 @@ static struct launch_line make_line(struct job *job)
                 "MPI_RUN_COMMAND replaces the machine's <mpirun>");
         add_variable(&line, VAR(MPI_RUN_COMMAND));
     }
-    if (!text_is_blank(variable_find(job->variables, VAR(EXE)).text))
-        add_variable(&line, VAR(EXE));
+    const char *exe = variable_find(job->variables, VAR(EXE)).text;
+    if (!text_is_blank(exe))
+        add_users_program(&line, exe);
     else
         add_own_or_default(&line, launcher ? &launcher->run_exe : NULL, VAR(RUN_EXE));
+    add_program_arguments(&line);
     add_own_or_default(&line, launcher ? &launcher->run_misc_suffix : NULL, VAR(RUN_MISC_SUFFIX));
     return line;
 }
@@ -162,10 +191,10 @@ void job_explain_launch(struct job *job)
     FOR_EACH (batchcfg_diagnostic *, finding, own.list) {
         const batchcfg_diagnostic *found = *finding;
         bool fatal = !made && found->severity == BATCHCFG_ERROR;
-        const char *place =
-            found->file ? text_format(job->arena, " (%s:%u)", found->file, found->line) : "";
-        explain(job->findings, "launch", FACT, NULL, "%s: %s%s",
-                fatal ? "there is no launch line" : "warning", found->message, place);
+        struct source file = {.path = found->file};
+        struct place place = {.source = found->file ? &file : NULL, .line = found->line};
+        explain(job->findings, "launch", FACT, &place, "%s: %s",
+                fatal ? "there is no launch line" : "warning", found->message);
     }
     if (made)
         try_placement(&line);

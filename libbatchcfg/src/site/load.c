@@ -114,8 +114,6 @@ static void read_catalogue(struct loader *loader)
         read_machine_folders(loader, CATALOGUE, false);
         loader->reader.site->default_machine = "pm-gpu";
     }
-    if (!request->options.no_builtin_machines && !request->document && !request->options.file_count)
-        note_source_nearby(loader->reader.findings);
 }
 
 static void read_model(struct loader *loader, const char *folder)
@@ -289,6 +287,7 @@ static batchcfg_site_options copy_options(struct arena *arena, const batchcfg_si
         .file_count = given->file_count,
         .no_user_config = given->no_user_config,
         .no_builtin_machines = given->no_builtin_machines,
+        .note_catalogue = given->note_catalogue,
         .overlays = copy_paths(arena, given->overlays, given->overlay_count),
         .overlay_count = given->overlay_count,
         .release = text_copy(arena, given->release),

@@ -20,6 +20,7 @@ from ._diagnostics import Diagnostic
 from ._errors import Error, FileError, InvalidError, LibraryError, UsageError
 from ._files import Location, locate
 from ._library import version
+from ._preview import Preview, PreviewedJob
 from ._results import Directive, Launcher, Plan, Setting, Step
 from ._review import (
     Change,
@@ -54,6 +55,8 @@ __all__ = [
     "Plan",
     "Port",
     "PortFile",
+    "Preview",
+    "PreviewedJob",
     "QueueChange",
     "Record",
     "Region",
