@@ -2,7 +2,8 @@
 
 A `console` block holds commands, each after "$ ", and their output, in which ... stands for any
 text. A block that follows the comment <!-- file: NAME --> is saved under that name.
-/path/to/batchcfg stands for the reader's clone.
+/path/to/batchcfg stands for the reader's clone. The note that an answer is from the catalogue may
+be left out.
 """
 
 import re
@@ -14,6 +15,7 @@ BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n```\w+|```console)\n(.*?)^```", r
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 # The tests' checkouts lack the source of CIME, which a reader's has.
 GUESS = re.compile(r"^.*note: CIME's source is not at hand.*\n", re.M)
+CATALOGUE_NOTE = re.compile(r"^batchcfg: note: .* \[unused-source\]\n?", re.M)
 NEXT = "=== next command"
 
 
@@ -41,5 +43,7 @@ class PageTest(CommandTest):
         return len(steps)
 
     def assert_shows(self, page, command, shown, output):
+        if not CATALOGUE_NOTE.search(shown):
+            output = CATALOGUE_NOTE.sub("", output).strip()
         pattern = ".*".join(re.escape(part) for part in shown.split("..."))
         self.assertRegex(output, f"(?s)^{pattern}$")

@@ -20,8 +20,7 @@ const char *job_summary(struct job *job)
 
 static struct trial try_release(const struct job *job, long tag, job_question *question)
 {
-    struct batchcfg_site *site = NEW(job->arena, struct batchcfg_site);
-    memcpy(site, job->platform.site, offsetof(struct batchcfg_site, plan_count));
+    struct batchcfg_site *site = site_copy(job->arena, job->platform.site);
     site->release = release_at(tag, NULL);
     const struct request *given = job->request->as_given ? job->request->as_given : job->request;
     return try_case(job->arena, site, given, NULL, question);

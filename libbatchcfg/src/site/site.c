@@ -13,7 +13,8 @@ const struct machine *site_machine(const struct batchcfg_site *site, const char 
 {
     const struct machine *machine = map_get(&site->machines, name);
     if (!machine && site->is_case)
-        refuse(findings, NULL, RULE_UNKNOWN_MACHINE, "use `srcroot` to ask about another machine",
+        refuse(findings, NULL, RULE_UNKNOWN_MACHINE,
+               "to ask about another machine, use `srcroot` or `catalogue`",
                "the case directory holds the settings of %s only, and not of '%s'",
                site->default_machine, name);
     if (!machine)
@@ -25,6 +26,13 @@ const struct machine *site_machine(const struct batchcfg_site *site, const char 
 }
 
 /* A long name has a period and at least seven components. An alias has an underscore or two. */
+struct batchcfg_site *site_copy(struct arena *arena, const struct batchcfg_site *site)
+{
+    struct batchcfg_site *copy = NEW(arena, struct batchcfg_site);
+    memcpy(copy, site, offsetof(struct batchcfg_site, plan_count)); /* which other threads change */
+    return copy;
+}
+
 bool is_long_name(const char *compset)
 {
     enum { FEWEST_UNDERSCORES = 4 };

@@ -56,6 +56,9 @@ struct batchcfg_site {
 const struct machine *site_machine(const struct batchcfg_site *site, const char *name,
                                    struct findings *findings);
 
+/* A site that shares everything with this one, for a trial in which a field is to differ. */
+struct batchcfg_site *site_copy(struct arena *arena, const struct batchcfg_site *site);
+
 /* Whether a compset is written out, and is not an alias. */
 bool is_long_name(const char *compset);
 
