@@ -174,7 +174,7 @@ static const batchcfg_preview *preview_of(batchcfg_site_options site, const char
     return keep(preview, release);
 }
 
-#define TIDE ((batchcfg_site_options){.caseroot = "tide"})
+#define TIDE ((batchcfg_site_options){.caseroot = "tide", .release = "current"})
 
 static void check_row(const void *given)
 {
