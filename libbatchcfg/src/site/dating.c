@@ -114,15 +114,17 @@ static void date_cesm_2(struct dating *dating, const struct document *machines)
                NULL);
 }
 
-static void date_by_content(struct dating *dating, struct folder_documents documents)
+static void date_by_content(struct dating *dating, struct folder_documents documents,
+                            const char *model)
 {
-    const struct xml_node *machines = root_of(documents.machines);
+    const char *version = xml_attribute(root_of(documents.machines), "version");
     const struct xml_node *node = part_selecting(documents.machines, "", "SMP_PRESENT");
     if (node)
         before(dating, CIME(6, 0, 198), "config_machines.xml selects on SMP_PRESENT", node);
-    else if (text_equal(xml_attribute(machines, "version"), "3.0") ||
-             part_selecting(documents.machines, "", "BUILD_THREADED"))
-        not_before(dating, CIME(6, 0, 198), "config_machines.xml has the form of 2024", NULL);
+    else if (text_equal(model, "cesm") && text_equal(version, "2.0"))
+        before(dating, CIME(6, 0, 198), "CESM's config_machines.xml is of version 2.0", NULL);
+    else
+        not_before(dating, CIME(6, 0, 198), "no machine selects on SMP_PRESENT", NULL);
     if ((node = first_node(root_of(documents.batch), xml_is, "argument")))
         not_before(dating, CIME(6, 0, 64), "config_batch.xml has <argument>", node);
     if ((node = first_node(root_of(documents.workflow), xml_is, "hidden")))
@@ -186,9 +188,7 @@ static struct release guess_of_folder(const struct storage *storage, const char 
         doubt_release(&release, documents.batch);
         return release;
     }
-    date_by_content(&dating, documents);
-    if (!home && !dating.evidence)
-        dating.era.since = CIME(6, 0, 198);
+    date_by_content(&dating, documents, model);
     struct release release = guess_of(storage->arena, &dating, model);
     if (home && text_equal(model, "e3sm") && home->era.since == FIRST)
         release.untested = "the files are older than E3SM 2.0";
