@@ -1,7 +1,9 @@
 """How the command prints a difference. tests/unit/test_diff.c has what counts as one."""
 
+import shutil
+
 from batch_files import batch_file, block, directives, document, generic, machine, machines_file
-from support import BATCHCFG, CommandTest, require
+from support import BATCHCFG, FIXTURES, CommandTest, require
 
 MAP = "--gpu-bind=map_gpu:0,1,2,3"
 NONE = "--gpu-bind=none"
@@ -58,7 +60,7 @@ class Changes(DiffTest):
             new["directives"][1], {"condition": "compiler=gnu", "lines": ["#SBATCH -H"]}
         )
 
-    def test_changed_limits_are_one_table(self):
+    def test_changed_limits_are_one_table_and_then_their_effects(self):
         def queues(*rows):
             return batch_file(
                 f"<queues>{''.join(f'<queue {row}</queue>' for row in rows)}</queues>"
@@ -67,8 +69,14 @@ class Changes(DiffTest):
         short, work = 'default="true" nodemax="4">short', 'walltimemax="12:00:00">work'
         old = queues(short, work, 'nodemin="99">work', 'nodemax="1">gone')
         new = queues(short.replace("4", "8"), 'nodemin="99">work', f'strict="true" {work}', ">new")
+        table, *effects = self.diff(old, new).split("\n\n")
+        self.assertIn(
+            "on pipit:\n  for job=case.run and requested queue=(none) and nodes 5 to 8\n"
+            "- queue: work\n+ queue: short",
+            effects,
+        )
         self.assertEqual(
-            self.diff(old, new).splitlines(),
+            table.splitlines(),
             [
                 "the queues of pipit:",
                 "  queue  default  strict         nodemin  nodemax  walltimemax  order",
@@ -77,7 +85,6 @@ class Changes(DiffTest):
                 "! work            (none) -> yes                    12:00:00     2 -> 3",
                 "+ new                                                           4",
                 "- gone                                    1",
-                "",
             ],
         )
         result = self.json("diff", "old.xml", "new.xml", status=1)
@@ -122,6 +129,37 @@ class Changes(DiffTest):
             self.write(f"{folder}/config_batch.xml", batch_file())
             self.write(f"{folder}/config_machines.xml", machines_file(machine(tasks=tasks)))
         self.assertIn("+ MAX_MPITASKS_PER_NODE: 16", self.lines("diff", "old", "new", status=1))
+
+
+class Checkouts(CommandTest):
+    def edit(self, name, old, new):
+        path = self.folder / "new" / name
+        path.write_text(path.read_text().replace(old, new))
+
+    def test_a_layout_and_a_file_that_is_not_compared(self):
+        for name in ("old", "new"):
+            shutil.copytree(FIXTURES / "checkout", self.folder / name)
+        self.assertEqual(self.lines("diff", "old", "new"), [])
+        self.edit("cime_config/config_pes.xml", "<ntasks_ocn>8<", "<ntasks_ocn>80<")
+        self.edit("cime_config/config_compsets.xml", "2000_SATM", "1850_SATM")
+        self.assertEqual(
+            self.lines("diff", "old", "new", status=1),
+            [
+                "the layout at new/cime_config/config_pes.xml:18, for machine kelp|wrack, "
+                "grid a%c16.+oi%o1, compset _SEA, size L:",
+                "  --machine kelp --compset Coupled --res c16_l9_o1 --pecount L",
+                "- 12 nodes (48 tasks of 1 thread), queue regular, walltime 12:00:00",
+                "+ 30 nodes (120 tasks of 1 thread), queue regular, walltime 12:00:00",
+                "",
+                "Changed, and not compared: cime_config/config_compsets.xml: "
+                "what each compset is made of",
+            ],
+        )
+        result = self.json("diff", "old", "new", status=1)
+        (change,) = result["case_changes"]
+        self.assertEqual(change["case"], {"COMPSET": "Coupled", "RES": "c16_l9_o1", "PECOUNT": "L"})
+        self.assertEqual((change["before"]["nodes"], change["after"]["nodes"]), (12, 30))
+        self.assertEqual(result["uncompared"][0]["file"], "cime_config/config_compsets.xml")
 
 
 class Use(DiffTest):

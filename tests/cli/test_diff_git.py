@@ -5,7 +5,7 @@ import shutil
 import textwrap
 
 from batch_files import batch_file, block, directives, document, generic, machine, machines_file
-from support import BATCHCFG, ROOT, CommandTest, require
+from support import BATCHCFG, FIXTURES, ROOT, CommandTest, require
 
 FOLDER = "cime_config/machines"
 BATCH = f"{FOLDER}/config_batch.xml"
@@ -225,11 +225,82 @@ class Revisions(GitTest):
         self.assertEqual(self.diff(FOLDER, env={"GIT_DIR": str(self.folder / ".git")}), HOLD)
 
 
+class Checkouts(GitTest):
+    LAYOUTS = "cime_config/config_pes.xml"
+    RULES = "cime/CIME/XML/env_batch.py"
+    CESM_BATCH = "ccs_config/machines/config_batch.xml"
+
+    def diff(self, *words, revision="HEAD", status=1, **options):
+        return self.batchcfg("diff", "--git", revision, *words, status=status, **options).stdout
+
+    def commit_checkout(self):
+        shutil.copytree(FIXTURES / "checkout", self.folder, dirs_exist_ok=True)
+        self.commit({})
+
+    def widen_a_layout(self):
+        path = self.folder / self.LAYOUTS
+        path.write_text(path.read_text().replace("<ntasks_ocn>8<", "<ntasks_ocn>80<"))
+
+    def commit_inside(self, name, text):
+        inner = self.folder / name.split("/")[0]
+        self.write(name, text)
+        self.git("init", "-b", "main", cwd=inner)
+        self.git("add", ".", cwd=inner)
+        self.git("commit", "-m", "Change it", cwd=inner)
+
+    def test_layouts_are_compared_however_the_checkout_is_named(self):
+        self.commit_checkout()
+        self.widen_a_layout()
+        for cwd, *words in ((".",), (".", FOLDER), (".", self.LAYOUTS), (FOLDER,), ("driver",)):
+            with self.subTest(cwd=cwd, words=words):
+                self.assertIn("+ 30 nodes", self.diff(*words, cwd=self.folder / cwd))
+
+    def test_what_a_sparse_checkout_leaves_out_has_not_been_deleted(self):
+        self.commit_checkout()
+        self.git("sparse-checkout", "set", "cime_config")
+        self.assertEqual(self.diff(status=0), "")
+        self.widen_a_layout()
+        self.assertIn("+ 30 nodes", self.diff())
+        (self.folder / "cime_config/config_compsets.xml").unlink()
+        self.assertIn("not compared: cime_config/config_compsets.xml", self.diff())
+
+    def test_machines_in_a_submodule(self):
+        self.commit_inside(self.CESM_BATCH, batch_file())
+        self.git("submodule", "add", "./ccs_config")
+        self.commit({})
+        self.git("tag", "release")
+        self.commit_inside(self.CESM_BATCH, batch_file(directives("-H")))
+        self.assertEqual(self.diff(), HOLD)
+        self.assertEqual(self.diff("ccs_config", revision="release"), HOLD)
+        self.assertEqual(self.diff("ccs_config", status=0), "")
+
+    def test_machines_in_a_repository_that_git_ignores(self):
+        self.commit_inside(self.CESM_BATCH, batch_file())
+        self.commit({".gitignore": "ccs_config"})
+        self.write(self.CESM_BATCH, batch_file(directives("-H")))
+        self.assertEqual(self.diff(), HOLD)
+
+    def test_another_cime_is_named(self):
+        self.commit_inside(self.RULES, "old = 1")
+        self.commit_checkout()
+        self.commit_inside(self.RULES, "new = 1")
+        self.assertIn(f"not compared: {self.RULES}", self.diff())
+
+    def test_a_submodule_that_is_not_here_is_named_if_it_changed(self):
+        self.commit_checkout()
+        (self.folder / "cime").mkdir()
+        for digit in "12":
+            self.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},cime")
+            self.git("commit", "-m", "Take another CIME")
+        self.assertEqual(self.diff(status=0), "")
+        self.assertIn("not compared: cime: a submodule", self.diff(revision="HEAD^"))
+
+
 class Workflow(GitTest):
     """Runs the steps after the one that installs, in the merge commit that GitHub checks out."""
 
-    def run_steps(self, proposed):
-        self.commit({BATCH: batch_file()})
+    def run_steps(self, proposed, base=None):
+        self.commit({BATCH: base or batch_file()})
         self.git("switch", "-c", "proposal")
         self.commit({BATCH: proposed})
         self.git("switch", "--detach", "main")
@@ -261,6 +332,13 @@ class Workflow(GitTest):
         self.assertEqual(lint.returncode, 1)
         self.assertIn(f"::error file={BATCH},line=", lint.stdout)
         self.assertIn("+ error: ", summary)
+
+    def test_only_the_proposal_is_judged(self):
+        old = directives("--hodl")
+        lint, _, _ = self.run_steps(batch_file(old + directives("--nicee")), batch_file(old))
+        (annotation, count) = lint.stdout.splitlines()
+        self.assertIn("--nicee", annotation)
+        self.assertEqual(count, "1 error; 1 older finding is not shown")
 
     def test_a_diff_that_cannot_be_made_fails_the_job(self):
         _, diff, _ = self.run_steps("<config_batch>")

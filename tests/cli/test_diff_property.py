@@ -1,6 +1,7 @@
 """Mutates a file, and holds diff against what resolve gives for random cases.
 
-The conditions are read back from their words, so the words are tested too.
+The conditions are read back from their words, so the words are tested too. The other kinds of input
+are mutated in tests/python/test_diff_checkout.py, where a case costs no process.
 """
 
 import json
@@ -35,6 +36,7 @@ SELECTORS = [
     'gpu_type="mi300a" compiler="!gnu"',
     'compiler="!.*gpu$"',
     'compiler="gnu|intel"',
+    'JOB_WALLCLOCK_TIME="0[2-5]:.*"',
 ]
 LINES = ["--gpu-bind=none", "--gpu-bind=closest", "--exclusive", "--constraint=a", "--constraint=b"]
 TIMES = ["00:30:00", "02:00:00", "12:00:00"]
@@ -180,7 +182,12 @@ class Property(CommandTest):
         )
         lines = [directive["text"] for directive in plan["directives"]]
         winners = {line.split("=")[0]: line for line in lines}
-        return sorted(lines), winners, plan["queue"], plan["walltime"], plan["submit_args"]
+        is_refused = any(each["rule"] == "walltime-range" for each in plan["diagnostics"]) and (
+            "error: the walltime"
+            in self.batchcfg("script", "--config", path, *flags, status=None).stderr
+        )
+        booking = plan["queue"], plan["walltime"], is_refused
+        return sorted(lines), winners, booking, plan["submit_args"]
 
     def differs(self, case):
         return self.answer("old.xml", case) != self.answer("new.xml", case)

@@ -131,6 +131,20 @@ class HookTest(HookUser):
         self.assert_guards_the_binding()
         self.assert_guards_the_launcher()
 
+    def test_the_hook_judges_the_change(self):
+        self.stand_in("batchcfg", f'exec "{BATCHCFG}" "$@"')
+        self.adopt("batchcfg-lint-system")
+        self.write(BATCH_FILE, MISSPELT)
+        self.execute("git", "add", ".")
+        self.execute("git", "commit", "--no-verify", "-m", "Port a machine")
+        self.assertIn("Passed", self.commit(MISSPELT.replace("01:00", "02:00"), 0))
+        self.execute("pre-commit", "run", "--from-ref", "HEAD^", "--to-ref", "HEAD")
+        whole = self.execute("pre-commit", "run", "--all-files", status=1).stdout
+        self.assertIn("[unknown-selector]", whole)
+        printed = self.commit(MISSPELT.replace("--constraint", "--constriant"), 1)
+        self.assertIn("[unknown-option]", printed)
+        self.assertNotIn("[unknown-selector]", printed)
+
     def test_a_killed_command_stops_the_commit(self):
         self.stand_in_for_cmake("kill -KILL $$")
         self.adopt("batchcfg-lint")
@@ -145,14 +159,14 @@ class HookTest(HookUser):
         self.stand_in_for_cmake('echo "$@"')
         with ThreadPoolExecutor(3) as pool:
             printed = list(pool.map(lambda name: self.execute(self.hook, name).stdout, "abc"))
-        self.assertEqual(printed, ["lint a\n", "lint b\n", "lint c\n"])
+        self.assertEqual(printed, ["lint --hook a\n", "lint --hook b\n", "lint --hook c\n"])
         self.assertEqual((self.folder / "builds").read_text(), "built\n")
 
     def test_a_failed_build_is_shown_and_tried_again(self):
         self.stand_in("cmake", "echo no room; exit 1")
         self.assert_holds(self.execute(self.hook, "a", status=2).stderr, "no room", "not be built")
         self.stand_in_for_cmake('echo "$@"')
-        self.assertEqual(self.execute(self.hook, "a").stdout, "lint a\n")
+        self.assertEqual(self.execute(self.hook, "a").stdout, "lint --hook a\n")
 
     def test_the_conda_hook_builds_with_its_environment_alone(self):
         environment = self.source / "conda-default"

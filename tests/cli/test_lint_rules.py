@@ -48,6 +48,12 @@ class Examples(LintTest):
             self.write(folder / "template.case.run", lines_of(diff, sign))
             self.write(folder / "config_machines.xml", machines_file(machine_with("")))
             text = batch_file()
+        if "<job " in diff:
+            jobs = f"<workflow_jobs>{lines_of(diff, sign)}</workflow_jobs>"
+            self.write(folder / "config_workflow.xml", f"<config_workflow>{jobs}</config_workflow>")
+            self.write(folder / "template.case.run", "#!/bin/sh\n{{ batchdirectives }}\n")
+            self.write(folder / "config_batch.xml", batch_file())
+            return self.findings_in(folder)
         if "walltimedef" in diff:
             text = re.sub(r"<argument>(\S+) (\S+)</argument>", r'<arg flag="\1" name="\2"/>', text)
             return self.findings(text, "--release=cesm-2.2", name=folder / "config_batch.xml")

@@ -28,6 +28,7 @@ SAMPLES = {
     "builtin_machines": False,
     "location": batchcfg.Location("absent", None, None),
     "reader": lambda path: None,
+    "since": lambda path: None,
     "bool": True,
     "Callable": lambda *arguments: None,
     "Mapping": {"NAME": "value"},

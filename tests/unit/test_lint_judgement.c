@@ -176,8 +176,15 @@ struct fix_row {
 static const struct fix_row fixes[] = {
     {"a no-break space", ONLY("--qos\u00a0long\u00a0"), ONLY("--qos long")},
     {"a zero-width space", ONLY("--qos=\u200blong"), ONLY("--qos=long")},
-    {"dashes", ONLY("\u2013qos=a\u2011b \u2013H \u2014exclusive"),
-     ONLY("--qos=a-b -H --exclusive")},
+    {"dashes", ONLY("\u2013qos=a \u2013H \u2014exclusive \u2013\u2013no\u2011requeue -\u2013nice"),
+     ONLY("--qos=a -H --exclusive --no-requeue --nice")},
+    {"a space before an option", ONLY("--qos=a\u00a0-H"), ONLY("--qos=a -H")},
+    {"a space in a placeholder", ONLY("--comment={{\u00a0case\u00a0}}"),
+     ONLY("--comment={{ case }}")},
+    {"an equals sign", ONLY("--qos\uff1da"), ONLY("--qos=a")},
+    {"a flag", SUBMIT_ARGS("<arg flag='\u2013H'/>"), SUBMIT_ARGS(ARGUMENT("-H"))},
+    {"quotes around a dash", ONLY("--comment=\u20181850\u20132014\u2019"),
+     ONLY("--comment='1850\u20132014'")},
     {"curly quotes", ONLY("--comment=\u201ca b\u201d"), ONLY("--comment=\"a b\"")},
     {"curly quotes on an attribute", WHEN("compiler=\u201cgnu\u201d", DIRECTIVE("-H")),
      WHEN("compiler=\"gnu\"", DIRECTIVE("-H"))},
@@ -195,6 +202,32 @@ static void check_fix(const void *entry)
     assert_lints((struct lint_row){.block = row->pasted, .finds = "error/pasted-character:3"});
     assert_status(lint_path("config_batch.xml", (batchcfg_lint_options){.fix = true}), BATCHCFG_OK);
     assert_string_equal(read_file("config_batch.xml", NULL), pipit_file(NULL, row->mended));
+}
+
+/* Each may be a part of a value, so it is reported and left. */
+static const struct fix_row not_syntax[] = {
+    {"a dash in a path", .pasted = ONLY("--output=/runs/1850\u20132014")},
+    {"a dash in a short option's value", .pasted = ONLY("-Ja\u2013b")},
+    {"a dash between words", .pasted = ONLY("--comment=a \u2013 b")},
+    {"an apostrophe", .pasted = ONLY("--comment=it\u2019s")},
+    {"two apostrophes", .pasted = ONLY("--comment=it\u2019s --wckey=dogs\u2019")},
+    {"a quote that is never closed", .pasted = ONLY("--comment=\u201ca")},
+    {"an apostrophe in single quotes", .pasted = ONLY("--comment=\u2018it\u2019s\u2019")},
+    {"a prime", .pasted = ONLY("--comment=5\u2032")},
+    {"a space in a path", .pasted = ONLY("--output=/my\u00a0runs")},
+    {"a space in quotes", .pasted = ONLY("--comment='a\u00a0-b'")},
+    {"a comma", .pasted = ONLY("--comment=a\uff0cb")},
+    {"a joiner between letters that need it", .pasted = ONLY("--comment=\u0645\u200c\u062e")},
+    {"a queue's name", .pasted = QUEUES(BY_TASKS("", "a\u2013b"))},
+    {"a selector", .pasted = WHEN("compiler='oneapi\u2013ifx'", DIRECTIVE("-H"))},
+};
+
+static void check_no_fix(const void *entry)
+{
+    const struct fix_row *row = entry;
+    assert_lints((struct lint_row){
+        .block = row->pasted, .options.fix = true, .finds = "error/pasted-character:3"});
+    assert_string_equal(read_file("config_batch.xml", NULL), pipit_file(NULL, row->pasted));
 }
 
 static const char *without(const char *argument, const char *content)
@@ -244,6 +277,7 @@ int main(int argc, char **argv)
     ADD_ROWS(node_counts, check_lint);
     ADD_ROWS(releases, check_lint);
     ADD_ROWS(fixes, check_fix);
+    ADD_ROWS(not_syntax, check_no_fix);
     ADD_TEST(a_queue_that_nothing_passes);
     ADD_TEST(a_walltime_that_nothing_passes);
     ADD_TEST(resolve_warns_of_them_too);

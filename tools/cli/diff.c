@@ -3,14 +3,10 @@
 #include "diff_output.h"
 #include "paths.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_FILE "/dev/null" /* git's name for a file that is added or removed */
-
-static bool is_checkout(const char *folder)
-{
-    return !has_file(folder, BATCH_FILE) && has_file(folder, "cime_config");
-}
 
 /* A file stands alone, unless a tree is named: git difftool hands it over without its neighbours.
  */
@@ -40,6 +36,27 @@ static struct sides load_named_sides(const struct invocation *invocation)
     return sides;
 }
 
+/* The library cannot know of a submodule that git could not enter. */
+static enum exit_status show(const struct invocation *invocation, batchcfg_difference difference,
+                             struct path_list unread)
+{
+    batchcfg_value *submodules = need(calloc(unread.count + 1, sizeof *submodules));
+    const batchcfg_value **all =
+        need(calloc(difference.uncompared_count + unread.count + 1, sizeof *all));
+    for (size_t i = 0; i < difference.uncompared_count; i++)
+        all[i] = difference.uncompared[i];
+    for (size_t i = 0; i < unread.count; i++) {
+        submodules[i] =
+            (batchcfg_value){unread.items[i], "a submodule whose old commit is not here"};
+        all[difference.uncompared_count++] = &submodules[i];
+    }
+    difference.uncompared = all;
+    print_difference(invocation, &difference);
+    free(all);
+    free(submodules);
+    return is_no_difference(&difference) ? EXIT_DONE : EXIT_FINDINGS;
+}
+
 static enum exit_status run(struct invocation *invocation)
 {
     size_t count = invocation->operands.count;
@@ -57,10 +74,9 @@ static enum exit_status run(struct invocation *invocation)
                                        invocation->diagnostics, &difference);
     conclude(invocation, status);
     enum exit_status exit_status = EXIT_CANNOT_RUN; /* as with diff(1), 1 is kept for "different" */
-    if (difference) {
-        print_difference(invocation, difference);
-        exit_status = is_no_difference(difference) ? EXIT_DONE : EXIT_FINDINGS;
-    }
+    if (difference)
+        exit_status =
+            show(invocation, *difference, sides.unread ? *sides.unread : (struct path_list){0});
     batchcfg_difference_free(difference);
     batchcfg_site_free(sides.before);
     batchcfg_site_free(sides.after);
@@ -76,8 +92,8 @@ const struct command diff_command = {
                    "change and how. OLD and NEW are batch files, machines folders or checkouts. A "
                    "file is read alone, unless --srcroot or --machines-dir names the files that go "
                    "with it. With --format markdown, the result suits a pull request.",
-    .statuses[EXIT_DONE] = "No case changes.",
-    .statuses[EXIT_FINDINGS] = "There is a difference.",
+    .statuses[EXIT_DONE] = "No job changes.",
+    .statuses[EXIT_FINDINGS] = "There is a difference, or a change that could not be compared.",
     .statuses[EXIT_CANNOT_RUN] = "The two sides could not be compared, for any reason.",
     .examples = "  batchcfg diff old/config_batch.xml new/config_batch.xml\n"
                 "  batchcfg diff --git main --machine pm-gpu\n",

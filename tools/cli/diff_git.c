@@ -1,9 +1,7 @@
 #include "diff_git.h"
 
 #include "git.h"
-#include "paths.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,7 +19,18 @@ struct history {
     batchcfg_location *location;
 };
 
-/* ---- The old side's reader ---- */
+/* The locator refuses a `srcroot` that is not one. */
+bool is_checkout(const char *folder)
+{
+    batchcfg_site_options options = BATCHCFG_SITE_OPTIONS_INIT;
+    options.srcroot = folder;
+    batchcfg_location *location;
+    batchcfg_status status = batchcfg_locate(folder, &options, NULL, &location);
+    batchcfg_location_free(location);
+    return status == BATCHCFG_OK;
+}
+
+/* ---- The readers ---- */
 
 /* The folders that lead to a file on disk may be newer than the revision. */
 static bool is_on_disk(const char *shared, const char *path, bool *leads_there)
@@ -32,7 +41,7 @@ static bool is_on_disk(const char *shared, const char *path, bool *leads_there)
 
 static batchcfg_entry read_old(void *context, const char *path, batchcfg_content *content)
 {
-    const struct history *history = context;
+    struct history *history = context;
     if (strcmp(path, history->label_path) == 0) {
         batchcfg_content_add(content, history->revision.top, strlen(history->revision.top));
         return BATCHCFG_LINK;
@@ -48,14 +57,19 @@ static batchcfg_entry read_old(void *context, const char *path, batchcfg_content
     return kind == BATCHCFG_ABSENT && leads_to_disk ? BATCHCFG_FOLDER : kind;
 }
 
+static batchcfg_entry read_new(void *context, const char *path, batchcfg_content *content)
+{
+    return working_tree_read(&((struct history *)context)->revision, path, content);
+}
+
 /* ---- The file that PATH stands for ---- */
 
-static bool is_in_revision(const struct revision *revision, const char *path)
+static bool is_in_revision(struct revision *revision, const char *path)
 {
     return revision_read(revision, path, NULL) != BATCHCFG_ABSENT;
 }
 
-static bool is_on_either_side(const struct revision *revision, const char *folder, const char *name)
+static bool is_on_either_side(struct revision *revision, const char *folder, const char *name)
 {
     char *path = path_from(folder, name);
     bool found = access(path, F_OK) == 0 || is_in_revision(revision, path);
@@ -77,9 +91,8 @@ static size_t depth_of(const char *path)
     return depth;
 }
 
-static void consider(void *context, const char *file)
+static void consider(struct uppermost *found, const char *file)
 {
-    struct uppermost *found = context;
     char *folder = folder_of(file);
     if (!found->folder || depth_of(folder) < depth_of(found->folder)) {
         free(found->folder);
@@ -95,21 +108,22 @@ static void consider(void *context, const char *file)
     }
 }
 
+static char *file_meant(struct revision *revision, const char *path, bool may_widen);
+
 /* Several side by side are machines' folders in one. With `may_widen`, a folder that has none gives
  * way to the whole repository. */
-static char *uppermost_batch_file(const struct revision *revision, const char *start,
-                                  bool may_widen)
+static char *uppermost_batch_file(struct revision *revision, const char *start, bool may_widen)
 {
     struct uppermost found = {0};
     char *file = NULL;
-    if (!revision_find(revision, start, BATCH_FILE, consider, &found))
-        file = NULL;
-    else if (!found.folder && may_widen)
-        file = uppermost_batch_file(revision, revision->top, false);
+    struct path_list files = revision_find(revision, start, BATCH_FILE);
+    for (size_t i = 0; i < files.count; i++)
+        consider(&found, files.items[i]);
+    paths_free(&files);
+    if (!found.folder && may_widen)
+        file = file_meant(revision, revision->top, false);
     else if (!found.folder)
-        print_error("there is no " BATCH_FILE
-                    " in or below %s; if it is in a submodule, name its folder",
-                    start);
+        print_error("there is no " BATCH_FILE " in or below %s", start);
     else if (found.rival && !found.all_siblings)
         print_error("both %s and %s hold machine files; name one", found.folder, found.rival);
     else
@@ -119,14 +133,16 @@ static char *uppermost_batch_file(const struct revision *revision, const char *s
     return file;
 }
 
-/* A folder stands for its batch file, which need not exist. NULL once this has printed why. */
-static char *file_meant(const struct revision *revision, const char *path, bool may_widen)
+/* A folder stands for its batch file, which need not exist, unless it is a checkout. NULL once this
+ * has printed why. */
+static char *file_meant(struct revision *revision, const char *path, bool may_widen)
 {
     if (!is_on_either_side(revision, path, ".")) {
         print_error("%s is neither in the working tree nor in revision %s", path, revision->commit);
         return NULL;
     }
-    if (!is_folder(path) && revision_read(revision, path, NULL) != BATCHCFG_FOLDER)
+    if (is_checkout(path) ||
+        (!is_folder(path) && revision_read(revision, path, NULL) != BATCHCFG_FOLDER))
         return need(strdup(path));
     if (is_on_either_side(revision, path, BATCH_FILE) ||
         is_on_either_side(revision, path, MACHINES_FILE))
@@ -167,8 +183,9 @@ static char *spelling(const char *path, const char *folder, const char *label)
 static batchcfg_site *load_location(const struct invocation *invocation,
                                     const struct history *history, batchcfg_site_options options)
 {
-    const char *folder = options.reader ? history->revision.top : history->here;
-    const char *label = options.reader ? history->label : "";
+    bool is_old = options.reader == read_old;
+    const char *folder = is_old ? history->revision.top : history->here;
+    const char *label = is_old ? history->label : "";
     char *top = spelling(history->location->folder, folder, label);
     char *extra = spelling(history->location->extra, folder, label);
     const char *named = options.srcroot ? options.srcroot : options.machines_dir;
@@ -190,6 +207,8 @@ static void load_both(const struct invocation *invocation, const char *file, str
     struct history *history = sides->history;
     batchcfg_site_options old = old_options(history, invocation->site);
     batchcfg_site_options new = with_source(invocation->site, history->source);
+    new.reader = history->revision.head ? read_new : NULL;
+    new.context = history;
     bool was_deleted = access(file, F_OK) != 0 && is_in_revision(&history->revision, file);
     if (batchcfg_locate(file, was_deleted ? &old : &new, invocation->diagnostics,
                         &history->location) != BATCHCFG_OK)
@@ -203,34 +222,6 @@ static void load_both(const struct invocation *invocation, const char *file, str
 }
 
 /* ---- Opening the history ---- */
-
-/* The path with its folders' links resolved. Its end need not exist. */
-static char *real_path(const char *here, const char *path)
-{
-    char *absolute = path_from(here, path);
-    if (is_folder(absolute)) {
-        char *real = need(realpath(absolute, NULL));
-        free(absolute);
-        return real;
-    }
-    char *folder = folder_of(absolute);
-    char *real_folder = real_path(here, folder);
-    char *real = path_from(real_folder, name_of(absolute));
-    free(real_folder);
-    free(folder);
-    free(absolute);
-    return real;
-}
-
-static bool open_repository_of(struct revision *revision, const char *path, const char *name)
-{
-    if (is_folder(path))
-        return revision_open(revision, path, name);
-    char *folder = folder_of(path);
-    bool opened = open_repository_of(revision, folder, name);
-    free(folder);
-    return opened;
-}
 
 static void note_overlays(struct history *history, const batchcfg_site_options *site)
 {
@@ -246,25 +237,22 @@ struct sides load_git_sides(const struct invocation *invocation)
 {
     struct history *history = need(calloc(1, sizeof *history));
     struct sides sides = {.history = history};
-    const char *here = history->here = getcwd(NULL, 0);
-    if (!here) {
-        print_error("cannot find the current folder: %s", strerror(errno));
-        return sides;
-    }
+    history->here = real_path(".");
     const batchcfg_site_options *site = &invocation->site;
     const char *source = site->srcroot ? site->srcroot : site->machines_dir;
     const char *named = invocation->operands.count ? invocation->operands.items[0] : source;
-    char *path = real_path(here, named ? named : ".");
-    history->source = source ? real_path(here, source) : NULL;
+    char *path = real_path(named ? named : ".");
+    history->source = source ? real_path(source) : NULL;
     history->source_has_history = source && path_below(history->source, path);
     note_overlays(history, site);
     struct revision *revision = &history->revision;
-    char *file = open_repository_of(revision, path, invocation->revision)
+    sides.unread = &revision->unread;
+    char *file = revision_open(revision, path, invocation->revision)
                      ? file_meant(revision, path, !named)
                      : NULL;
     if (file) {
         history->label = format_text("%s@%s", name_of(revision->top), revision->commit);
-        history->label_path = path_from(here, history->label);
+        history->label_path = path_from(history->here, history->label);
         load_both(invocation, file, &sides);
     }
     free(file);

@@ -1,5 +1,6 @@
 #include "diff_output.h"
 
+#include "diff_cases.h"
 #include "diff_json.h"
 #include "diff_queues.h"
 #include "markdown.h"
@@ -12,7 +13,8 @@ bool is_no_difference(const batchcfg_difference *difference)
 {
     return difference->change_count + difference->added_machine_count +
                difference->removed_machine_count + difference->incomplete_count +
-               difference->queue_change_count ==
+               difference->queue_change_count + difference->case_change_count +
+               difference->uncompared_count ==
            0;
 }
 
@@ -46,12 +48,12 @@ static char *lines_of(const batchcfg_change *change)
     return need(fclose(stream) == 0 ? text : NULL);
 }
 
-static json_t *fold(const batchcfg_difference *difference)
+static json_t *fold(const batchcfg_difference *difference, bool of_queues)
 {
     json_t *by_lines = need(json_object());
     for (size_t i = 0; i < difference->change_count; i++) {
         const batchcfg_change *change = difference->changes[i];
-        if (change->follows_from_queues)
+        if (change->follows_from_queues != of_queues)
             continue;
         char *lines = lines_of(change);
         json_push(member(member(by_lines, lines, json_object), change->machine, json_array),
@@ -202,28 +204,44 @@ static void print_new_machine(const batchcfg_survey *survey, bool markdown)
     json_decref(machines);
 }
 
-static void print_folded(const batchcfg_difference *difference, bool markdown)
+static void print_changes(const batchcfg_difference *difference, bool of_queues, bool markdown)
 {
-    json_t *by_lines = fold(difference);
+    json_t *by_lines = fold(difference, of_queues);
     const char *lines;
     json_t *by_machine;
     json_object_foreach (by_lines, lines, by_machine)
         print_change(lines, by_machine, markdown);
     json_decref(by_lines);
+}
+
+static void print_gaps(const char *heading, const batchcfg_value *const *gaps, size_t count,
+                       bool markdown)
+{
+    for (size_t i = 0; i < count; i++) {
+        fputs(heading, stdout);
+        print_name(gaps[i]->name, markdown);
+        fputs(": ", stdout);
+        print_name(gaps[i]->value, markdown);
+        puts(markdown ? "\n" : "");
+    }
+}
+
+static void print_folded(const batchcfg_difference *difference, bool markdown)
+{
+    print_changes(difference, false, markdown);
     print_queue_changes(difference, markdown);
+    print_changes(difference, true, markdown);
+    print_case_changes(difference, markdown);
     print_machines("Machines removed", difference->removed_machines,
                    difference->removed_machine_count, markdown);
     print_machines("Machines added", difference->added_machines, difference->added_machine_count,
                    markdown);
     for (size_t i = 0; i < difference->added_machine_count; i++)
         print_new_machine(difference->added_surveys[i], markdown);
-    for (size_t i = 0; i < difference->incomplete_count; i++) {
-        fputs("Not every case was compared on ", stdout);
-        print_name(difference->incomplete[i]->name, markdown);
-        fputs(": ", stdout);
-        print_name(difference->incomplete[i]->value, markdown);
-        puts(markdown ? "\n" : "");
-    }
+    print_gaps("Not every case was compared on ", difference->incomplete,
+               difference->incomplete_count, markdown);
+    print_gaps("Changed, and not compared: ", difference->uncompared, difference->uncompared_count,
+               markdown);
     if (markdown && is_no_difference(difference))
         puts("No case gets different directives, or another queue, walltime, submit command, "
              "launch line or environment.");

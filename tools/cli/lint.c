@@ -1,12 +1,13 @@
 /* batchcfg lint */
-#include "cli.h"
+#include "json.h"
+#include "since.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Such as "1 error, 2 warnings". A clean run stays silent, as a hook should. */
-static void print_count(const batchcfg_diagnostics *diagnostics)
+static void print_count(const batchcfg_diagnostics *diagnostics, size_t old_count)
 {
     static const struct {
         batchcfg_severity severity;
@@ -24,15 +25,39 @@ static void print_count(const batchcfg_diagnostics *diagnostics)
             separator = ", ";
         }
     }
-    if (*separator)
+    if (old_count > 0)
+        printf("%s; %zu older finding%s not shown", *separator ? "" : "nothing new", old_count,
+               old_count == 1 ? " is" : "s are");
+    if (*separator || old_count > 0)
         putchar('\n');
+}
+
+static enum exit_status lint(struct invocation *invocation, const struct path_list *paths,
+                             batchcfg_lint_options options)
+{
+    size_t old_count = 0;
+    options.old_count = &old_count;
+    batchcfg_file *files = files_of(&(struct words){(const char **)paths->items, paths->count});
+    batchcfg_status status = batchcfg_lint(files, paths->count, &options, invocation->diagnostics);
+    free(files);
+    if (status != BATCHCFG_OK && status != BATCHCFG_INVALID)
+        return conclude(invocation, status);
+    if (invocation->format == FORMAT_JSON) {
+        json_print(invocation, options.since ? JSON_PACK("{sI}", "old_count", (json_int_t)old_count)
+                                             : json_object());
+        return status == BATCHCFG_OK ? EXIT_DONE : EXIT_FINDINGS;
+    }
+    enum exit_status exit_status = conclude_with_findings(invocation, status);
+    if (invocation->format == FORMAT_TEXT || old_count > 0)
+        print_count(invocation->diagnostics, old_count);
+    return exit_status;
 }
 
 static enum exit_status run(struct invocation *invocation)
 {
     const batchcfg_site_options *site = &invocation->site;
     if (invocation->operands.count + invocation->overlays.count == 0 && !site->srcroot &&
-        !site->machines_dir && !site->caseroot)
+        !site->machines_dir && !site->caseroot && !invocation->lint.skip_unrelated)
         return print_error("lint needs a file or a folder; usage: batchcfg lint %s[OPTIONS]",
                            invocation->command->operands);
     batchcfg_lint_options options = invocation->lint;
@@ -44,13 +69,12 @@ static enum exit_status run(struct invocation *invocation)
     options.caseroot = invocation->site.caseroot;
     options.disable = invocation->disable.items;
     options.variables = invocation->variables.items;
-    batchcfg_file *files = files_of(&invocation->operands);
-    batchcfg_status status =
-        batchcfg_lint(files, invocation->operands.count, &options, invocation->diagnostics);
-    free(files);
-    enum exit_status exit_status = conclude_with_findings(invocation, status);
-    if (invocation->format == FORMAT_TEXT && (status == BATCHCFG_OK || status == BATCHCFG_INVALID))
-        print_count(invocation->diagnostics);
+    options.machine = invocation->machine;
+    struct since since;
+    enum exit_status exit_status = since_open(&since, invocation, &options)
+                                       ? lint(invocation, &since.paths, options)
+                                       : EXIT_CANNOT_RUN;
+    since_close(&since);
     return exit_status;
 }
 
@@ -65,12 +89,13 @@ const struct command lint_command = {
         "that --srcroot or --machines-dir names. If you give no FILE or DIR, all the files that "
         "the option names are checked. Lint never runs a $SHELL{...} snippet. With --format "
         "github, the findings become annotations in GitHub Actions.",
-    .statuses[EXIT_DONE] = "There are no errors and no warnings.",
+    .statuses[EXIT_DONE] = "There are no errors and no warnings or, with --since, no new ones.",
     .statuses[EXIT_FINDINGS] = "There is at least one error or warning.",
     .examples = "  batchcfg lint cime_config/machines/config_batch.xml\n"
-                "  batchcfg lint ~/E3SM\n"
+                "  batchcfg lint ~/E3SM --machine pm-cpu\n"
+                "  batchcfg lint --since main .\n"
                 "  batchcfg lint --srcroot ~/E3SM --fix ~/.cime/config_batch.xml\n",
-    .flags = FOR_TREE | FOR_OVERLAY | FOR_LINT,
+    .flags = FOR_TREE | FOR_OVERLAY | FOR_MACHINE | FOR_LINT,
     .max_operands = SIZE_MAX,
     .extra_format = "github",
     .run = run,

@@ -2,6 +2,7 @@
 
 #include "cli.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,25 @@ char *folder_of(const char *path)
     return path_from(path, "..");
 }
 
+char *real_path(const char *path)
+{
+    char *here = *path == '/' ? need(strdup("/")) : getcwd(NULL, 0);
+    if (!here)
+        exit(print_error("cannot find the current folder: %s", strerror(errno)));
+    char *absolute = path_from(here, path);
+    char *real = is_folder(absolute) ? need(realpath(absolute, NULL)) : NULL;
+    if (!real) {
+        char *folder = folder_of(absolute);
+        char *real_folder = real_path(folder);
+        real = path_from(real_folder, name_of(absolute));
+        free(real_folder);
+        free(folder);
+    }
+    free(absolute);
+    free(here);
+    return real;
+}
+
 const char *name_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -74,4 +94,25 @@ bool has_file(const char *folder, const char *name)
     bool found = access(path, F_OK) == 0;
     free(path);
     return found;
+}
+
+void paths_add(struct path_list *paths, const char *path)
+{
+    paths->items = need(realloc(paths->items, (paths->count + 1) * sizeof *paths->items));
+    paths->items[paths->count++] = need(strdup(path));
+}
+
+bool paths_hold(const struct path_list *paths, const char *path)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (strcmp(paths->items[i], path) == 0)
+            return true;
+    return false;
+}
+
+void paths_free(struct path_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
 }

@@ -21,11 +21,19 @@ typedef struct batchcfg_lint_options {
     const batchcfg_file *overlays; /* merged onto the machines, and linted too */
     size_t overlay_count;
     const char *expect;     /* a file of expectations, in place of those beside the files */
-    const char *machine;    /* for batchcfg_lint_site: only what bears on this machine */
+    const char *machine;    /* report only what this machine's cases meet */
     const char *caseroot;   /* a case directory, whose own copies of the blocks are linted */
     const char *release;    /* as in batchcfg_site_options */
     batchcfg_reader reader; /* likewise; it cannot go with `fix` */
     void *context;
+
+    /* Reads an earlier version of the files, at the same paths, and gets `context` too. Each file's
+     * whole site is then linted in both versions, and only the new findings are reported. A file
+     * that has been deleted may be named. */
+    batchcfg_reader since;
+    size_t *old_count; /* receives the number of errors and warnings that were left out as old */
+
+    bool skip_unrelated; /* pass over what has nothing to lint, since a hook names every file */
 } batchcfg_lint_options;
 
 #define BATCHCFG_LINT_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_lint_options)

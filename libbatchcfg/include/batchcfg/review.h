@@ -101,6 +101,31 @@ typedef struct batchcfg_queue_change {
     const batchcfg_table *after;
 } batchcfg_queue_change;
 
+/* The size, queue and walltime of a case's primary job. */
+typedef struct batchcfg_job_summary {
+    const char *error; /* why the case has no job, and then the rest is 0 or ""; or NULL */
+    int64_t nodes;
+    int64_t tasks;
+    int64_t threads;
+    const char *queue;
+    const char *walltime; /* as the scheduler gets it */
+    int64_t seconds;      /* the same */
+} batchcfg_job_summary;
+
+/* One whole case in both versions. */
+typedef struct batchcfg_case_change {
+    const char *machine;
+    const char
+        *name; /* why it is compared: for a layout, the FILE:LINE of the entry that changed */
+    const batchcfg_value *const
+        *entry; /* what that entry is for: machine, grid, compset and size */
+    size_t entry_count;
+    const batchcfg_value *const *example; /* the case's variables, such as COMPSET and RES */
+    size_t example_count;
+    const batchcfg_job_summary *before;
+    const batchcfg_job_summary *after;
+} batchcfg_case_change;
+
 typedef struct batchcfg_difference {
     const batchcfg_change *const *changes;
     size_t change_count;
@@ -113,9 +138,15 @@ typedef struct batchcfg_difference {
     const batchcfg_queue_change *const *queue_changes;
     size_t queue_change_count;
     const batchcfg_survey *const *added_surveys; /* one for each of added_machines */
+    const batchcfg_case_change *const
+        *case_changes; /* for each layout that changed, on each machine */
+    size_t case_change_count;
+    const batchcfg_value *const *uncompared; /* changed files that can bear on a job, and how */
+    size_t uncompared_count;
 } batchcfg_difference;
 
-/* The difference in behaviour. Placeholders and $SHELL{} snippets are compared as text. */
+/* The difference in behaviour. Placeholders and $SHELL{} snippets are compared as text. No job
+ * changes if every count in it is 0. */
 BATCHCFG_API batchcfg_status batchcfg_diff(const batchcfg_site *before, const batchcfg_site *after,
                                            batchcfg_diagnostics *diagnostics,
                                            batchcfg_difference **difference);

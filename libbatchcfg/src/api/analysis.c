@@ -83,6 +83,10 @@ static batchcfg_lint_options checked_options(struct call *call, const batchcfg_l
     require_one_source(call, options.srcroot, options.machines_dir, options.caseroot);
     if (options.write_baseline && !options.baseline)
         refuse_misuse(call->findings, "write_baseline needs the path in baseline");
+    if (options.write_baseline && (options.machine || options.since))
+        refuse_misuse(call->findings,
+                      "a baseline holds all of a file's findings, and so cannot be written for one "
+                      "machine or since an earlier version");
     if (options.fix && options.reader)
         refuse_misuse(call->findings,
                       "fix edits the files on disk, and so cannot go with a reader");

@@ -5,6 +5,7 @@
 #include "job/overlay_checks.h"
 #include "site/expectation.h"
 #include "site/locator.h"
+#include "site/markup.h"
 #include "site/validate.h"
 
 static batchcfg_site_options checked_options(struct call *call, const batchcfg_site_options *given)
@@ -26,6 +27,13 @@ static struct site_request request_at_location(struct call *call, batchcfg_site_
     struct location location = {
         .top = given->folder, .machine = given->machine, .extra = extra.path ? &extra : NULL};
     struct locator locator = locator_from(call->arena, call->findings, &options);
+    const char *root =
+        given->folder && !locator.source ? checkout_around(&locator.storage, given->folder) : NULL;
+    if (root &&
+        storage_same(&locator.storage, checkout_machines(&locator.storage, root), given->folder)) {
+        options.srcroot = root;
+        locator.source = given->folder;
+    }
     return location_request(&locator, &location, options, NULL);
 }
 
@@ -74,6 +82,27 @@ struct locate_call {
     const batchcfg_site_options *options;
 };
 
+#define SITE_ROOTS "config_batch batch_system overlay config_machines machine rules config_workflow"
+
+/* A checkout itself, and the rest of its files, such as its layouts, belong to the site of its
+ * machines folder. Returns the file to locate in the place of `path`. */
+static const char *stand_in_for(struct locator *locator, const char *path)
+{
+    const struct storage *storage = &locator->storage;
+    const char *root = path;
+    if (!storage_has_folder(storage, path)) {
+        const struct document *document =
+            document_if_sound(storage, &(batchcfg_file){.path = path}, locator->source);
+        bool may_be_ours =
+            document ? words_hold(SITE_ROOTS, typed_name(document->at)) : text_ends(path, ".xml");
+        if (may_be_ours || is_part_of_site(locator, path))
+            return path;
+        root = checkout_around(storage, path_folder(storage->arena, path));
+    }
+    const char *machines = root ? checkout_machines(storage, root) : NULL;
+    return machines ? path_join(storage->arena, machines, BATCH_FILE) : path;
+}
+
 static void locate_path(struct call *call)
 {
     const struct locate_call *given = call->arguments;
@@ -81,7 +110,8 @@ static void locate_path(struct call *call)
     require_argument(call, given->path, "path");
     batchcfg_site_options options = checked_options(call, given->options);
     struct locator locator = locator_from(arena, call->findings, &options);
-    const char *path = text_or(expected_batch_path(arena, given->path), given->path);
+    const char *path =
+        text_or(expected_batch_path(arena, given->path), stand_in_for(&locator, given->path));
     location_list found = locate(&locator, &(batchcfg_file){.path = path});
     batchcfg_location *location = call->result;
     location->folder = text_copy(arena, found.items->top);

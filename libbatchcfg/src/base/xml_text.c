@@ -82,11 +82,15 @@ static const char *past_preamble(const char *at)
     return past_mark(at, text_starts(at, "<!--") ? "-->" : ">");
 }
 
-bool format_is_ours(struct arena *arena, const char *text, size_t size)
+const char *root_name(struct arena *arena, const char *text, size_t size)
 {
     const char *at = ascii_of(arena, text, size);
     for (const char *next; (next = past_preamble(at += strspn(at, WHITESPACE)));)
         at = next;
-    return *at == '<' &&
-           format_has_element(text_slice(arena, at + 1, strcspn(at + 1, WHITESPACE "/>")));
+    return *at == '<' ? text_slice(arena, at + 1, strcspn(at + 1, WHITESPACE "/>")) : "";
+}
+
+bool format_is_ours(struct arena *arena, const char *text, size_t size)
+{
+    return format_has_element(root_name(arena, text, size));
 }

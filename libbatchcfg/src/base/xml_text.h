@@ -25,3 +25,6 @@ bool format_has_element(const char *name);
 
 /* Whether a text starts as one of our files does. It need not be well-formed. */
 bool format_is_ours(struct arena *arena, const char *text, size_t size);
+
+/* The name of that first element, or "". */
+const char *root_name(struct arena *arena, const char *text, size_t size);

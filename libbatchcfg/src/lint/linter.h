@@ -35,6 +35,7 @@ struct linter {
     struct arena *scratch; /* emptied after each space */
     const struct batchcfg_site *site;
     document_list targets;       /* the files being linted; none for all of the site's */
+    const char *only;            /* the one machine to check, or NULL */
     struct map declared;         /* variables that are not CIME's, but are there */
     struct map declared_options; /* that a site adds to its scheduler, without their dashes */
     bool is_partial;             /* the model's own machines and generic blocks are not at hand */

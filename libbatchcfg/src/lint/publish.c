@@ -85,13 +85,13 @@ void baseline_start_file(struct baseline *baseline, const struct source *file)
 }
 
 /* Whether the finding is accepted. An entry accepts one finding; when writing, each gets one. */
-static bool baseline_accepts(struct baseline *baseline, const struct lint_finding *finding)
+static bool baseline_accepts(struct baseline *baseline, const struct source *file,
+                             const struct record *record)
 {
     struct arena *arena = baseline->arena;
-    const char *entry = text_format(arena, "%s\t%s\t%s\t%s", rule_table[finding->rule].name,
-                                    relative_path(baseline, finding->place.source),
-                                    describe_block(arena, finding->at),
-                                    finding->at ? typed_element(arena, finding->at) : "-");
+    const char *entry =
+        text_format(arena, "%s\t%s\t%s\t%s", record->diagnostic.rule, relative_path(baseline, file),
+                    record->block, text_or(record->element, "-"));
     if (baseline->for_writing) {
         LIST_PUSH(arena, baseline->fresh, entry);
         return true;
@@ -122,13 +122,7 @@ void baseline_write(struct baseline *baseline)
 
 /* ---- From findings to diagnostics ---- */
 
-/* The findings that have one gist. */
-struct siblings {
-    const struct lint_finding *first;
-    string_list other_lines;
-};
-
-static const char *whole_path(struct publisher *publisher, const char *path)
+const char *whole_path(struct publisher *publisher, const char *path)
 {
     struct arena *arena = publisher->arena;
     if (!map_get(&publisher->whole_paths, path))
@@ -136,73 +130,100 @@ static const char *whole_path(struct publisher *publisher, const char *path)
     return map_get(&publisher->whole_paths, path);
 }
 
-static bool is_new(struct publisher *publisher, const char *path, unsigned line, unsigned column,
-                   const char *message)
+/* NULL for a repeat. */
+static struct record *add_record(struct publisher *publisher, const batchcfg_diagnostic *diagnostic)
 {
     struct arena *arena = publisher->arena;
-    return map_add(arena, &publisher->published,
-                   text_format(arena, "%s:%u:%u:%s", path ? whole_path(publisher, path) : "", line,
-                               column, message));
+    const char *path = diagnostic->file ? whole_path(publisher, diagnostic->file) : "";
+    if (!map_add(arena, &publisher->recorded,
+                 text_format(arena, "%s:%u:%u:%s", path, diagnostic->line, diagnostic->column,
+                             diagnostic->message)))
+        return NULL;
+    struct findings copy = {.arena = arena};
+    finding_copy(&copy, diagnostic);
+    LIST_PUSH(arena, publisher->records,
+              (struct record){.diagnostic = *copy.list.items[0], .path = path, .block = "-"});
+    return &LIST_LAST(publisher->records);
 }
 
-void publish_faults(struct publisher *publisher, const struct findings *faults)
+void record_faults(struct publisher *publisher, const struct findings *faults)
 {
-    struct findings fresh = {.arena = publisher->arena};
     FOR_EACH (batchcfg_diagnostic *, fault, faults->list)
-        if (is_new(publisher, (*fault)->file, (*fault)->line, (*fault)->column, (*fault)->message))
-            LIST_PUSH(publisher->arena, fresh.list, *fault);
-    findings_copy(publisher->report, &fresh);
+        add_record(publisher, *fault);
 }
 
-static bool is_shown(struct publisher *publisher, const struct lint_finding *finding)
-{
-    const struct place *place = &finding->place;
-    if (finding->severity == NOTE && !publisher->with_notes)
-        return false;
-    if (!is_new(publisher, place->source->path, place->line, place->offset, finding->message))
-        return false;
-    return finding->severity == NOTE || !publisher->baseline ||
-           !baseline_accepts(publisher->baseline, finding);
-}
-
-static void add_diagnostic(const struct publisher *publisher, const struct siblings *siblings)
+void record_findings(struct publisher *publisher, const finding_list *findings)
 {
     struct arena *arena = publisher->arena;
-    const struct lint_finding *finding = siblings->first;
-    const string_list *lines = &siblings->other_lines;
-    const char *message = finding->message;
-    if (lines->count > 0)
-        message = text_format(arena, "%s; the same holds for other queues at line%s %s", message,
-                              lines->count > 1 ? "s" : "", strings_join(arena, lines, ", "));
-    batchcfg_diagnostic *diagnostic =
-        finding_add(publisher->report, finding->severity, &finding->place, finding->rule,
-                    finding->help, message);
-    diagnostic->machine =
-        text_copy(publisher->report->arena, typed_attribute(lint_owner_of(finding->at), "MACH"));
-}
-
-void publish_findings(struct publisher *publisher, const finding_list *findings)
-{
-    struct arena *arena = publisher->arena;
-    LIST(struct siblings *) shown = {0};
-    struct map by_gist = {0};
+    size_t first = publisher->records.count; /* a gist means nothing in another site */
     FOR_EACH (struct lint_finding *, entry, *findings) {
         const struct lint_finding *finding = *entry;
-        if (!is_shown(publisher, finding))
+        if (finding->severity == NOTE && !publisher->with_notes)
             continue;
-        struct siblings *siblings = finding->gist ? map_get(&by_gist, finding->gist) : NULL;
-        if (siblings && siblings->first->place.line != finding->place.line) {
+        batchcfg_diagnostic *diagnostic =
+            finding_add(&(struct findings){.arena = arena}, finding->severity, &finding->place,
+                        finding->rule, finding->help, finding->message);
+        diagnostic->machine = typed_attribute(lint_owner_of(finding->at), "MACH");
+        struct record *record = add_record(publisher, diagnostic);
+        if (!record)
+            continue;
+        record->block = text_copy(arena, describe_block(arena, finding->at));
+        record->element = finding->at ? typed_element(arena, finding->at) : NULL;
+        record->gist = finding->gist ? text_format(arena, "%zu %s", first, finding->gist) : NULL;
+        record->is_accepted = finding->severity != NOTE && publisher->baseline &&
+                              baseline_accepts(publisher->baseline, finding->place.source, record);
+    }
+}
+
+/* The records that have one gist. */
+struct siblings {
+    const batchcfg_diagnostic *first;
+    string_list other_lines;
+};
+
+typedef LIST(struct siblings *) siblings_list;
+
+static siblings_list gather_siblings(const struct publisher *publisher, bool of_old)
+{
+    struct arena *arena = publisher->arena;
+    siblings_list gathered = {0};
+    struct map by_gist = {0};
+    FOR_EACH (const struct record, record, publisher->records) {
+        if (record->is_accepted || record->is_old != of_old)
+            continue;
+        struct siblings *siblings = record->gist ? map_get(&by_gist, record->gist) : NULL;
+        if (siblings && siblings->first->line != record->diagnostic.line) {
             strings_add_new(arena, &siblings->other_lines,
-                            integer_text(arena, finding->place.line));
+                            integer_text(arena, record->diagnostic.line));
         } else if (!siblings) {
-            siblings = arena_copy(arena, &(struct siblings){.first = finding}, sizeof *siblings);
-            LIST_PUSH(arena, shown, siblings);
-            if (finding->gist)
-                map_put(arena, &by_gist, finding->gist, siblings);
+            siblings = NEW(arena, struct siblings);
+            siblings->first = &record->diagnostic;
+            LIST_PUSH(arena, gathered, siblings);
+            if (record->gist)
+                map_put(arena, &by_gist, record->gist, siblings);
         }
     }
-    FOR_EACH (struct siblings *, siblings, shown)
-        add_diagnostic(publisher, *siblings);
+    return gathered;
+}
+
+size_t publish(const struct publisher *publisher, struct findings *report)
+{
+    struct arena *arena = publisher->arena;
+    siblings_list shown = gather_siblings(publisher, false);
+    FOR_EACH (struct siblings *, siblings, shown) {
+        batchcfg_diagnostic diagnostic = *(*siblings)->first;
+        const string_list *lines = &(*siblings)->other_lines;
+        if (lines->count > 0)
+            diagnostic.message = text_format(
+                arena, "%s; the same holds for other queues at line%s %s", diagnostic.message,
+                lines->count > 1 ? "s" : "", strings_join(arena, lines, ", "));
+        finding_copy(report, &diagnostic);
+    }
+    siblings_list old = gather_siblings(publisher, true);
+    size_t count = 0;
+    FOR_EACH (struct siblings *, siblings, old)
+        count += (*siblings)->first->severity != NOTE;
+    return count;
 }
 
 /* ---- Making the edits that findings offer ---- */

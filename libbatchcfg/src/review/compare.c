@@ -156,8 +156,6 @@ static delta_list outcome_deltas(struct arena *arena, const struct outcome *befo
 
 /* ---- Which cells have each difference ---- */
 
-enum { BEFORE, AFTER, VERSIONS };
-
 /* One delta, and the cells that have it. */
 struct effect {
     const struct delta *delta;
@@ -172,6 +170,7 @@ struct platform_comparison {
     const struct platform *versions;
     const struct space *space;
     bool *possible;
+    bool *takes_requests;           /* for each cell: its job may be the primary one */
     const effect_list **effects_of; /* for each cell */
     struct map outcomes[VERSIONS];  /* signature -> outcome */
     struct map pairs;               /* two outcomes -> effect_list */
@@ -218,6 +217,7 @@ static const effect_list *effects_at(struct platform_comparison *comparison, siz
     struct arena *arena = comparison->arena;
     const struct outcome *before = outcome_at(comparison, BEFORE, cell);
     const struct outcome *after = outcome_at(comparison, AFTER, cell);
+    comparison->takes_requests[cell] = before->is_primary || after->is_primary;
     if (before->fails && after->fails)
         return NULL;
     const char *key =
@@ -235,14 +235,14 @@ static const effect_list *effects_at(struct platform_comparison *comparison, siz
 }
 
 /* A request is for the primary job, so a later job's cell is like the one without any. */
-static size_t representative(const struct space *space, size_t cell)
+static size_t representative(const struct platform_comparison *comparison, size_t cell)
 {
-    const struct axis *jobs = space_axis(space, AXIS_JOB);
-    const char *job = jobs ? point_of(jobs, cell)->value : NULL;
-    if (!job || text_equal(job, "case.test"))
+    const struct space *space = comparison->space;
+    if (!space_axis(space, AXIS_JOB))
         return cell;
-    return move_to(space_axis(space, AXIS_WALLTIME),
-                   move_to(space_axis(space, AXIS_ASKED_QUEUE), cell, 0), 0);
+    size_t plain = move_to(space_axis(space, AXIS_WALLTIME),
+                           move_to(space_axis(space, AXIS_ASKED_QUEUE), cell, 0), 0);
+    return comparison->possible[plain] && !comparison->takes_requests[plain] ? plain : cell;
 }
 
 static void compare_cells(struct platform_comparison *comparison)
@@ -253,7 +253,7 @@ static void compare_cells(struct platform_comparison *comparison)
     for (size_t cell = 0; cell < space->count; cell++) {
         if (!space_is_possible(space, cell))
             continue;
-        size_t like = jobs_follow_primary ? cell : representative(space, cell);
+        size_t like = jobs_follow_primary ? cell : representative(comparison, cell);
         comparison->effects_of[cell] =
             like == cell ? effects_at(comparison, cell) : comparison->effects_of[like];
         const effect_list *effects = comparison->effects_of[cell];
@@ -273,6 +273,7 @@ static struct platform_comparison compare_by(struct arena *scratch, const struct
         .versions = versions,
         .space = space,
         .possible = NEW_ARRAY(scratch, bool, space->count),
+        .takes_requests = NEW_ARRAY(scratch, bool, space->count),
         .effects_of = NEW_ARRAY(scratch, const effect_list *, space->count),
     };
     compare_cells(&comparison);
@@ -371,7 +372,7 @@ static const batchcfg_change *publish(struct arena *arena, const char *machine,
                                       const struct entry_draft *draft)
 {
     const struct space *space = draft->space;
-    LIST(const batchcfg_value *) example = {0};
+    value_list example = {0};
     for (size_t i = 0; i < space->axes.count; i++) {
         const batchcfg_value *value =
             box_constrains(&draft->condition.box, i)
@@ -380,6 +381,9 @@ static const batchcfg_change *publish(struct arena *arena, const char *machine,
         if (value)
             LIST_PUSH(arena, example, value);
     }
+    const struct axis *jobs = space_axis(space, AXIS_JOB);
+    if (jobs && point_of(jobs, draft->condition.cell)->workflow)
+        add_value(arena, &example, "workflow", point_of(jobs, draft->condition.cell)->workflow);
     batchcfg_change change = {
         .machine = machine,
         .condition = text_printable(arena, draft->condition.text),
@@ -394,15 +398,15 @@ static const batchcfg_change *publish(struct arena *arena, const char *machine,
     return arena_copy(arena, &change, sizeof change);
 }
 
-const char *compare_platforms(struct changes *changes, struct arena *scratch,
-                              const struct platform versions[2], bool same_workflow)
+void compare_platforms(struct changes *changes, struct arena *scratch,
+                       const struct platform versions[VERSIONS], bool same_workflow)
 {
     struct arena *arena = changes->arena;
     batchcfg_queue_change queues = {text_copy(arena, versions[AFTER].machine->name),
                                     queue_table(arena, versions[BEFORE].batch),
                                     queue_table(arena, versions[AFTER].batch)};
     struct platform_comparison batch =
-        compare_by(scratch, versions, BY_SELECTORS | BY_SIZE_AND_TIME | BY_REQUEST);
+        compare_by(scratch, versions, BY_SELECTORS | BY_SIZE_AND_TIME | BY_REQUEST | BY_WORKFLOW);
     struct platform_comparison launch =
         compare_by(scratch, versions, BY_LAUNCH_RULES | BY_RESOURCE_LIMITS);
     struct entry_drafter drafter = {
@@ -417,5 +421,6 @@ const char *compare_platforms(struct changes *changes, struct arena *scratch,
     if (drafter.needs_table)
         LIST_PUSH(arena, changes->queues, arena_copy(arena, &queues, sizeof queues));
     const char *gap = text_or(batch.space->incomplete, launch.space->incomplete);
-    return gap ? text_printable(arena, gap) : NULL;
+    if (gap)
+        add_value(arena, &changes->incomplete, queues.machine, gap);
 }

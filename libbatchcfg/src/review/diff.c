@@ -2,17 +2,19 @@
 #include "review/diff.h"
 
 #include "review/compare.h"
+#include "review/model_files.h"
 #include "review/survey.h"
+#include "review/templates.h"
 #include "site/markup.h"
 
 struct differ {
     struct arena *arena;
     struct arena *scratch;
     bool same_workflow;
-    bool same_values;
+    bool same_rules;  /* and the same values for every machine */
     const char *only; /* the one machine to compare, or NULL */
     struct changes changes;
-    LIST(const batchcfg_value *) incomplete;
+    string_list machines; /* that are compared */
 };
 
 static bool same_workflows(const struct batchcfg_site *before, const struct batchcfg_site *after)
@@ -38,6 +40,23 @@ static bool same_values(struct arena *arena, const struct batchcfg_site *before,
         same = same && current && text_equal(old->text, current->text);
     }
     return same;
+}
+
+static bool same_traits(const struct batchcfg_site *before, const struct batchcfg_site *after)
+{
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        if (site_has(before, trait) != site_has(after, trait))
+            return false;
+    return true;
+}
+
+/* Two files are often compared on top of one checkout. */
+static bool are_two_checkouts(const struct batchcfg_site *before, const struct batchcfg_site *after)
+{
+    return before->checkout && after->checkout &&
+           (before->options.reader != after->options.reader ||
+            before->options.context != after->options.context ||
+            !text_equal(checkout_root(before->checkout), checkout_root(after->checkout)));
 }
 
 /* Most machines are untouched by most changes, and need no enumeration to say so. */
@@ -66,15 +85,11 @@ static void require_sound(struct findings *findings, struct platform before, str
 
 static void compare(struct differ *differ, struct platform before, struct platform after)
 {
-    if (!differ->same_workflow || !differ->same_values || !same_inputs(&before, &after)) {
-        const char *reason =
-            compare_platforms(&differ->changes, differ->scratch, (struct platform[]){before, after},
-                              differ->same_workflow);
-        batchcfg_value gap = {text_copy(differ->arena, after.machine->name), reason};
-        if (reason)
-            LIST_PUSH(differ->arena, differ->incomplete,
-                      arena_copy(differ->arena, &gap, sizeof gap));
-    }
+    const struct platform versions[] = {before, after};
+    bool same_templates = compare_templates(&differ->changes, differ->scratch, versions);
+    if (!same_templates || !differ->same_workflow || !differ->same_rules ||
+        !same_inputs(&before, &after))
+        compare_platforms(&differ->changes, differ->scratch, versions, differ->same_workflow);
     arena_reset(differ->scratch);
 }
 
@@ -132,6 +147,7 @@ static void compare_machines(struct differ *differ, struct findings *findings,
         require_sound(findings, platform_of_machine(before, old),
                       platform_of_machine(after, current));
         compare(differ, platform_of_machine(before, old), platform_of_machine(after, current));
+        LIST_PUSH(differ->arena, differ->machines, *name);
     }
     if (after->machines.keys.count == 0)
         findings_refuse_faults(findings, &after->block_faults);
@@ -148,10 +164,19 @@ void diff_sites(struct arena *arena, struct findings *findings, const struct bat
     struct differ differ = {.arena = arena,
                             .scratch = arena_child(arena),
                             .same_workflow = same_workflows(before, after),
-                            .same_values = same_values(arena, before, after),
+                            .same_rules =
+                                same_traits(before, after) && same_values(arena, before, after),
                             .only = machine,
                             .changes = {.arena = arena}};
     compare_machines(&differ, findings, before, after);
+    if (are_two_checkouts(before, after))
+        compare_model_files(&differ.changes, differ.scratch,
+                            (const struct batchcfg_site *[]){before, after}, &differ.machines);
+    if (!same_traits(before, after) && differ.machines.count > 0)
+        add_value(
+            arena, &differ.changes.uncompared, "CIME",
+            "its rules differ between the versions, and not all of their effects are compared");
+    arena_reset(differ.scratch);
     string_list added = only_in(&differ, after, before);
     string_list removed = only_in(&differ, before, after);
     *difference = (batchcfg_difference){
@@ -161,10 +186,14 @@ void diff_sites(struct arena *arena, struct findings *findings, const struct bat
         .added_machine_count = added.count,
         .removed_machines = removed.items,
         .removed_machine_count = removed.count,
-        .incomplete = differ.incomplete.items,
-        .incomplete_count = differ.incomplete.count,
+        .incomplete = differ.changes.incomplete.items,
+        .incomplete_count = differ.changes.incomplete.count,
         .queue_changes = differ.changes.queues.items,
         .queue_change_count = differ.changes.queues.count,
         .added_surveys = survey_all(arena, findings, after, &added),
+        .case_changes = differ.changes.cases.items,
+        .case_change_count = differ.changes.cases.count,
+        .uncompared = differ.changes.uncompared.items,
+        .uncompared_count = differ.changes.uncompared.count,
     };
 }

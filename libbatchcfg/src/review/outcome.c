@@ -4,8 +4,10 @@
 #include "base/shell.h"
 #include "base/template.h"
 #include "case/traps.h"
+#include "job/lines.h"
 #include "review/used_fields.h"
 #include "scheduler/options.h"
+#include "space/classes.h"
 
 struct outcome_writer {
     struct arena *arena;
@@ -127,12 +129,41 @@ static void add_directives(const struct outcome_writer *writer, const struct ans
     }
 }
 
+/* Older releases take the name of an <arg> for a variable or for arithmetic, and leave its flag as
+ * it is. NULL if the argument is dropped, since no case has that variable. */
+static const char *named_argument(const struct outcome_writer *writer, const struct line *argument)
+{
+    struct arena *arena = writer->arena;
+    const char *flag = argument->flag;
+    const char *name = argument->value ? argument->value + (*argument->value == '$') : NULL;
+    const char *label = strchr(flag, '$') ? "submit argument, whose flag CIME does not fill: "
+                                          : "submit argument: ";
+    if (!name)
+        return text_concat(arena, label, flag);
+    if (!text_is_name(name) && strchr(name, '$'))
+        return text_concat(arena, "submit argument, worked out by CIME: ", argument->text);
+    const struct variable *variable = variable_named(arena, name);
+    if (!variable_is_known(variable) && !is_cime_variable(arena, name) &&
+        !machine_sets(writer->platform->machine, variable))
+        return argument_is_named(writer->platform->site, argument)
+                   ? NULL
+                   : text_concat(arena,
+                                 "submit argument, which older releases drop: ", argument->text);
+    return text_concat(arena, label, join_argument(arena, flag, text_concat(arena, "$", name)));
+}
+
 static void add_arguments(const struct outcome_writer *writer, const struct answer *answer)
 {
     FOR_EACH (const struct line *, argument, answer->submitted) {
         const char *label =
             (*argument)->malformed ? "malformed submit argument: " : "submit argument: ";
-        add_option_line(writer, *argument, text_concat(writer->arena, label, (*argument)->text));
+        const struct batchcfg_site *site = writer->platform->site;
+        bool may_be_named = (*argument)->flag && site->release.is_doubtful;
+        const char *text = argument_is_named(site, *argument) || may_be_named
+                               ? named_argument(writer, *argument)
+                               : text_concat(writer->arena, label, (*argument)->text);
+        if (text)
+            add_option_line(writer, *argument, text);
     }
 }
 
@@ -170,17 +201,55 @@ static void add_submit_settings(const struct outcome_writer *writer)
     }
 }
 
+/* The walltime and the template have lines of their own. */
 static void add_job_fields(const struct outcome_writer *writer)
 {
-    static const char *const names[] = {"task_count",   "tasks_per_node", "thread_count",
-                                        "mem_per_task", "dependency",     "prereq",
-                                        "hidden"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const struct entry *field =
-            job_field(writer->job->spec, writer->platform->machine->name, names[i]);
-        if (field)
-            add_fact(writer, names[i], field->text);
+    const struct job_spec *spec = writer->job->spec;
+    const char *machine = writer->platform->machine->name;
+    const struct map *own = map_get(&spec->by_machine, machine);
+    string_list names = {0};
+    FOR_EACH (const char *, name, spec->fields.keys)
+        LIST_PUSH(writer->arena, names, *name);
+    for (size_t i = 0; own && i < own->keys.count; i++)
+        strings_add_new(writer->arena, &names, own->keys.items[i]);
+    FOR_EACH (const char *, name, names)
+        if (!words_hold("walltime template", *name))
+            add_fact(writer, *name, job_field(spec, machine, *name)->text);
+    if (writer->job->layout->is_sized && job_field(spec, machine, "tasks_per_node"))
+        add_fact(writer, "nodes", integer_text(writer->arena, writer->job->layout->nodes));
+}
+
+/* A job can wait only for those that are submitted before it. */
+static void add_job_order(const struct outcome_writer *writer)
+{
+    const struct job *job = writer->job;
+    const struct entry *dependency =
+        job_field(job->spec, writer->platform->machine->name, "dependency");
+    string_list named =
+        strings_split(writer->arena, dependency ? dependency->text : "", WHITESPACE "()", false);
+    bool is_later = false;
+    FOR_EACH (const struct job_spec *, other, job->roster->jobs) {
+        if (is_later && strings_contain(&named, (*other)->name))
+            add_fact(writer, "cannot wait for the later job", (*other)->name);
+        is_later |= *other == job->spec;
     }
+}
+
+static void add_template(const struct outcome_writer *writer, const struct script_head *head)
+{
+    const struct entry *name =
+        job_field(writer->job->spec, writer->platform->machine->name, "template");
+    if (name)
+        add_fact(writer, "template",
+                 text_concat(writer->arena, name->text, head->start ? "" : ", which is not there"));
+}
+
+/* A strict queue that a job cannot avoid gives it the same lines as any other would. */
+static bool is_refused_by_queue(const struct booking *booking)
+{
+    const struct queue *queue = booking->queue;
+    return queue && queue->strict && queue->max_time.form && booking->time_is_requested &&
+           booking->time.duration.seconds > queue->max_time.seconds;
 }
 
 static const char *describe_clause(struct arena *arena, const struct clause *clause)
@@ -279,9 +348,15 @@ const struct outcome *outcome_of(struct arena *arena, const struct space *space,
         add_winners(&writer, answer);
         add_literal(&writer, PART_OF_BOOKING, "queue", answer->job->booking.queue_name);
         add_literal(&writer, PART_OF_BOOKING, "walltime", walltime_of(arena, answer->job));
+        if (is_refused_by_queue(&answer->job->booking))
+            add_literal(&writer, PART_OF_BOOKING, "submit",
+                        "refused, as too long for a strict queue");
         add_submit_settings(&writer);
     }
+    writer.outcome->is_primary = answer->job->spec == answer->job->roster->primary;
+    add_template(&writer, answer->head);
     add_job_fields(&writer);
+    add_job_order(&writer);
     add_machine_values(&writer, space);
     return writer.outcome;
 }
@@ -293,7 +368,10 @@ const char *outcome_signature(struct arena *arena, const struct answer *answer)
         return answer->error->message;
     const char *parts[] = {answer_signature(arena, answer),
                            launch_signature(arena, &answer->launch),
-                           job->spec->name,
+                           map_key_of(arena, job->spec),
+                           job->request->options.workflow,
+                           job->spec == job->roster->primary ? "primary" : "",
+                           is_refused_by_queue(&job->booking) ? "refused" : "",
                            job->booking.queue_name,
                            walltime_of(arena, job),
                            variable_settled(job->variables, VAR(COMPILER)),

@@ -27,6 +27,7 @@ struct outcome {
     LIST(struct outcome_line) lines;
     struct outcome_line launch; /* the parts of the launch line together; its text may be NULL */
     bool fails;                 /* and then its one line says why */
+    bool is_primary;            /* the job is the one that a request is for */
     struct map winners;         /* option -> winner: the use that the scheduler obeys */
 };
 

@@ -51,6 +51,16 @@ const char *difference_text(const batchcfg_difference *difference)
     for (size_t i = 0; i < difference->incomplete_count; i++)
         all = text("%sincomplete %s: %s\n", all, difference->incomplete[i]->name,
                    difference->incomplete[i]->value);
+    for (size_t i = 0; i < difference->case_change_count; i++) {
+        const batchcfg_case_change *change = difference->case_changes[i];
+        all = text("%s%s on %s:", all, change->name, change->machine);
+        for (size_t j = 0; j < change->example_count; j++)
+            all = text("%s %s", all, change->example[j]->value);
+        all = text("%s, %d -> %d nodes\n", all, (int)change->before->nodes,
+                   (int)change->after->nodes);
+    }
+    for (size_t i = 0; i < difference->uncompared_count; i++)
+        all = text("%suncompared %s\n", all, difference->uncompared[i]->name);
     return all;
 }
 

@@ -25,5 +25,6 @@ const batchcfg_difference *diff_sites(const batchcfg_site *before, const batchcf
 const batchcfg_difference *diff_files(const char *before, const char *after);
 
 /* A line "MACHINE: CONDITION" for each change, with its "- " and "+ " lines. Then come the lines
- * "added MACHINE", "removed MACHINE" and "incomplete MACHINE: WHY". Each ends with a newline. */
+ * "added MACHINE", "removed MACHINE", "incomplete MACHINE: WHY", "NAME on MACHINE: VALUES, N -> N
+ * nodes" and "uncompared FILE". Each ends with a newline. */
 const char *difference_text(const batchcfg_difference *difference);

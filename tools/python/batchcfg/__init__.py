@@ -22,9 +22,11 @@ from ._files import Location, locate
 from ._library import version
 from ._results import Directive, Launcher, Plan, Setting, Step
 from ._review import (
+    CaseChange,
     Change,
     Difference,
     Expectation,
+    JobSummary,
     QueueChange,
     Region,
     Survey,
@@ -37,6 +39,7 @@ from ._tables import Record, Table, list_rules, list_variables
 
 __all__ = [
     "Case",
+    "CaseChange",
     "Change",
     "Diagnostic",
     "Difference",
@@ -48,6 +51,7 @@ __all__ = [
     "Fit",
     "InvalidError",
     "JobOptions",
+    "JobSummary",
     "Launcher",
     "LibraryError",
     "Location",

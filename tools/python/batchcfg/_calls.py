@@ -49,7 +49,10 @@ def _with_help(diagnostic: Diagnostic) -> str:
 
 def _with_reader(arguments: tuple[Any, ...]) -> Any:
     """The options or the handle that has a reader, or None."""
-    return next((each for each in arguments if getattr(each, "reader", None)), None)
+    for each in arguments:
+        if getattr(each, "reader", None) or getattr(each, "since", None):
+            return each
+    return None
 
 
 def _call_c(name: str, *arguments: Any) -> int:

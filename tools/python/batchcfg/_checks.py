@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Iterable
+import ctypes
+from typing import Callable, Iterable
 
 from ._abi import batchcfg_lint_options
 from ._arguments import File, PathName, file_array, string_array
@@ -35,6 +36,10 @@ def lint(
     notes: bool = False,
     fix: bool = False,
     reader: Reader | None = None,
+    machine: str | None = None,
+    since: Reader | None = None,
+    count_old: Callable[[int], object] | None = None,
+    skip_unrelated: bool = False,
 ) -> tuple[Diagnostic, ...]:
     """The mistakes in files or folders, and their broken expectations, by file and line.
 
@@ -50,6 +55,10 @@ def lint(
     baseline, write_baseline: A file of accepted findings, and whether to record today's in it.
     notes: Return notes too.
     fix: Edit the files on disk, and return the findings that are left.
+    machine: Return only what this machine's cases meet.
+    since: A reader of an earlier version of the files, at the same paths. Only new findings are
+        returned, from each file's whole site, and `count_old` is called with the number of others.
+    skip_unrelated: Pass over what has nothing to lint, for a caller that names every changed file.
 
     >>> block = '''<batch_system MACH="cluster" type="slurm">
     ...   <directives complier="gnugpu"><directive>--constraint=gpu</directive></directives>
@@ -59,6 +68,7 @@ def lint(
     [(2, 'unknown-selector')]
     """
     overlay_files = file_array(overlays)
+    old_count = ctypes.c_size_t()
     how = options(
         batchcfg_lint_options,
         srcroot=string(srcroot),
@@ -74,6 +84,12 @@ def lint(
         write_baseline=write_baseline,
         notes=notes,
         fix=fix,
-        **reader_options(reader),
+        machine=string(machine),
+        old_count=ctypes.pointer(old_count),
+        skip_unrelated=skip_unrelated,
+        **reader_options(reader, since),
     )
-    return call_for_findings("batchcfg_lint", file_array(files), len(files), how)
+    findings = call_for_findings("batchcfg_lint", file_array(files), len(files), how)
+    if count_old:
+        count_old(old_count.value)
+    return findings

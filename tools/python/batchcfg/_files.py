@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import os
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -62,12 +63,16 @@ def location_pointer(location: Location | None) -> Any:
     return ctypes.pointer(batchcfg_location(**paths))
 
 
-def reader_options(reader: Reader | None) -> dict[str, Any]:
-    return {} if reader is None else {"reader": _read, "context": (reader,)}
+def reader_options(reader: Reader | None, since: Reader | None = None) -> dict[str, Any]:
+    """Both readers share one context."""
+    found: dict[str, Any] = {"reader": functools.partial(_read, 0)} if reader else {}
+    if since:
+        found["since"] = functools.partial(_read, 1)
+    return {**found, "context": (reader, since)} if found else {}
 
 
-def _read(context: tuple[Reader], path: bytes, content: int | None) -> int:
-    kind = Callbacks.of_this_thread().run(_ask, *context, decode(path), content)
+def _read(index: int, context: tuple[Reader, Reader], path: bytes, content: int | None) -> int:
+    kind = Callbacks.of_this_thread().run(_ask, context[index], decode(path), content)
     return kind if isinstance(kind, Entry) else Entry.ABSENT
 
 

@@ -92,12 +92,41 @@ class QueueChange:
 
 
 @dataclass(frozen=True)
+class JobSummary:
+    """The size, queue and walltime of a case's primary job, or the `error` that it gets."""
+
+    error: str | None
+    nodes: int
+    tasks: int
+    threads: int
+    queue: str
+    walltime: str
+    seconds: int
+
+
+@dataclass(frozen=True)
+class CaseChange:
+    """One whole case in both versions, as a JobSummary for each. `example` has its variables.
+
+    For a layout that changed, `name` is its FILE:LINE, and `entry` says what it is for.
+    """
+
+    machine: str
+    name: str
+    entry: Record
+    example: Record
+    before: JobSummary
+    after: JobSummary
+
+
+@dataclass(frozen=True)
 class Difference:
     """How two sites differ in behaviour. It is false only if they are known to behave alike.
 
-    It has a Change for each class of case that differs, and a QueueChange for each machine whose
-    queues differ. `incomplete` maps each machine that has cases left unchecked to the reason, and
-    such a machine makes the result true.
+    It has a Change for each class of case that differs, a QueueChange for each machine whose queues
+    differ, and a CaseChange for each layout that does. `incomplete` maps each machine that has
+    cases left unchecked to the reason, and `uncompared` maps each changed file that can bear on a
+    job, but was not compared, to what it holds. Either makes the result true.
     """
 
     changes: tuple[Change, ...]
@@ -106,7 +135,9 @@ class Difference:
     incomplete: Record
     queue_changes: tuple[QueueChange, ...]
     added_surveys: tuple[Survey, ...]
+    case_changes: tuple[CaseChange, ...]
+    uncompared: Record
     warnings: tuple[Diagnostic, ...]
 
     def __bool__(self) -> bool:
-        return any((self.changes, self.added_machines, self.removed_machines, self.incomplete))
+        return any(value for name, value in vars(self).items() if name != "warnings")

@@ -18,6 +18,8 @@
     "MAX_TASKS_PER_NODE MAX_MPITASKS_PER_NODE MAX_GPUS_PER_NODE MAX_CPUTASKS_PER_GPU_NODE "        \
     "MEM_PER_TASK MAX_MEM_PER_NODE default_run_exe default_run_misc_suffix"
 
+enum { LONGEST_OPTION = 1024 }; /* nothing further from a character is looked at */
+
 struct character {
     const char *bytes;
     const char *name;
@@ -77,9 +79,11 @@ struct character_scanner {
     struct xml_stretch stretch;
     const char *first_visible; /* in it */
     const char *visible_ahead; /* the next after the character in hand */
-    bool curly_is_open;        /* inside it */
-    size_t curly_delimiters;   /* in this tag */
-    struct map findings;       /* one for each element and character */
+    const char
+        *closing_quote;      /* the partner of the last curly quote that opened a value, or NULL */
+    bool curly_is_open;      /* inside it */
+    size_t curly_delimiters; /* in this tag */
+    struct map findings;     /* one for each element and character */
 };
 
 static const struct character *listed_at(const char *at)
@@ -162,7 +166,6 @@ static bool is_between_elements(const struct character_scanner *scanner)
 
 static bool is_quoted(const struct character_scanner *scanner, const char *at)
 {
-    enum { LONGEST_OPTION = 1024 };
     size_t length = (size_t)(at - scanner->stretch.start);
     if (length > LONGEST_OPTION)
         return false;
@@ -215,31 +218,168 @@ static const char *dashes_before(struct arena *arena, const char *rest)
     return is_short == is_long ? NULL : is_long ? "--" : "-";
 }
 
-/* What to write in its place, or NULL if there is no one right answer. */
-static const char *replacement(const struct character_scanner *scanner, const char *at,
-                               const struct character *character)
+/* ---- Where a character is syntax, and so has one right replacement ---- */
+
+/* The text around the character in hand, as it would be with every character made plain. */
+struct neighbours {
+    const char *before;
+    const char *after;
+    const char *word; /* the end of `before`, from its last space on */
+};
+
+static const char *plain_text(const struct character_scanner *scanner, const char *at,
+                              const char *end)
 {
-    const char *rest = at + strlen(character->bytes);
+    struct buffer text = {.arena = scanner->linter->scratch};
+    while (at < end) {
+        const struct character *character = character_at(scanner, at);
+        if (character)
+            buffer_add(&text, character->plain);
+        else
+            buffer_put(&text, is_space(*at) ? ' ' : *at);
+        at += character ? strlen(character->bytes) : 1;
+    }
+    return buffer_text(&text);
+}
+
+static struct neighbours neighbours_of(const struct character_scanner *scanner, const char *at,
+                                       const char *rest)
+{
+    const struct xml_stretch *stretch = &scanner->stretch;
+    const char *before = plain_text(scanner, at - least(at - stretch->start, LONGEST_OPTION), at);
+    const char *space = strrchr(before, ' ');
+    return (struct neighbours){
+        before, plain_text(scanner, rest, rest + least(stretch->end - rest, LONGEST_OPTION)),
+        space ? space + 1 : before};
+}
+
+/* Such as --cpus-per or -N, with no value yet. */
+static bool is_option_name(const char *word)
+{
+    size_t dashes = strspn(word, "-");
+    const char *end = word + dashes;
+    while (is_word(*end) || *end == '-')
+        end++;
+    return !*end && (dashes == 2 || (dashes == 1 && end - word <= 2));
+}
+
+static bool starts_option(const char *text)
+{
+    return *text == '-' && is_letter(text[strspn(text, "-")]);
+}
+
+static const char *dash_as_syntax(struct arena *arena, const struct neighbours *around)
+{
+    bool is_long_option = text_starts(around->word, "--") && is_option_name(around->word);
+    if (*around->word)
+        return is_long_option || text_equal(around->word, "-") ? "-" : NULL;
+    if (is_letter(*around->after))
+        return dashes_before(arena, around->after);
+    return starts_option(around->after) ? "-" : NULL;
+}
+
+/* Anywhere else, a plain space would cut a value in two. */
+static bool space_is_syntax(const struct neighbours *around)
+{
+    return !*around->word || *around->after == ' ' || is_option_name(around->word) ||
+           starts_option(around->after);
+}
+
+/* Whether the quote at `at` opens a value that a curly quote closes at the end of a word, with no
+ * other such quote between. Then `*partner` is that one. An apostrophe does neither. */
+static bool opens_value(const struct character_scanner *scanner, const char *at,
+                        const struct character *quote, const struct neighbours *around,
+                        const char **partner)
+{
+    if (*around->word && !text_ends(around->word, "="))
+        return false;
+    const char *end = at + least(scanner->stretch.end - at, LONGEST_OPTION);
+    for (at += strlen(quote->bytes); at < end && *at != *quote->plain; at++) {
+        const struct character *other = character_at(scanner, at);
+        if (!other || *other->plain != *quote->plain)
+            continue;
+        const char *next = at + strlen(other->bytes);
+        *partner = next == scanner->stretch.end || is_space(*next) ? at : NULL;
+        return *partner != NULL;
+    }
+    return false;
+}
+
+/* In a line of options, outside any quotes. */
+static const char *replacement_in_options(struct character_scanner *scanner, const char *at,
+                                          const struct character *character,
+                                          const struct neighbours *around)
+{
     const char *plain = character->plain;
-    if (scanner->stretch.kind == XML_TAG || is_between_elements(scanner))
+    if (*plain == '-')
+        return dash_as_syntax(scanner->linter->scratch, around);
+    if (is_one_of(*plain, "\"'"))
+        return opens_value(scanner, at, character, around, &scanner->closing_quote) ? plain : NULL;
+    if (*plain == ' ')
+        return space_is_syntax(around) ? plain : NULL;
+    return *plain == '=' && is_option_name(around->word) ? plain : NULL;
+}
+
+/* Of the attributes, only an <arg>'s flag does. In a file that cannot be parsed, any text may. */
+static bool holds_options(const struct character_scanner *scanner, const struct place *element)
+{
+    if (!scanner->document || !element)
+        return scanner->stretch.kind != XML_VALUE;
+    if (scanner->stretch.kind == XML_VALUE)
+        return text_equal(typed_name(element), "arg") &&
+               scanner->source->text + value_span(element, "flag").start == scanner->stretch.start;
+    const char *name = typed_name(element);
+    return words_hold("directive argument arg executable depend_string depend_allow_string",
+                      name) ||
+           text_starts(name, "batch_");
+}
+
+/* In the script of another language, a character that cannot be seen may still be spelling. */
+static bool is_among_ascii(const struct neighbours *around)
+{
+    return (!*around->before || (unsigned char)around->before[strlen(around->before) - 1] < 0x80) &&
+           (unsigned char)*around->after < 0x80;
+}
+
+/* What to write in its place, or NULL if it may be a part of a name, a path or some other value. */
+static const char *replacement(struct character_scanner *scanner, const struct place *element,
+                               const char *at, const struct character *character)
+{
+    const char *plain = character->plain;
+    if (scanner->stretch.kind == XML_TAG || is_between_elements(scanner) ||
+        at == scanner->closing_quote)
         return plain;
     if (*plain == ' ' &&
         (scanner->first_visible > at || scanner->visible_ahead == scanner->stretch.end))
         return ""; /* even a plain space would become part of a name */
-    if (*plain == '-' && (at == scanner->stretch.start || is_space(at[-1])))
-        return dashes_before(scanner->linter->scratch, rest);
-    if (scanner->stretch.kind == XML_VALUE && *plain == scanner->stretch.quote)
-        return *plain == '"' ? "&quot;" : "&apos;";
-    return plain;
+    struct neighbours around = neighbours_of(scanner, at, at + strlen(character->bytes));
+    if (!*plain)
+        return is_among_ascii(&around) ? plain : NULL;
+    if (*plain == ' ' && (text_ends(around.before, "{{") || text_starts(around.after, "}}")))
+        return plain;
+    if (!holds_options(scanner, element) || is_quoted(scanner, at) ||
+        (scanner->closing_quote && at < scanner->closing_quote) ||
+        (scanner->stretch.kind == XML_VALUE && *plain == scanner->stretch.quote))
+        return NULL;
+    return replacement_in_options(scanner, at, character, &around);
 }
 
-static const char *help_for(struct arena *arena, const char *with)
+/* ---- Reporting ---- */
+
+static const char *help_for(struct arena *arena, const struct character *character,
+                            const char *with)
 {
-    if (!with)
-        return "write - or --, whichever the option has";
-    if (text_is_blank(with))
-        return *with ? "write a plain space" : "remove it";
-    return text_concat(arena, "write ", with);
+    const char *text = text_or(with, character->plain);
+    const char *edit = !text_is_blank(text) ? text_concat(arena, "write ", text)
+                       : *text              ? "write a plain space"
+                                            : "remove it";
+    if (with)
+        return edit;
+    if (*text == '-')
+        edit = "write - or --";
+    return text_format(arena, "if it was pasted, %s; if it is meant, %s", edit,
+                       is_visible(character) ? "put the value in straight quotes"
+                                             : "suppress this finding");
 }
 
 static void report(struct character_scanner *scanner, const char *at,
@@ -250,7 +390,7 @@ static void report(struct character_scanner *scanner, const char *at,
     if (is_harmless(scanner, element, at, character))
         return;
     size_t offset = (size_t)(at - scanner->source->text);
-    const char *with = replacement(scanner, at, character);
+    const char *with = replacement(scanner, element, at, character);
     const char *key = place_key(linter->arena, element,
                                 is_visible(character) ? character->plain : character->name);
     struct lint_finding *finding = map_get(&scanner->findings, key);
@@ -263,7 +403,7 @@ static void report(struct character_scanner *scanner, const char *at,
                               linter->arena, "this is %s, which %s", character->name,
                               is_visible(character) ? "only looks like the character that was meant"
                                                     : "cannot be seen, but counts as text"),
-                          .help = help_for(linter->arena, with)});
+                          .help = help_for(linter->arena, character, with)});
         finding->at = element;
         map_put(linter->arena, &scanner->findings, key, finding);
     }

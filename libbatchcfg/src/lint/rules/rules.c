@@ -46,7 +46,7 @@ static void check_platform(struct linter *linter, struct platform platform, bool
         if (whole || (*block)->machine)
             lint_once(linter, (*block)->at, "used");
         FOR_EACH (const struct group *, group, (*block)->groups)
-            if (!whole)
+            if (!whole || (linter->only && !(*block)->machine)) /* it may serve another machine */
                 lint_mark_uncertain(linter, (*group)->scope.at);
     }
     if (!covered || words_hold("none template", batch->type))
@@ -85,7 +85,8 @@ static void check_documents(struct linter *linter)
 static void check_unused(struct linter *linter, const block_list *blocks)
 {
     FOR_EACH (const struct block *, block, *blocks)
-        if (!map_get(&linter->done, place_key(linter->arena, (*block)->at, "used")))
+        if (!map_get(&linter->done, place_key(linter->arena, (*block)->at, "used")) &&
+            (!linter->only || text_equal((*block)->machine, linter->only)))
             check_platform(linter, platform_of_block(linter->arena, linter->site, *block), true);
 }
 
@@ -96,6 +97,8 @@ void check_site(struct linter *linter)
     check_documents(linter);
     FOR_EACH (const char *, name, site->machines.keys) {
         const struct machine *machine = map_get(&site->machines, *name);
+        if (linter->only && !text_equal(*name, linter->only))
+            continue;
         struct platform platform = platform_of_machine(site, machine);
         if (machine->at || !site->has_machines_file || linter->is_partial)
             check_platform(linter, platform, false);

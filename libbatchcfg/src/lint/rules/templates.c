@@ -11,9 +11,34 @@ static void report(struct linter *linter, batchcfg_severity severity, const stru
         lint_add_at_place(linter, severity, *at, trap);
 }
 
+static bool has_some_template(struct linter *linter, const struct place *name)
+{
+    struct storage storage = site_storage(linter->scratch, linter->site);
+    const char *folder = path_folder(linter->scratch, name->source->path);
+    const struct place *file = enclosing_named(name, "config_workflow");
+    place_list names = file ? places_named(linter->scratch, file, "template") : (place_list){0};
+    FOR_EACH (const struct place *, other, names)
+        if (folder_has_file(&storage, folder, text_trim(linter->scratch, typed_text(*other))))
+            return true;
+    return false;
+}
+
+/* A whole path may be there on its own machine. If no template is here, only the XML was copied. */
+static void report_missing(struct linter *linter, const struct job *job)
+{
+    const struct entry *name = job_field(job->spec, job->platform.machine->name, "template");
+    if (!strpbrk(name->text, "${") && *name->text != '/' && !linter->is_partial &&
+        has_some_template(linter, name->at))
+        lint_report(linter, WARNING, name->at, NULL, RULE_MISSING_TEMPLATE, NULL,
+                    "there is no template %s, so CIME makes no script for the job %s", name->text,
+                    job->spec->name);
+}
+
 static void check_template(struct linter *linter, struct job *job)
 {
     const struct script_head *head = template_head(linter->arena, job);
+    if (!head->start)
+        report_missing(linter, job);
     report(linter, ERROR, head->misplaced ? head->misplaced : head->start,
            trap_lost_directives(linter->arena, head));
     report(linter, ERROR, head->unread, trap_unread_directive(linter->arena, head));
