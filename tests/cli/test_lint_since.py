@@ -83,6 +83,9 @@ class Hook(SinceTest):
         self.assertEqual(self.hook(BATCH), [(BATCH, "unknown-option")])
         self.commit({})
         self.assertEqual(self.hook(BATCH), [(BATCH, "unknown-option")])
+        self.write(".pre-commit-config.yaml", "repos: []")
+        self.git("add", ".")
+        self.assertEqual(self.hook(".pre-commit-config.yaml", BATCH), [(BATCH, "unknown-option")])
         (self.folder / BATCH).chmod(0o755)
         self.assertEqual(self.hook(BATCH), [])
 

@@ -253,9 +253,8 @@ static struct git_entry *add_inner_repository(struct git_entry *folder, const ch
     return NULL;
 }
 
-static struct git_entry *child_toward(struct git_entry *folder, const char *path)
+static struct git_entry *child_toward(struct git_entry *folder, const char *rest)
 {
-    const char *rest = path_below(folder->path, path);
     char *name = need(strndup(rest, strcspn(rest, "/")));
     struct git_entry *child = folder->children;
     while (child && strcmp(child->name, name) != 0)
@@ -269,13 +268,14 @@ static struct git_entry *child_toward(struct git_entry *folder, const char *path
 static batchcfg_entry read_below(struct revision *revision, struct git_entry *entry,
                                  const char *path, batchcfg_content *content)
 {
-    if (!entry->id || !path_below(entry->path, path))
+    const char *rest = path_below(entry->path, path);
+    if (!entry->id || !rest)
         return BATCHCFG_ON_DISK;
-    if (strcmp(entry->path, path) != 0) {
+    if (*rest) {
         if (entry->kind != BATCHCFG_FOLDER)
             return BATCHCFG_ABSENT;
         read_entry(revision, entry);
-        struct git_entry *child = child_toward(entry, path);
+        struct git_entry *child = child_toward(entry, rest);
         return child ? read_below(revision, child, path, content) : BATCHCFG_ABSENT;
     }
     if (!content)

@@ -1,6 +1,7 @@
 #include "since.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static batchcfg_entry read_old(void *revision, const char *path, batchcfg_content *content)
 {
@@ -52,17 +53,32 @@ static bool open_named(struct since *since, const struct invocation *invocation,
     return opened;
 }
 
-static bool any_has_changed(const struct since *since)
+static bool looks_like_machine_file(const char *path)
+{
+    char *folder = folder_of(path);
+    const char *suffix = strrchr(name_of(path), '.');
+    bool looks_so = (suffix && strcmp(suffix, ".xml") == 0) ||
+                    (*name_of(path) != '.' && has_file(folder, BATCH_FILE));
+    free(folder);
+    return looks_so;
+}
+
+/* A commit names only files that have changed. --all-files names the others too, and is then not
+ * taken for a change just because, say, the hook's own configuration is new. */
+static bool names_a_change(const struct since *since)
 {
     struct path_list changed = revision_changes(&since->revision, false);
-    bool found = false;
-    for (size_t i = 0; i < since->paths.count && changed.count > 0 && !found; i++) {
+    bool all = true;
+    bool some = false;
+    for (size_t i = 0; i < since->paths.count; i++) {
         char *path = real_path(since->paths.items[i]);
-        found = paths_hold(&changed, path);
+        bool has_changed = paths_hold(&changed, path);
+        all &= has_changed || is_folder(path); /* one of the hook's args, or a submodule */
+        some |= has_changed && looks_like_machine_file(path);
         free(path);
     }
     paths_free(&changed);
-    return found;
+    return all || some;
 }
 
 /* pre-commit names no deleted file. They are spelt from the top, where it runs, as the others are.
@@ -90,7 +106,7 @@ static bool open_for_hook(struct since *since, batchcfg_lint_options *options)
     bool opened = revision_open(&since->revision, here, commit);
     free(here);
     free(commit);
-    if (opened && (since->paths.count == 0 || any_has_changed(since)))
+    if (opened && names_a_change(since))
         use_revision(since, options);
     return opened;
 }

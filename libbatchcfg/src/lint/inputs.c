@@ -43,7 +43,7 @@ static bool add_stand_ins(const struct locator *locator, const char *batch, file
 
 static batchcfg_file file_or_its_workflow(struct locator *locator, const batchcfg_file *file)
 {
-    if (!file->path || !is_part_of_site(locator, file->path))
+    if (!file->path || text_ends(file->path, ".xml") || !is_part_of_site(locator, file->path))
         return *file;
     const struct location *location = locate(locator, file).items;
     return location->is_template ? (batchcfg_file){.path = location->includer} : *file;

@@ -158,10 +158,10 @@ static void add_arguments(const struct outcome_writer *writer, const struct answ
         const char *label =
             (*argument)->malformed ? "malformed submit argument: " : "submit argument: ";
         const struct batchcfg_site *site = writer->platform->site;
-        bool may_be_named = (*argument)->flag && site->release.is_doubtful;
-        const char *text = argument_is_named(site, *argument) || may_be_named
-                               ? named_argument(writer, *argument)
-                               : text_concat(writer->arena, label, (*argument)->text);
+        bool may_be_named =
+            (*argument)->flag && (argument_is_named(site, *argument) || site->release.is_doubtful);
+        const char *text = may_be_named ? named_argument(writer, *argument)
+                                        : text_concat(writer->arena, label, (*argument)->text);
         if (text)
             add_option_line(writer, *argument, text);
     }

@@ -2,22 +2,15 @@
 
 #include "space/space.h"
 
-struct template
-{
+struct found_template {
+    struct job job;              /* one that is made from it */
     const struct source *source; /* NULL if it is not there */
-    const struct script_head *head;
-};
-
-struct template_reading {
-    struct job *job;
-    struct template *template;
 };
 
 static void read_template(void *context)
 {
-    struct template_reading *reading = context;
-    reading->template->source = job_template(reading->job);
-    reading->template->head = template_head(reading->job->arena, reading->job);
+    struct found_template *found = context;
+    found->source = job_template(&found->job);
 }
 
 /* By the names that the jobs of all the workflows give them. */
@@ -32,9 +25,10 @@ static struct map templates_of(struct arena *arena, const struct platform *platf
             const struct entry *name = job_field(spec, platform->machine->name, "template");
             if (!name || map_get(&templates, name->text))
                 continue;
-            job->spec = spec;
-            struct template *template = map_ensure(arena, &templates, name->text, sizeof *template);
-            guard_try(read_template, &(struct template_reading){job, template});
+            struct found_template *found = map_ensure(arena, &templates, name->text, sizeof *found);
+            found->job = *job;
+            found->job.spec = spec;
+            guard_try(read_template, found);
         }
     }
     return templates;
@@ -47,32 +41,37 @@ static bool is_more_than_a_comment(struct arena *arena, const char *line, bool i
     const char *word = text_slice(arena, line, strcspn(line, WHITESPACE));
     if (is_in_head && scheduler_by_prefix(word))
         return false;
-    return line[1] == '!' ||
-           (line[1] && text_equal(word, text_upper(arena, word)) && is_letter(line[1])) ||
-           line[1] == '$';
+    return is_one_of(line[1], "!$") ||
+           (is_letter(line[1]) && text_equal(word, text_upper(arena, word)));
+}
+
+static bool is_command(struct arena *arena, const char *line, bool is_in_head)
+{
+    if (*line == '#')
+        return is_more_than_a_comment(arena, line, is_in_head);
+    return *line && !text_equal(text_lower(arena, line), "{{ batchdirectives }}");
 }
 
 /* Indentation is kept, since a template may be in Python. */
-static const char *commands_of(struct arena *arena, const struct template *template)
+static const char *commands_of(struct arena *arena, const struct found_template *found)
 {
     struct buffer commands = {.arena = arena};
-    const struct script_head *head = template->head;
+    const struct script_head *head = template_head(arena, &found->job);
     uint32_t number = 0;
-    for (const char *at = template->source->text; *at;) {
+    for (const char *at = found->source->text; *at;) {
         size_t length = strcspn(at, "\n");
         const char *line = text_trim(arena, text_slice(arena, at, length));
         bool is_in_head = !head->foreign && (!head->command || ++number < head->command->line);
-        if (*line == '#' ? is_more_than_a_comment(arena, line, is_in_head)
-                         : *line && !strstr(text_lower(arena, line), "batchdirectives"))
+        if (is_command(arena, line, is_in_head))
             buffer_format(&commands, "%.*s%s\n", (int)strspn(at, " \t"), at, line);
         at += length + (at[length] == '\n');
     }
     return buffer_text(&commands);
 }
 
-static const char *text_of(const struct template *template)
+static const char *text_of(const struct found_template *found)
 {
-    return template && template->source ? template->source->text : NULL;
+    return found && found->source ? found->source->text : NULL;
 }
 
 bool compare_templates(struct changes *changes, struct arena *scratch,
@@ -82,8 +81,8 @@ bool compare_templates(struct changes *changes, struct arena *scratch,
     struct map after = templates_of(scratch, &versions[AFTER]);
     bool same = before.keys.count == after.keys.count;
     FOR_EACH (const char *, name, after.keys) {
-        const struct template *old = map_get(&before, *name);
-        const struct template *current = map_get(&after, *name);
+        const struct found_template *old = map_get(&before, *name);
+        const struct found_template *current = map_get(&after, *name);
         if (text_equal(text_of(old), text_of(current)))
             continue;
         same = false;

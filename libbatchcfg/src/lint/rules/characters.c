@@ -236,7 +236,7 @@ static const char *plain_text(const struct character_scanner *scanner, const cha
         if (character)
             buffer_add(&text, character->plain);
         else
-            buffer_put(&text, is_space(*at) ? ' ' : *at);
+            buffer_append(&text, is_space(*at) ? " " : at, 1);
         at += character ? strlen(character->bytes) : 1;
     }
     return buffer_text(&text);

@@ -37,8 +37,10 @@ static void report_missing(struct linter *linter, const struct job *job)
 static void check_template(struct linter *linter, struct job *job)
 {
     const struct script_head *head = template_head(linter->arena, job);
-    if (!head->start)
+    if (!head->start) {
         report_missing(linter, job);
+        return;
+    }
     report(linter, ERROR, head->misplaced ? head->misplaced : head->start,
            trap_lost_directives(linter->arena, head));
     report(linter, ERROR, head->unread, trap_unread_directive(linter->arena, head));
