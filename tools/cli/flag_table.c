@@ -327,9 +327,18 @@ const struct flag flags[] = {
      "Use the scripts that exist as they are, even if they lack what your options ask for.",
      AT(SWITCH, submit.keep_scripts)},
 
+    {"since", "REV", FOR_LINT,
+     "Report only the findings that this git revision did not have, in any file of the same site, "
+     "and count the rest.",
+     AT(STORE, revision), .heading = "Linting"},
+    {"hook", NULL, FOR_LINT,
+     "Run as a pre-commit hook: pass over files that cannot bear on a job, and judge the change "
+     "since HEAD, or since pre-commit's --from-ref. If no named file has changed, judge them "
+     "whole.",
+     AT(SWITCH, lint.skip_unrelated)},
     {"fix", NULL, FOR_LINT,
      "Correct the mistakes that have only one right answer, and report the rest.",
-     AT(SWITCH, lint.fix), .heading = "Linting"},
+     AT(SWITCH, lint.fix)},
     {"notes", NULL, FOR_LINT, "Show notes, as well as errors and warnings.",
      AT(SWITCH, lint.notes)},
     {"disable", "RULE", FOR_LINT, "Turn this rule off; `batchcfg list rules` shows their names.",

@@ -19,7 +19,8 @@ string_list template_places(const struct job *job)
     const char *name = expand_to_text(job->variables, IN_VALUE, entry->at, entry->text);
     const char *folder = variable_get(job->variables, VAR(MACHDIR));
     const char *beside = path_folder(job->arena, entry->at->source->path);
-    if (folder && !text_equal(folder, beside))
+    struct storage storage = site_storage(job->arena, job->platform.site);
+    if (folder && !storage_same(&storage, folder, beside))
         LIST_PUSH(job->arena, paths, path_join(job->arena, folder, name));
     LIST_PUSH(job->arena, paths, path_join(job->arena, beside, name));
     return paths;

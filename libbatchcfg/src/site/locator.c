@@ -51,6 +51,24 @@ const char *checkout_machines(const struct storage *storage, const char *folder)
     return kind ? path_join(storage->arena, folder, kind->machines) : NULL;
 }
 
+/* The nearest folder, from this one up, for which `find` gives something; or NULL. */
+static const char *nearest_with(const struct storage *storage, const char *folder,
+                                const char *find(const struct storage *, const char *))
+{
+    while (!find(storage, folder)) {
+        const char *above = folder_above(storage, folder);
+        if (storage_same(storage, above, folder))
+            return NULL;
+        folder = above;
+    }
+    return folder;
+}
+
+const char *checkout_around(const struct storage *storage, const char *folder)
+{
+    return nearest_with(storage, folder, checkout_machines);
+}
+
 void require_machines_folder(const struct storage *storage, struct findings *findings,
                              const char *folder)
 {
@@ -190,7 +208,18 @@ static void look_for_includes(void *context)
         storage_read(search->storage, &(struct findings){.arena = search->storage->arena},
                      &(batchcfg_file){.path = search->path});
     bool is_utf16 = strlen(file->text) != file->size;
-    search->found = is_utf16 || strstr(file->text, "XInclude");
+    search->found = is_utf16 || strstr(file->text, "XInclude") || strstr(file->text, "<template");
+}
+
+static void add_templates(const struct locator *locator, const char *top, const char *path,
+                          const struct document *document, inclusion_list *list)
+{
+    struct arena *kept = locator->kept;
+    place_list names = places_named(locator->storage.arena, document->at, "template");
+    FOR_EACH (const struct place *, at, names) {
+        const char *name = text_replace(kept, text_trim(kept, typed_text(*at)), "$MACHDIR/", "");
+        LIST_PUSH(kept, *list, (struct included_file){path, path_join(kept, top, name), true});
+    }
 }
 
 static void add_inclusions(const struct locator *locator, const char *top, const char *path,
@@ -206,10 +235,13 @@ static void add_inclusions(const struct locator *locator, const char *top, const
                      : NULL;
     path = text_copy(kept, path);
     if (storage_is_link(storage, path))
-        LIST_PUSH(kept, *list, (struct included_file){path, path});
+        LIST_PUSH(kept, *list, (struct included_file){path, path, false});
     for (size_t i = 1; document && i < document->sources.count; i++)
-        LIST_PUSH(kept, *list,
-                  (struct included_file){path, text_copy(kept, document->sources.items[i]->path)});
+        LIST_PUSH(
+            kept, *list,
+            (struct included_file){path, text_copy(kept, document->sources.items[i]->path), false});
+    if (document)
+        add_templates(locator, top, path, document, list);
 }
 
 const inclusion_list *inclusions_under(struct locator *locator, const char *top)
@@ -219,6 +251,7 @@ const inclusion_list *inclusions_under(struct locator *locator, const char *top)
         return list;
     list = NEW(locator->kept, inclusion_list);
     string_list paths = usual_files_under(&locator->storage, top);
+    add_if_present(&locator->storage, top, WORKFLOW_FILE, &paths);
     FOR_EACH (const char *, path, paths)
         add_inclusions(locator, top, *path, list);
     map_put(locator->kept, &locator->inclusions, text_copy(locator->kept, top), list);
@@ -237,8 +270,25 @@ static void add_includers(struct locator *locator, const char *top, const char *
         struct location location =
             locate_folder(locator, path_folder(storage->arena, each->includer));
         location.includer = each->includer;
+        location.is_template = each->is_template;
         LIST_PUSH(storage->arena, *found, location);
     }
+}
+
+/* The top that a folder is, or else the one that it holds as a checkout or as ccs_config does. NULL
+ * if there is none. */
+static const char *top_at(const struct storage *storage, const char *folder)
+{
+    if (has_usual_files(storage, folder))
+        return folder;
+    const char *inside = path_join(storage->arena, folder, "machines");
+    return has_usual_files(storage, inside) ? inside : checkout_machines(storage, folder);
+}
+
+const char *top_around(const struct storage *storage, const char *folder)
+{
+    folder = nearest_with(storage, folder, top_at);
+    return folder ? top_at(storage, folder) : NULL;
 }
 
 /* They are looked for in the folders around the file, the nearest first, and in the source. */
@@ -247,11 +297,15 @@ static location_list locate_includers(struct locator *locator, const char *path)
     const struct storage *storage = &locator->storage;
     location_list found = {0};
     const char *folder = path_folder(storage->arena, path);
+    struct map searched = {0};
     for (const char *last = NULL;
          storage_has_folder(storage, folder) && !(last && storage_same(storage, folder, last));
-         last = folder, folder = folder_above(storage, folder))
-        if (has_usual_files(storage, folder) && !is_source(locator, folder))
-            add_includers(locator, folder, path, &found);
+         last = folder, folder = folder_above(storage, folder)) {
+        const char *top = top_at(storage, folder);
+        if (top && !is_source(locator, top) &&
+            map_add(storage->arena, &searched, storage_absolute(storage, top)))
+            add_includers(locator, top, path, &found);
+    }
     if (locator->source)
         add_includers(locator, locator->source, path, &found);
     return found;
@@ -286,6 +340,11 @@ static bool is_only_included(const struct locator *locator, const char *path,
             !storage_same(&locator->storage, includer->includer, path))
             return true;
     return false;
+}
+
+bool is_part_of_site(struct locator *locator, const char *path)
+{
+    return has_usual_name(path) || locate_includers(locator, path).count > 0;
 }
 
 location_list locate(struct locator *locator, const batchcfg_file *file)
@@ -416,12 +475,10 @@ static string_list choose_source(const struct locator *locator, const struct loc
         contents.machines_files = machines_own(locator, location, &contents, MACHINES_FILE);
         contents.batch_files = machines_own(locator, location, &contents, BATCH_FILE);
     }
+    request->is_partial = !locator->source && !has_machines && contents.machines_files.count > 0;
     if (locator->source || !is_machines_folder(location, &contents) ||
-        usual_files_under(storage, top).count == 0) {
-        request->is_partial =
-            !locator->source && !has_machines && contents.machines_files.count > 0;
+        usual_files_under(storage, top).count == 0)
         return files_of_port(storage, location, &contents);
-    }
     options->machines_dir = top;
     if (!is_complete && contents.machines_files.count + contents.batch_files.count == 0)
         request->only_folder = ""; /* the folders near a lone file have nothing to do with it */

@@ -27,6 +27,12 @@ const struct checkout_kind *kind_of_checkout(const struct storage *storage,
 /* A checkout's machines folder, or NULL if the folder is not a checkout. */
 const char *checkout_machines(const struct storage *storage, const char *folder);
 
+/* The nearest checkout that is this folder or holds it, or NULL. */
+const char *checkout_around(const struct storage *storage, const char *folder);
+
+/* The nearest top that is this folder, or that it or a folder around it holds; or NULL. */
+const char *top_around(const struct storage *storage, const char *folder);
+
 /* It refuses a path that is not a folder. */
 void require_machines_folder(const struct storage *storage, struct findings *findings,
                              const char *folder);
@@ -49,6 +55,7 @@ struct location {
     const char *machine;        /* in whose own folder the file lies, or NULL */
     const char *includer;       /* the file of the top that includes it or links to it, or NULL */
     const batchcfg_file *extra; /* the file itself, if it is no part of the top but is added */
+    bool is_template;           /* and then the includer is the file whose jobs name it */
 };
 
 typedef LIST(struct location) location_list;
@@ -60,6 +67,10 @@ struct locator locator_from(struct arena *arena, struct findings *findings,
 
 /* At least one location. A file that others include has the location of each of them. */
 location_list locate(struct locator *locator, const batchcfg_file *file);
+
+/* Whether a file has a place in some site, by its name or because another file names it. This
+ * reads only the files around it. */
+bool is_part_of_site(struct locator *locator, const char *path);
 
 /* The location of the files with the usual names in a folder, which need not exist. */
 struct location locate_folder(const struct locator *locator, const char *folder);
@@ -76,10 +87,12 @@ const struct document *location_read(const struct locator *locator, struct findi
 /* The batch and machines files in a folder, and in each folder inside it. */
 string_list usual_files_under(const struct storage *storage, const char *folder);
 
-/* One of those files, and a file that it includes. A link includes what it leads to. */
+/* One of those files or the workflow file, and a file that it includes. A link includes what it
+ * leads to, and a file of jobs includes their templates. */
 struct included_file {
     const char *includer;
     const char *included;
+    bool is_template;
 };
 
 typedef LIST(struct included_file) inclusion_list;

@@ -2,6 +2,7 @@
 #include "space/space.h"
 
 #include "base/guard.h"
+#include "case/reach.h"
 #include "space/narrow.h"
 #include "space/selector_axes.h"
 
@@ -67,10 +68,41 @@ static struct range bounds_of(const struct expectation *expectation, enum axis_k
 static struct point point_for(struct arena *arena, enum axis_kind kind, struct range range)
 {
     if (kind != AXIS_WALLTIME)
-        return (struct point){integer_text(arena, range.min), range};
+        return (struct point){.value = integer_text(arena, range.min), .range = range};
     long next_hour = least((range.min / HOUR + 1) * HOUR, MAX_COUNT);
-    return (struct point){duration_text(arena, range.max == NO_LIMIT ? next_hour : range.max),
-                          range};
+    return (struct point){.value =
+                              duration_text(arena, range.max == NO_LIMIT ? next_hour : range.max),
+                          .range = range};
+}
+
+static bool accepts_time(struct arena *arena, const struct selector *selector, const char *format,
+                         long seconds)
+{
+    const char *text = format && selector->variable == VAR(JOB_WALLCLOCK_TIME)
+                           ? duration_format(arena, format, seconds)
+                           : NULL;
+    return selector_try(arena, selector, text_or(text, duration_text(arena, seconds)), false) ==
+           MATCH;
+}
+
+/* A class also ends where a selector changes its verdict. That is looked for around each minute. */
+static void add_selector_ends(struct arena *arena, number_list *ends,
+                              const struct selector *selector, const struct batch *batch)
+{
+    enum { LONGEST_TRIED = 200 * HOUR };
+    struct arena *scratch = arena_child(arena);
+    const char *format = batch_text(batch, WALLTIME_FORMAT);
+    bool accepted = accepts_time(scratch, selector, format, 1);
+    for (long minute = MINUTE; minute <= LONGEST_TRIED; minute += MINUTE)
+        for (long seconds = minute; seconds <= minute + 1; seconds++)
+            if (accepts_time(scratch, selector, format, seconds) != accepted) {
+                LIST_PUSH(arena, *ends, seconds - 1);
+                accepted = !accepted;
+            }
+    struct duration named;
+    if (duration_parse(selector->pattern->text, &named))
+        add_ends(arena, ends, (struct range){named.seconds, named.seconds});
+    arena_reset(scratch);
 }
 
 static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, const char *label)
@@ -80,6 +112,10 @@ static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, c
     FOR_EACH (const struct platform, platform, builder->platforms)
         FOR_EACH (const struct queue *, queue, platform->batch->queues)
             add_ends(arena, &ends, limits_of(*queue, kind));
+    if (kind == AXIS_WALLTIME)
+        FOR_EACH (const struct selector *, selector, builder->space->on_walltime)
+            FOR_EACH (const struct platform, platform, builder->platforms)
+                add_selector_ends(arena, &ends, *selector, platform->batch);
     if (builder->expectation)
         add_ends(arena, &ends, bounds_of(builder->expectation, kind));
     if (ends.count > 1)
@@ -115,26 +151,76 @@ long most_tasks_per_node(const struct machine *machine)
 struct job_listing {
     struct arena *arena;
     const struct batchcfg_site *site;
-    string_list *names;
+    const char *workflow;
+    job_list jobs;
 };
 
-static void list_other_jobs(void *context)
+static void list_jobs(void *context)
 {
-    const struct job_listing *listing = context;
-    job_list jobs = workflow_jobs(listing->arena, &(struct findings){.arena = listing->arena},
-                                  &listing->site->workflows, "default");
-    FOR_EACH (const struct job_spec *, job, jobs)
-        if (!text_equal((*job)->name, "case.run"))
-            strings_add_new(listing->arena, listing->names, (*job)->name);
+    struct job_listing *listing = context;
+    listing->jobs = workflow_jobs(listing->arena, &(struct findings){.arena = listing->arena},
+                                  &listing->site->workflows, listing->workflow);
+}
+
+/* None if the workflow is absent or at fault. */
+static job_list jobs_of(struct arena *arena, const struct platform *platform, const char *workflow)
+{
+    struct job_listing listing = {arena, platform->site, workflow, {0}};
+    guard_try(list_jobs, &listing);
+    return listing.jobs;
+}
+
+static string_list job_names(const struct axis_builder *builder, const char *workflow)
+{
+    string_list names = {0};
+    FOR_EACH (const struct platform, platform, builder->platforms) {
+        job_list jobs = jobs_of(builder->arena, platform, workflow);
+        FOR_EACH (const struct job_spec *, job, jobs)
+            strings_add_new(builder->arena, &names, (*job)->name);
+    }
+    return names;
+}
+
+/* Most workflows start with the default one, whose jobs need not be asked about again. */
+static bool is_default_job(const struct axis_builder *builder, const char *workflow,
+                           const char *name)
+{
+    FOR_EACH (const struct platform, platform, builder->platforms) {
+        job_list own = jobs_of(builder->arena, platform, workflow);
+        job_list usual = jobs_of(builder->arena, platform, "default");
+        if (map_get(&platform->site->workflows, workflow) &&
+            job_named(&own, name) != job_named(&usual, name))
+            return false;
+    }
+    return true;
+}
+
+static void add_other_workflows(const struct axis_builder *builder, struct axis *axis)
+{
+    string_list workflows = {0};
+    FOR_EACH (const struct platform, platform, builder->platforms)
+        FOR_EACH (const char *, workflow, platform->site->workflows.keys)
+            strings_add_new(builder->arena, &workflows, *workflow);
+    FOR_EACH (const char *, workflow, workflows) {
+        string_list names = job_names(builder, *workflow);
+        FOR_EACH (const char *, name, names)
+            if (!is_default_job(builder, *workflow, *name))
+                LIST_PUSH(builder->arena, axis->points,
+                          (struct point){.value = *name, .workflow = *workflow});
+    }
 }
 
 /* The point without a value is the primary job. */
 static void add_job_axis(struct axis_builder *builder)
 {
-    string_list jobs = {0};
-    FOR_EACH (const struct platform, platform, builder->platforms)
-        guard_try(list_other_jobs, &(struct job_listing){builder->arena, platform->site, &jobs});
-    add_axis(builder, axis_of_values(builder->arena, AXIS_JOB, "job", NULL, jobs));
+    struct axis axis = axis_of_values(builder->arena, AXIS_JOB, "job", NULL, (string_list){0});
+    string_list names = job_names(builder, "default");
+    FOR_EACH (const char *, name, names)
+        if (!text_equal(*name, "case.run"))
+            LIST_PUSH(builder->arena, axis.points, (struct point){.value = *name});
+    if (builder->space->aspects & BY_WORKFLOW)
+        add_other_workflows(builder, &axis);
+    add_axis(builder, axis);
 }
 
 static void add_asked_queue_axis(struct axis_builder *builder)

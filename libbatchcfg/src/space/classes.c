@@ -6,7 +6,7 @@
 #include "case/reach.h"
 #include "site/site.h"
 
-enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3 };
+enum { MOST_MATCHES = 200000, PERIOD_LETTERS = 3, LONGEST_SEED = 120 /* hours */ };
 
 /* Fillers that make a long name, without a word that a selector is likely to look for. */
 #define NEUTRAL_COMPSET_PARTS "0001_QATM_QLND_QICE_QOCN_ _QATM_QLND_QICE_QOCN"
@@ -55,6 +55,8 @@ static bool could_be_value(const struct classifier *classifier, const char *valu
     if (type == TYPE_COUNT || type == TYPE_AMOUNT || type == TYPE_INTEGER)
         return integer_parse(value, &number) &&
                (type == TYPE_INTEGER || number >= (type == TYPE_COUNT));
+    if (type == TYPE_TIME)
+        return duration_parse(value, &(struct duration){0});
     if (text_equal(classifier->axis->variable, "COMPSET"))
         return could_be_compset(classifier, value);
     if (words_hold("COMPILER MPILIB", classifier->axis->variable)) /* they come from lists */
@@ -166,6 +168,11 @@ static string_list seed_values(const struct classifier *classifier, const struct
         text_equal(variable, "COMPSET") ? (string_list){0} : known_names_of(arena, variable);
     if (classifier->variable->fallback && !strchr(classifier->variable->fallback, '$'))
         strings_add_new(arena, &values, classifier->variable->fallback);
+    for (long hours = 0; classifier->variable->type == TYPE_TIME && hours <= LONGEST_SEED;
+         hours++) {
+        LIST_PUSH(arena, values, duration_text(arena, hours * HOUR + HOUR / 2));
+        LIST_PUSH(arena, values, duration_text(arena, hours * HOUR + HOUR));
+    }
     const char *field = machine_text(platform->machine, variable);
     if (field)
         strings_add_new(arena, &values, field);

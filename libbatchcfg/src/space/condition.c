@@ -11,8 +11,10 @@ static void mark_only(char *marks, size_t count, size_t point)
         marks[i] = i == point ? '1' : '0';
 }
 
-static const char *name_of(const struct axis *axis, const struct point *point)
+static const char *name_of(struct arena *arena, const struct axis *axis, const struct point *point)
 {
+    if (point->workflow)
+        return text_format(arena, "%s of workflow %s", point->value, point->workflow);
     if (point->value)
         return *point->value ? point->value : "\"\"";
     if (axis->kind == AXIS_JOB)
@@ -27,7 +29,8 @@ static const char *list_values(struct arena *arena, const struct axis *axis, con
     string_list in = {0};
     string_list out = {0};
     for (size_t i = 0; marks[i]; i++)
-        strings_add_new(arena, marks[i] == '1' ? &in : &out, name_of(axis, &axis->points.items[i]));
+        strings_add_new(arena, marks[i] == '1' ? &in : &out,
+                        name_of(arena, axis, &axis->points.items[i]));
     if (in.count == 1)
         return text_format(arena, "%s=%s", axis->label, in.items[0]);
     if (out.count == 1 && in.count > 2)

@@ -306,6 +306,12 @@ void add_selector_axes(struct space *space, platform_list platforms,
         struct axis *axis = map_get(&collector.axes, *variable);
         if (!axis || !is_free(space, axis))
             continue;
+        if ((space->aspects & BY_SIZE_AND_TIME) && !expectation &&
+            words_hold("JOB_WALLCLOCK_TIME USER_REQUESTED_WALLTIME", *variable)) {
+            FOR_EACH (const struct selector *, selector, axis->selectors)
+                LIST_PUSH(arena, space->on_walltime, *selector);
+            continue;
+        }
         string_list listed = listed_values(arena, platforms.items, platforms.count, *variable);
         const char *incomplete = classify_values(arena, axis, platforms.items, listed);
         drop_unset_point(axis, platforms);

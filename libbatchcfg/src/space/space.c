@@ -163,7 +163,8 @@ struct answer space_ask(struct arena *arena, const struct space *space,
     FOR_EACH (const struct axis, axis, space->axes) {
         const char *value = point_of(axis, cell)->value;
         if (axis->kind == AXIS_JOB)
-            question->request.options.job = value;
+            question->request.options =
+                (batchcfg_job_options){.job = value, .workflow = point_of(axis, cell)->workflow};
         else if (axis->kind == AXIS_EXPRESSION)
             map_put(arena, &question->assumed, axis->label, value);
         else if (axis->variable && value)

@@ -22,8 +22,9 @@ enum axis_kind {
 };
 
 struct point {
-    const char *value;  /* one of the class; NULL: not set, or not asked for */
-    struct range range; /* on an axis of numbers */
+    const char *value;    /* one of the class; NULL: not set, or not asked for */
+    struct range range;   /* on an axis of numbers */
+    const char *workflow; /* on the axis of jobs; NULL for the default one */
 };
 
 typedef LIST(const struct selector *) selector_list;
@@ -51,18 +52,20 @@ enum aspect {
     BY_RESOURCE_LIMITS = 1 << 4, /* with those, the selectors of <resource_limits> */
     BY_COMPILER = 1 << 5,        /* each that the machine lists, even if no selector names it */
     BY_LAUNCHER = 1 << 6,        /* only what chooses the launcher, and each listed MPI library */
+    BY_WORKFLOW = 1 << 7,        /* with BY_REQUEST, the jobs of the other workflows too */
 };
 
 struct space {
     struct arena *arena;
     unsigned aspects;
     LIST(struct axis) axes;
-    size_t count;           /* of cells */
-    long tasks_per_node;    /* at most; 0 if it is not known */
-    bool has_generic;       /* some platform has a generic block */
-    const char *incomplete; /* why some cases have no cell, or NULL */
-    bool truncated;         /* and that reason is a limit */
-    struct map *heads;      /* of the templates that have been read */
+    size_t count;              /* of cells */
+    long tasks_per_node;       /* at most; 0 if it is not known */
+    bool has_generic;          /* some platform has a generic block */
+    const char *incomplete;    /* why some cases have no cell, or NULL */
+    bool truncated;            /* and that reason is a limit */
+    struct map *heads;         /* of the templates that have been read */
+    selector_list on_walltime; /* these cut the axis of walltimes, and have none of their own */
 };
 
 typedef struct {
