@@ -23,9 +23,11 @@ from ._library import version
 from ._preview import Preview, PreviewedJob
 from ._results import Directive, Launcher, Plan, Setting, Step
 from ._review import (
+    CaseChange,
     Change,
     Difference,
     Expectation,
+    JobSummary,
     QueueChange,
     Region,
     Survey,
@@ -38,6 +40,7 @@ from ._tables import Record, Table, list_rules, list_variables
 
 __all__ = [
     "Case",
+    "CaseChange",
     "Change",
     "Diagnostic",
     "Difference",
@@ -49,6 +52,7 @@ __all__ = [
     "Fit",
     "InvalidError",
     "JobOptions",
+    "JobSummary",
     "Launcher",
     "LibraryError",
     "Location",
