@@ -1,9 +1,9 @@
 /* Resolving a job, previewing a case, and reading a plan's variables afterwards. */
-#include "job/guess.h"
 #include "job/plan.h"
 #include "api/call.h"
 #include "api/site.h"
 #include "case/placeholders.h"
+#include "job/guess.h"
 #include "job/resolver.h"
 #include "review/preview.h"
 #include "run/launch.h"

@@ -27,9 +27,8 @@ static struct site_request request_at_location(struct call *call, batchcfg_site_
         .top = given->folder, .machine = given->machine, .extra = extra.path ? &extra : NULL};
     struct locator locator = locator_from(call->arena, call->findings, &options);
     const char *root =
-        given->folder && !locator.source ? checkout_around(&locator.storage, given->folder) : NULL;
-    if (root &&
-        storage_same(&locator.storage, checkout_machines(&locator.storage, root), given->folder)) {
+        locator.source ? NULL : checkout_of_machines(&locator.storage, given->folder);
+    if (root) {
         options.srcroot = root;
         locator.source = given->folder;
     }

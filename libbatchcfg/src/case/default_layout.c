@@ -92,8 +92,8 @@ static void explain_choice(const struct variables *variables, const char *size)
     size_t for_other_grids = 0;
     size_t lost = 0;
     if (!variable_given(variables, VAR(PES_SPEC_FILE)))
-    explain(variables->findings, TOPIC, FACT, new_case->layouts.at,
-            "the layouts are those of the primary component, %s", new_case->primary);
+        explain(variables->findings, TOPIC, FACT, new_case->layouts.at,
+                "the layouts are those of the primary component, %s", new_case->primary);
     FOR_EACH (const struct pes_entry, entry, new_case->layouts.entries)
         if (entry->misses[BY_GRID])
             for_other_grids++;

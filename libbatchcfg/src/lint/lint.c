@@ -318,6 +318,7 @@ void lint_loaded_site(struct arena *arena, struct findings *report,
         for (size_t i = first; i < report->list.count; i++)
             report->list.items[i]->machine = *name;
     }
+    check_acceptance(report, site, only);
     run_rules(run, &linter);
     record_findings(&run->publisher, &linter.findings);
     publish(&run->publisher, report);

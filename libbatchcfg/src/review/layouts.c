@@ -210,7 +210,8 @@ static bool gets_other_values(struct case_search *search, const char *compset, c
                               {[BY_MACHINE] = layouts->machine,
                                [BY_GRID] = grid,
                                [BY_COMPSET] = compset,
-                               [BY_SIZE] = search->size}};
+                               [BY_SIZE] = search->size},
+                              NULL};
     struct choice choices[VERSIONS];
     bool is_reached = false;
     for (int version = 0; version < VERSIONS; version++) {
@@ -317,7 +318,7 @@ static void compare_on_machine(void *context)
 {
     struct machine_layouts *layouts = context;
     struct arena *arena = layouts->arena;
-    struct pes_query query = {layouts->comparison->component, {layouts->machine, "", "", ""}};
+    struct pes_query query = {layouts->comparison->component, {layouts->machine, "", "", ""}, NULL};
     map_add(arena, &layouts->patterns[BY_SIZE], DEFAULT_SIZE);
     for (int version = 0; version < VERSIONS; version++) {
         layouts->files[version] = pes_read(&layouts->readers[version], &query);

@@ -157,20 +157,13 @@ static const struct xml_schema *schema_for(struct judge *judge, enum document_ki
 }
 
 /* The checkout whose machines folder the site was read from, or NULL. */
-static struct checkout *checkout_around(struct findings *findings, const struct batchcfg_site *site)
+static struct checkout *checkout_of_site(struct findings *findings,
+                                         const struct batchcfg_site *site)
 {
-    enum { DEEPEST = 4 }; /* as in cime/config/cesm/machines */
     struct storage storage = site_storage(findings->arena, site);
-    const char *machines = site->options.machines_dir;
-    const char *folder = machines;
-    for (int depth = 0; folder && depth < DEEPEST; depth++) {
-        folder = folder_above(&storage, folder);
-        const char *found = checkout_machines(&storage, folder);
-        if (found && storage_same(&storage, found, machines))
-            return checkout_open(&storage, folder,
-                                 kind_of_checkout(&storage, findings, folder)->model);
-    }
-    return NULL;
+    const char *root = checkout_of_machines(&storage, site->options.machines_dir);
+    return root ? checkout_open(&storage, root, kind_of_checkout(&storage, findings, root)->model)
+                : NULL;
 }
 
 /* ---- Objections ---- */
@@ -459,7 +452,7 @@ void check_acceptance_of_file(struct findings *findings, const struct batchcfg_s
 {
     struct judge judge = judge_of(findings, site);
     if (!judge.checkout)
-        judge.checkout = checkout_around(findings, site);
+        judge.checkout = checkout_of_site(findings, site);
     struct site_file file = file_of(site, document);
     if (judge_file(&judge, &file, NULL))
         return;

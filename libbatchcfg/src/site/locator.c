@@ -69,6 +69,12 @@ const char *checkout_around(const struct storage *storage, const char *folder)
     return nearest_with(storage, folder, checkout_machines);
 }
 
+const char *checkout_of_machines(const struct storage *storage, const char *folder)
+{
+    const char *root = folder ? checkout_around(storage, folder) : NULL;
+    return root && storage_same(storage, checkout_machines(storage, root), folder) ? root : NULL;
+}
+
 void require_machines_folder(const struct storage *storage, struct findings *findings,
                              const char *folder)
 {
@@ -78,28 +84,11 @@ void require_machines_folder(const struct storage *storage, struct findings *fin
 }
 
 /* LockedFiles has an env_case.xml too. */
-static bool is_case(const struct storage *storage, const char *folder)
+static const char *case_in(const struct storage *storage, const char *folder)
 {
-    return folder_has_file(storage, folder, "env_case.xml") &&
-           !text_equal(path_name(storage_absolute(storage, folder)), LOCKED_FOLDER);
-}
-
-static bool is_checkout(const struct storage *storage, const char *folder)
-{
-    return find_kind(storage, folder);
-}
-
-/* The current folder or the nearest above it that passes the test, as ".", ".." and so on. */
-static const char *folder_around(const struct storage *storage,
-                                 bool (*passes)(const struct storage *storage, const char *folder))
-{
-    const char *folder = ".";
-    for (const char *rest = storage_absolute(storage, folder); rest; rest = strchr(rest + 1, '/')) {
-        if (passes(storage, folder))
-            return folder;
-        folder = path_join(storage->arena, folder, "..");
-    }
-    return NULL;
+    bool is_case = folder_has_file(storage, folder, "env_case.xml") &&
+                   !text_equal(path_name(storage_absolute(storage, folder)), LOCKED_FOLDER);
+    return is_case ? folder : NULL;
 }
 
 void find_source(struct arena *arena, batchcfg_site_options *options)
@@ -108,9 +97,9 @@ void find_source(struct arena *arena, batchcfg_site_options *options)
     if (options->srcroot || options->machines_dir || options->caseroot)
         return;
     if (options->find_case)
-        options->caseroot = folder_around(&storage, is_case);
+        options->caseroot = nearest_with(&storage, ".", case_in);
     if (options->find_checkout && !options->caseroot)
-        options->srcroot = folder_around(&storage, is_checkout);
+        options->srcroot = checkout_around(&storage, ".");
 }
 
 /* ---- Locating a folder ---- */

@@ -31,6 +31,9 @@ const char *checkout_machines(const struct storage *storage, const char *folder)
 /* The nearest checkout that is this folder or holds it, or NULL. */
 const char *checkout_around(const struct storage *storage, const char *folder);
 
+/* The checkout whose machines folder this is, or NULL. The folder may be NULL. */
+const char *checkout_of_machines(const struct storage *storage, const char *folder);
+
 /* The nearest top that is this folder, or that it or a folder around it holds; or NULL. */
 const char *top_around(const struct storage *storage, const char *folder);
 
