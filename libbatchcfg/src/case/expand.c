@@ -15,7 +15,6 @@ struct frame {
     const char *name;        /* of the variable, or NULL */
     enum piece_kind literal; /* what its plain text counts as */
     bool required;           /* each reference must have a value */
-    bool in_snippet;
 };
 
 static void fill(const struct frame *frame, const char *text);
@@ -240,6 +239,13 @@ static _Noreturn void refuse_unset_environment(struct findings *findings, const 
     guard_raise(BATCHCFG_INVALID);
 }
 
+const char *exported_by_cime(struct variables *variables, const char *name)
+{
+    return variables->layout && text_equal(name, "OMP_NUM_THREADS")
+               ? integer_text(variables->arena, variables->layout->whole.threads)
+               : NULL;
+}
+
 static void fill_environment(const struct frame *frame, const struct token *token)
 {
     struct expansion *expansion = frame->expansion;
@@ -248,9 +254,10 @@ static void fill_environment(const struct frame *frame, const struct token *toke
     const struct expansion_hooks *hooks = expansion->hooks;
     if (hooks && hooks->environment && hooks->environment(hooks->context, expansion, name))
         return;
-    const char *value = expansion->context == IN_ENVIRONMENT
-                            ? NULL
-                            : surroundings_get(&variables->site->surroundings, name);
+    const char *value =
+        is_for_launch(expansion) && hooks ? NULL : exported_by_cime(variables, name);
+    if (!value && expansion->context != IN_ENVIRONMENT)
+        value = surroundings_get(&variables->site->surroundings, name);
     if (value)
         expansion_add(expansion, PIECE_TEXT, value, name);
     else if (is_for_launch(expansion))
@@ -264,33 +271,26 @@ static void fill_snippet(const struct frame *frame, const struct token *token)
     struct expansion *outer = frame->expansion;
     struct variables *variables = outer->variables;
     const char *typed = token_body(variables->arena, token);
-    bool later = outer->context == IN_ENVIRONMENT && !strstr(typed, "xmlquery");
+    const struct expansion_hooks *hooks = outer->hooks;
+    bool needs_case = outer->context == IN_ENVIRONMENT && strstr(typed, "xmlquery");
     struct expansion body = {.variables = variables,
-                             .context = outer->context,
+                             .context = needs_case ? IN_LAUNCH : outer->context,
                              .at = frame->at,
                              .fallback = frame->name ? NULL : outer->fallback,
-                             .hooks = outer->hooks};
-    if (!later && outer->context == IN_ENVIRONMENT)
-        body.context = IN_LAUNCH;
-    fill(&(struct frame){.expansion = &body, .at = frame->at, .in_snippet = true}, typed);
-    const char *command = pieces_as_shell(&body);
-    if (later) {
-        expansion_add(outer, PIECE_LATER,
-                      text_format(variables->arena, "$(%s%s)", *command == '(' ? " " : "", command),
-                      frame->name);
-        return;
-    }
-    string_list environment = {0};
-    if (outer->hooks && outer->hooks->snippet_environment)
-        environment = outer->hooks->snippet_environment(outer->hooks->context, command);
-    expansion_add(outer, frame->literal, snippet_run(variables, frame->at, command, environment),
-                  frame->name);
+                             .hooks = hooks,
+                             .is_snippet = true};
+    fill(&(struct frame){.expansion = &body, .at = frame->at}, typed);
+    if (hooks && hooks->snippet)
+        expansion_add(outer, frame->literal,
+                      hooks->snippet(hooks->context, token, pieces_as_shell(&body)), frame->name);
+    else
+        snippet_add(outer, &body, frame->literal, frame->name);
 }
 
 static bool stays_as_typed(const struct frame *frame, enum token_kind kind)
 {
     enum context context = frame->expansion->context;
-    if (frame->in_snippet)
+    if (frame->expansion->is_snippet && !frame->name)
         return kind != TOKEN_PLACEHOLDER && kind != TOKEN_ENVIRONMENT;
     if (kind == TOKEN_PLACEHOLDER)
         return frame->name ? frame->literal == PIECE_TEXT : context == IN_ARGUMENT;
@@ -317,12 +317,10 @@ static void fill(const struct frame *frame, const char *text)
             fill_placeholder(frame, &token);
         else if (token.kind == TOKEN_VARIABLE)
             fill_variable(frame, &token);
-        else if (is_withheld(frame, &token))
-            continue;
-        else if (token.kind == TOKEN_ENVIRONMENT)
-            fill_environment(frame, &token);
-        else
+        else if (token.kind == TOKEN_SNIPPET)
             fill_snippet(frame, &token);
+        else if (!is_withheld(frame, &token))
+            fill_environment(frame, &token);
     }
 }
 

@@ -28,7 +28,9 @@ typedef LIST(struct piece) piece_list;
  *   IN_ARGUMENT       stays        filled, or stays  filled             run
  *   IN_LAUNCH         filled       filled, or later  filled, or later   run
  *   IN_ENVIRONMENT    filled       filled, or later  later              later, or run for xmlquery
- *   IN_SCRIPT         filled       stays             stays              stays               */
+ *   IN_SCRIPT         filled       stays             stays              stays
+ *
+ * A snippet of plain shell is worked out at once, and is neither run nor left for later. */
 enum context { IN_VALUE, IN_RULE, IN_DIRECTIVE, IN_ARGUMENT, IN_LAUNCH, IN_ENVIRONMENT, IN_SCRIPT };
 
 struct expansion;
@@ -39,11 +41,12 @@ struct expansion_hooks {
     /* These add the pieces for a name, or return false. */
     bool (*placeholder)(void *context, struct expansion *expansion, const char *name);
     bool (*environment)(void *context, struct expansion *expansion, const char *name);
-    /* Sees each reference that would be filled, at any depth, and may add something in its place.
-     */
+    /* Sees each reference but a snippet, at any depth, and may add something in its place. */
     bool (*withhold)(void *context, struct expansion *expansion, const struct token *reference);
-    /* NAME=VALUE for each variable that a snippet should see. */
-    string_list (*snippet_environment)(void *context, const char *command);
+    /* The value that the machine gives a variable of a snippet's environment, or NULL. */
+    const char *(*exported)(void *context, enum context of_snippet, const char *name);
+    /* Gives the text for a snippet, whose body has been filled as `code`. Nothing is then run. */
+    const char *(*snippet)(void *context, const struct token *snippet, const char *code);
 };
 
 struct expansion {
@@ -52,6 +55,7 @@ struct expansion {
     const struct place *at; /* to blame */
     const char *fallback;   /* the default attribute of its element, or NULL */
     const struct expansion_hooks *hooks;
+    bool is_snippet; /* the text is the body of one */
 
     piece_list pieces;
     size_t size;
@@ -72,6 +76,9 @@ void expansion_add(struct expansion *expansion, enum piece_kind kind, const char
 
 const char *expand_to_text(struct variables *variables, enum context context,
                            const struct place *at, const char *text);
+
+/* The value that CIME itself puts into the environment under this name, or NULL. */
+const char *exported_by_cime(struct variables *variables, const char *name);
 
 const char *pieces_as_text(struct arena *arena, const piece_list *pieces);
 const char *pieces_as_shell(const struct expansion *expansion);

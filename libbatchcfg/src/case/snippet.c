@@ -1,14 +1,69 @@
-/* Runs a $SHELL{} snippet in a private folder, with an ./xmlquery that answers from the case. */
+/* Gives a $SHELL{} snippet the case's values, and takes its output from the evaluator or a shell.
+ */
 #include "case/snippet.h"
 
 #include "base/files.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "case/placeholders.h"
+#include "shell/evaluate.h"
 
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* ---- What a snippet sees of the case ---- */
+
+struct snippet {
+    const struct expansion *body;
+    struct variables *variables;
+    const char *code;
+    struct map answers;     /* of ./xmlquery: name -> value */
+    const char *unanswered; /* the first name that it had no value for, or NULL */
+};
+
+const char *snippet_query(struct variables *variables, const char *name)
+{
+    if (words_hold("CORES_PER_TASK TASKS_PER_NUMA", name))
+        return placeholder_named(text_lower(variables->arena, name))->value(variables);
+    return variable_get(variables, variable_named(variables->arena, name));
+}
+
+static const char *answer_query(void *context, const char *name)
+{
+    struct snippet *snippet = context;
+    const char *value = snippet_query(snippet->variables, name);
+    if (value)
+        map_put(snippet->variables->arena, &snippet->answers, name, value);
+    else
+        snippet->unanswered = text_or(snippet->unanswered, name);
+    return value;
+}
+
+/* Only what CIME or the machine's file puts into the environment. */
+static const char *exported_value(void *context, const char *name)
+{
+    const struct snippet *snippet = context;
+    const struct expansion_hooks *hooks = snippet->body->hooks;
+    if (text_equal(name, "CIMEROOT"))
+        return variable_get(snippet->variables, VAR(CIMEROOT));
+    if (hooks && hooks->exported)
+        return hooks->exported(hooks->context, snippet->body->context, name);
+    return exported_by_cime(snippet->variables, name);
+}
+
+/* Only these are given to a real shell: working out any other value might fail needlessly. */
+static string_list names_in(struct arena *arena, const char *code)
+{
+    string_list names = {0};
+    for (const char *at = code; *at; at += greatest(1, (long)text_word_length(at)))
+        if (is_word(*at) && !is_digit(*at))
+            strings_add_new(arena, &names, text_slice(arena, at, text_word_length(at)));
+    return names;
+}
+
+/* ---- Running one ---- */
 
 enum { OPEN_FOLDERS = 16 };
 
@@ -26,8 +81,8 @@ static const char xmlquery_start[] =
 static const char xmlquery_end[] =
     "*) printf '%s' \"$name\" >\"$BATCHCFG_FOLDER/" UNANSWERED "\"; exit 1 ;;\n"
     "esac\n"
-    "[ -n \"$bare\" ] || printf '\\t%s: ' \"$name\"\n"
-    "printf '%s\\n' \"$value\"\n";
+    "[ -n \"$bare\" ] || value=\"\t$name: $value\n\"\n"
+    "printf '%s' \"$value\"\n";
 
 /* The shell is given the folder, the snippet and the text of ./xmlquery. It answers that command
  * itself, so nothing is executed from the folder, which may be mounted noexec. The file is only for
@@ -53,21 +108,16 @@ static const char prologue[] =
 static const char best_shell[] =
     "command -v bash >/dev/null && exec bash \"$@\"; exec /bin/sh \"$@\"";
 
-/* Only the names in the snippet are answered: working out any other might fail needlessly. */
 static const char *xmlquery_script(struct variables *variables, const char *command)
 {
-    struct buffer script = {.arena = variables->arena};
-    struct map seen = {0};
+    struct arena *arena = variables->arena;
+    struct buffer script = {.arena = arena};
     buffer_add(&script, xmlquery_start);
-    for (const char *at = command; *at; at += greatest(1, (long)text_word_length(at))) {
-        if (!is_letter(*at) || (at > command && at[-1] == '$'))
-            continue;
-        const char *name = text_slice(variables->arena, at, text_word_length(at));
-        const char *value = map_add(variables->arena, &seen, name)
-                                ? variable_get(variables, variable_named(variables->arena, name))
-                                : NULL;
+    string_list names = names_in(arena, command);
+    FOR_EACH (const char *, name, names) {
+        const char *value = snippet_query(variables, *name);
         if (value)
-            buffer_format(&script, "%s) value=%s ;;\n", name, shell_quote(variables->arena, value));
+            buffer_format(&script, "%s) value=%s ;;\n", *name, shell_quote(arena, value));
     }
     buffer_add(&script, xmlquery_end);
     return buffer_text(&script);
@@ -98,13 +148,19 @@ static const char *make_folder(struct arena *arena, struct findings *findings,
     return path;
 }
 
+static unsigned timeout_of(const struct variables *variables)
+{
+    unsigned timeout = variables->options->shell_timeout_ms;
+    return timeout ? timeout : DEFAULT_SHELL_TIMEOUT_MS;
+}
+
 static void check_result(struct variables *variables, const struct place *at,
-                         const struct process *process, struct process_result result)
+                         struct process_result result)
 {
     if (result.end == PROCESS_TIMED_OUT)
-        refuse(variables->findings, at, RULE_SHELL_FAILED,
-               "raise the limit with `shell_timeout_ms`",
-               "the $SHELL{} snippet timed out after %u ms, and was stopped", process->timeout_ms);
+        refuse(
+            variables->findings, at, RULE_SHELL_FAILED, "raise the limit with `shell_timeout_ms`",
+            "the $SHELL{} snippet timed out after %u ms, and was stopped", timeout_of(variables));
     if (result.end == PROCESS_TOO_LOUD)
         refuse(variables->findings, at, RULE_LIMIT, NULL,
                "the $SHELL{} snippet printed more than the limit of %d MiB", MAX_TEXT_SIZE >> 20);
@@ -128,19 +184,14 @@ static const char *run(struct variables *variables, const struct place *at, cons
                        string_list environment)
 {
     const char *xmlquery = strstr(command, "xmlquery") ? xmlquery_script(variables, command) : "";
-    const char *cimeroot = variable_get(variables, VAR(CIMEROOT));
-    if (cimeroot)
-        LIST_PUSH(variables->arena, environment,
-                  text_concat(variables->arena, "CIMEROOT=", cimeroot));
     struct arena *scratch = arena_child(variables->arena);
     const char *folder = make_folder(scratch, variables->findings, &variables->site->surroundings);
     const char *argv[] = {"/bin/sh", "-c",   best_shell, "sh",     "-c",
                           prologue,  folder, command,    xmlquery, NULL};
-    unsigned timeout = variables->options->shell_timeout_ms;
     struct process process = {.argv = argv,
                               .inherited = variables->site->surroundings.environment,
                               .environment = environment,
-                              .timeout_ms = timeout ? timeout : DEFAULT_SHELL_TIMEOUT_MS,
+                              .timeout_ms = timeout_of(variables),
                               .supervised = true};
     struct process_result result = process_run(variables->arena, variables->findings, &process);
     const char *unanswered = path_join(scratch, folder, UNANSWERED);
@@ -151,23 +202,123 @@ static const char *run(struct variables *variables, const struct place *at, cons
                            path_read(variables->arena, variables->findings, unanswered)->text),
             "the snippet's ./xmlquery");
     arena_reset(scratch);
-    check_result(variables, at, &process, result);
+    check_result(variables, at, result);
     return result.output;
 }
 
-const char *snippet_run(struct variables *variables, const struct place *at, const char *command,
-                        string_list environment)
+static const char *run_once(struct snippet *snippet)
 {
-    if (!variables->options->allow_shell)
-        refuse(variables->findings, at, RULE_SHELL_NOT_ALLOWED,
-               "if you trust the file, add `allow_shell`",
-               "the answer needs a $SHELL{} snippet, and running those was not allowed");
-    const char *key =
-        text_concat(variables->arena, strings_join(variables->arena, &environment, "\n"), command);
+    struct variables *variables = snippet->variables;
+    struct arena *arena = variables->arena;
+    string_list environment = {0};
+    string_list names = names_in(arena, text_concat(arena, "CIMEROOT ", snippet->code));
+    FOR_EACH (const char *, name, names) {
+        const char *value = exported_value(snippet, *name);
+        if (value)
+            LIST_PUSH(arena, environment, text_format(arena, "%s=%s", *name, value));
+    }
+    const char *key = text_concat(arena, strings_join(arena, &environment, "\n"), snippet->code);
     const char *output = map_get(&variables->snippet_outputs, key);
     if (!output) {
-        output = run(variables, at, command, environment);
-        map_put(variables->arena, &variables->snippet_outputs, key, output);
+        output = run(variables, snippet->body->at, snippet->code, environment);
+        map_put(arena, &variables->snippet_outputs, key, output);
     }
     return output;
+}
+
+/* ---- Its output ---- */
+
+static const char *output_of(struct snippet *snippet, const struct shell_result *result)
+{
+    struct variables *variables = snippet->variables;
+    const struct place *at = snippet->body->at;
+    if (!result->obstacle) {
+        const char *output = text_trim(variables->arena, result->output);
+        check_result(
+            variables, at,
+            (struct process_result){.status = result->status, .output = output, .errors = ""});
+        return output;
+    }
+    if (variables->options->allow_shell)
+        return run_once(snippet);
+    if (snippet->unanswered)
+        refuse_missing(variables->findings, at,
+                       variable_named(variables->arena, snippet->unanswered),
+                       "the snippet's ./xmlquery");
+    refuse(variables->findings, at, RULE_SHELL_NOT_ALLOWED,
+           "if you trust the file, add `allow_shell`",
+           "the answer needs a $SHELL{} snippet that only a shell can work out, because it %s",
+           result->obstacle);
+}
+
+/* The job's shell may not be in the case's folder, so each query is replaced by its answer. NULL if
+ * one is left. */
+static const char *without_queries(const struct snippet *snippet)
+{
+    struct arena *arena = snippet->variables->arena;
+    const char *code = snippet->code;
+    FOR_EACH (const char *, name, snippet->answers.keys) {
+        const char *value = map_get(&snippet->answers, *name);
+        for (const char *end = "`)"; *end && shell_is_plain(value) && *value != '-'; end++)
+            code = text_replace(arena, code,
+                                text_format(arena, "./xmlquery --value %s%c", *name, *end),
+                                text_format(arena, "echo %s%c", value, *end));
+    }
+    return strstr(code, "xmlquery") ? NULL : code;
+}
+
+/* The user's texts that the snippet was given, and that a shell would take for code. */
+static string_list awkward_texts(const struct snippet *snippet)
+{
+    struct arena *arena = snippet->variables->arena;
+    string_list texts = {0};
+    FOR_EACH (const struct piece, piece, snippet->body->pieces)
+        if (piece->kind == PIECE_TEXT && !shell_is_plain(piece->text))
+            LIST_PUSH(arena, texts, piece->text);
+    FOR_EACH (const char *, name, snippet->answers.keys) {
+        const char *value = map_get(&snippet->answers, *name);
+        if (!shell_is_plain(value) && !(variable_named(arena, *name)->traits & COMMAND))
+            LIST_PUSH(arena, texts, value);
+    }
+    return texts;
+}
+
+/* Where the first of the texts comes out again, with its spaces or without, and how long it is. */
+static struct span find_text(struct arena *arena, const char *output, const string_list *texts)
+{
+    struct span first = {strlen(output), strlen(output)};
+    FOR_EACH (const char *, text, *texts) {
+        const char *form = strstr(output, *text) ? *text : text_squeeze(arena, *text);
+        const char *found = text_is_blank(form) ? NULL : strstr(output, form);
+        if (found && (size_t)(found - output) < first.start)
+            first =
+                (struct span){(size_t)(found - output), (size_t)(found - output) + strlen(form)};
+    }
+    return first;
+}
+
+void snippet_add(struct expansion *outer, const struct expansion *body, enum piece_kind kind,
+                 const char *name)
+{
+    struct arena *arena = outer->variables->arena;
+    struct snippet snippet = {body, outer->variables, pieces_as_shell(body), {0}, NULL};
+    struct shell_world world = {&snippet, .variable = exported_value, .query = answer_query};
+    struct shell_result result = shell_evaluate(arena, snippet.code, &world);
+    bool can_wait = result.obstacle && outer->context == IN_ENVIRONMENT &&
+                    (result.lacks_only_variables || body->context == IN_ENVIRONMENT);
+    const char *later = can_wait ? without_queries(&snippet) : NULL;
+    if (later) {
+        expansion_add(outer, PIECE_LATER,
+                      text_format(arena, "$(%s%s)", *later == '(' ? " " : "", later), name);
+        return;
+    }
+    string_list texts = awkward_texts(&snippet);
+    for (const char *rest = output_of(&snippet, &result); *rest;) {
+        struct span text = find_text(arena, rest, &texts);
+        expansion_add(outer, kind, text_slice(arena, rest, text.start), name);
+        if (text.end > text.start)
+            expansion_add(outer, PIECE_TEXT,
+                          text_slice(arena, rest + text.start, text.end - text.start), name);
+        rest += text.end;
+    }
 }

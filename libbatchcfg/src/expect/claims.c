@@ -3,10 +3,10 @@
 
 #include "base/shell.h"
 #include "base/suggest.h"
-#include "job/launcher.h"
 #include "job/passing.h"
 #include "run/command.h"
 #include "run/environment.h"
+#include "space/known.h"
 
 static bool is_known(const char *text)
 {
@@ -18,11 +18,6 @@ static enum verdict compare_values(const char *found, const char *wanted)
     if (text_equal(found, wanted))
         return HOLDS;
     return is_known(found) && is_known(wanted) ? FAILS : UNDECIDED;
-}
-
-static struct given as_given(const struct place *at, struct filled filled)
-{
-    return (struct given){.at = at, .text = filled.text, .unknown = filled.unknown};
 }
 
 /* ---- Judging options ---- */
@@ -188,24 +183,6 @@ static struct judgement judge_variable(struct arena *arena, const struct claim *
 
 /* ---- What the scheduler is given ---- */
 
-/* Every case is taken to have these, so a line is not dropped for want of one. */
-#define ALWAYS_SET "CASE CASEROOT CHARGE_ACCOUNT JOB_WALLCLOCK_TIME PROJECT"
-
-static void fill_what_is_known(void *context, struct given *given)
-{
-    const struct viewpoint *viewpoint = context;
-    const struct line *line = given->line;
-    enum context place = line->kind == ARGUMENT ? IN_ARGUMENT
-                         : line->block          ? IN_DIRECTIVE
-                                                : IN_SCRIPT;
-    struct filled filled = fill_known(viewpoint, place, given->text, line->fallback);
-    bool can_be_dropped = given->origin == FROM_ARGUMENT;
-    given->text = can_be_dropped && filled.has_empty ? NULL : filled.text;
-    given->unknown = filled.unknown;
-    FOR_EACH (const char *, name, filled.unknown)
-        given->may_be_dropped |= can_be_dropped && !words_hold(ALWAYS_SET, *name);
-}
-
 /* What submit adds depends on its own flags too, so such a line decides nothing. */
 static void add_from_setting(const struct job *job, enum setting setting, const char *text,
                              given_list *lines)
@@ -258,11 +235,7 @@ static void add_script_arguments(const struct job *job, given_list *lines)
 static struct uses scheduler_uses(const struct viewpoint *viewpoint, const struct answer *answer)
 {
     const struct job *job = viewpoint->job;
-    struct option_sources sources = answer_sources(answer);
-    struct viewpoint context = *viewpoint;
-    sources.fill = fill_what_is_known;
-    sources.context = &context;
-    given_list lines = scheduler_givens(job, &sources);
+    given_list lines = known_givens(viewpoint, answer);
     if (answer->head->own.count > 0)
         yield_to_user(job, &lines);
     add_dependency(job, &lines);
@@ -271,41 +244,13 @@ static struct uses scheduler_uses(const struct viewpoint *viewpoint, const struc
     return uses_read(job->arena, job->platform.batch->scheduler, lines);
 }
 
-/* ---- What the launcher is given ---- */
-
-static void add_part(const struct viewpoint *viewpoint, const struct place *at, const char *text,
-                     const char *fallback, given_list *parts)
-{
-    struct filled filled = fill_known(viewpoint, IN_LAUNCH, text_or(text, ""), fallback);
-    if (!text_is_blank(filled.text))
-        LIST_PUSH(viewpoint->job->arena, *parts, as_given(at, filled));
-}
-
-static struct uses launch_uses(const struct viewpoint *viewpoint, const struct answer *answer)
-{
-    struct arena *arena = viewpoint->job->arena;
-    const struct launcher *launcher = answer->launch.launcher;
-    const struct entry *executable = &launcher->executable;
-    struct viewpoint launched = *viewpoint;
-    launched.settings = answer->launch.settings;
-    given_list parts = {0};
-    add_part(&launched, executable->at, executable->text, NULL, &parts);
-    FOR_EACH (const struct clause *, argument, answer->launch.arguments)
-        add_part(&launched, (*argument)->scope.at, (*argument)->text, (*argument)->fallback,
-                 &parts);
-    if (strstr(text_or(executable->text, ""), "aprun") &&
-        !text_equal(launcher->aprun_mode, "ignore")) /* CIME's own code adds arguments */
-        LIST_PUSH(arena, parts, (struct given){.at = executable->at, .text = "$APRUN"});
-    return launcher_uses(arena, parts);
-}
-
 /* ---- What the program is given ---- */
 
 static void add_setting(const struct viewpoint *viewpoint, const struct place *at, const char *name,
                         const char *text, given_list *lines)
 {
-    struct given line = as_given(at, fill_known(viewpoint, IN_ENVIRONMENT, text, NULL));
-    line.name = name;
+    struct filled filled = fill_known(viewpoint, IN_ENVIRONMENT, text, NULL);
+    struct given line = {.at = at, .text = filled.text, .name = name, .unknown = filled.unknown};
     LIST_PUSH(viewpoint->job->arena, *lines, line);
 }
 
@@ -332,7 +277,7 @@ static given_list environment_lines(const struct viewpoint *viewpoint, const str
 const struct scheduler *reader_of_claim(const struct viewpoint *viewpoint,
                                         const struct claim *claim, const struct answer *answer)
 {
-    return claim->topic == OF_LAUNCH_OPTION ? launch_uses(viewpoint, answer).reader
+    return claim->topic == OF_LAUNCH_OPTION ? known_launch(viewpoint, answer).reader
                                             : answer->job->platform.batch->scheduler;
 }
 
@@ -389,7 +334,7 @@ struct judgement judge_claim(const struct viewpoint *viewpoint, const struct cla
         given_list settings = environment_lines(viewpoint, answer, claim);
         return judge_variable(arena, claim, value, &settings);
     }
-    struct uses uses = claim->topic == OF_LAUNCH_OPTION ? launch_uses(viewpoint, answer)
+    struct uses uses = claim->topic == OF_LAUNCH_OPTION ? known_launch(viewpoint, answer)
                                                         : scheduler_uses(viewpoint, answer);
     return judge_option(arena, claim, value, &uses);
 }

@@ -1,9 +1,9 @@
 /* Holds a claim against what a job gets. */
 #pragma once
 
-#include "expect/filling.h"
 #include "job/uses.h"
 #include "site/expectation.h"
+#include "space/filling.h"
 
 enum verdict { HOLDS, UNDECIDED, FAILS };
 

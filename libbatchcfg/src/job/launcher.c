@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/shell.h"
 #include "case/select.h"
+#include "site/markup.h"
 
 /* ---- Choosing it ---- */
 
@@ -50,6 +51,51 @@ const struct launcher *choose_launcher(struct variables *variables)
                "%s has no <mpirun> for compiler '%s' and MPI library '%s'", machine->name,
                text_or(variable_settled(variables, VAR(COMPILER)), ""), mpilib);
     return best;
+}
+
+bool launcher_is_rewritten(const struct launcher *launcher)
+{
+    return strstr(text_or(launcher->executable.text, ""), "aprun") &&
+           !text_equal(launcher->aprun_mode, "ignore");
+}
+
+/* ---- The program that it starts ---- */
+
+/* CIME compares these as plain text. It holds `threaded` against a logical, which no text equals.
+ */
+static bool is_named_exactly(const struct variables *variables, const struct launcher *launcher)
+{
+    FOR_EACH (const struct selector, selector, launcher->scope.selectors)
+        if (*selector->text && words_hold("compiler mpilib threaded", selector->name) &&
+            (text_equal(selector->name, "threaded") ||
+             !text_equal(selector->text, variable_settled(variables, selector->variable))))
+            return false;
+    return true;
+}
+
+static void take_program(struct program *program, const struct launcher *launcher)
+{
+    if (launcher->run_exe.at)
+        program->run_exe = *launcher->run_exe.text ? &launcher->run_exe : NULL;
+    if (launcher->run_misc_suffix.at)
+        program->run_misc_suffix =
+            *launcher->run_misc_suffix.text ? &launcher->run_misc_suffix : NULL;
+}
+
+/* CIME takes both out of every <mpirun> when it creates the case, and keeps the last that fit. Any
+ * that a case directory still has is its launcher's own. */
+struct program choose_program(struct variables *variables, const struct launcher *chosen)
+{
+    const struct machine *machine = variables->machine;
+    struct program program = {0};
+    if (chosen && machine->at && typed_attribute(machine->at, "format"))
+        return (struct program){chosen->run_exe.at ? &chosen->run_exe : NULL,
+                                chosen->run_misc_suffix.at ? &chosen->run_misc_suffix : NULL};
+    bool stays = variables->site->is_case || site_has(variables->site, RUN_EXE_STAYS_WITH_LAUNCHER);
+    FOR_EACH (const struct launcher, launcher, machine->launchers)
+        if (stays ? launcher == chosen : is_named_exactly(variables, launcher))
+            take_program(&program, launcher);
+    return program;
 }
 
 #define BETWEEN_NAMES WHITESPACE ";&'\""

@@ -147,6 +147,14 @@ const char *uses_value(const struct uses *uses, const char *keys)
     return use ? text_or(use->option->value, "") : NULL;
 }
 
+bool uses_have_unknown(const struct uses *uses)
+{
+    FOR_EACH (const struct use *const, use, uses->list)
+        if (!(*use)->option)
+            return true;
+    return false;
+}
+
 const struct use *use_in_force(const struct use *use)
 {
     while (use->outranked_by)
@@ -247,6 +255,8 @@ void tally_use(struct arena *arena, struct tally *tally, const struct scheduler 
     const struct option *option = use->option;
     const char *value = option ? option->value : NULL;
     if (!value)
+        return;
+    if (!reader && strchr(value, ':')) /* as in jsrun's -d plane:4 */
         return;
     if (!reader)
         tally_amount(tally, &usual_launcher_keys,

@@ -24,6 +24,7 @@ struct given {
 
     string_list unknown; /* the variables that are left in it */
     bool may_be_dropped; /* since one of those may be empty */
+    bool fails;          /* a snippet in it is known to fail */
     const char *doubt;   /* why it may not count as it stands, or NULL */
     const char *remedy;  /* for that, or NULL */
 
@@ -65,6 +66,9 @@ const struct use *uses_find(const struct uses *uses, const char *keys);
 
 /* Its value, which is "" if the option takes none. NULL if there is no such use. */
 const char *uses_value(const struct uses *uses, const char *keys);
+
+/* Whether some word could turn out to be any option. */
+bool uses_have_unknown(const struct uses *uses);
 
 /* The last of those that outrank a use, or else that use. */
 const struct use *use_in_force(const struct use *use);

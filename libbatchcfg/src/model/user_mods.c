@@ -1,226 +1,184 @@
-/* Finds the user mods of a compset, and reads their scripts without running them. */
+/* Finds the scripts of user mods, and tells from the evaluator's calls what they do to a case. */
 #include "model/user_mods.h"
 
 #include "base/files.h"
 #include "base/limits.h"
-#include "base/shell.h"
 #include "model/checkout.h"
 #include "model/compsets.h"
+#include "shell/evaluate.h"
 
-/* ---- Reading a script's calls of xmlchange ---- */
-
-#define BLOCK_OPENERS "if for foreach while until case switch {"
-#define BLOCK_CLOSERS "fi endif done end esac endsw }"
-#define HARMLESS_OPTIONS "--force -f --noecho -noecho --silent -s --verbose -v"
-
-enum { MOST_LOOP_VALUES = 64 };
-
-struct script_scan {
-    struct arena *arena;
-    change_list *changes;
-    struct place at;
-    size_t depth;          /* of the open blocks */
-    bool may_have_ended;   /* an `exit` or its like has been passed */
-    const char *delimiter; /* of the open here-document, or NULL */
-    const char *counter;   /* the variable of the outermost block, if it loops over plain words */
-    string_list values;    /* those words */
+/* CIME joins the scripts of a folder and of those that it includes, and runs them as one. */
+struct joined_script {
+    struct model_reader *reader;
+    const struct mod_target *target;
+    LIST(const struct source *) parts;
+    size_t visits; /* to folders */
 };
 
-/* The commands of a line, without its comment. */
-static string_list split_commands(struct arena *arena, const char *line)
+static const struct place *place_in(const struct joined_script *script, size_t offset)
 {
-    string_list commands = {0};
-    struct buffer command = {.arena = arena};
-    for (line += strspn(line, WHITESPACE); *line && *line != '#';) {
-        size_t length = shell_word_length(line);
-        bool last = line[length - 1] == ';';
-        buffer_append(&command, line, length - last);
-        buffer_put(&command, ' ');
-        if (last) {
-            LIST_PUSH(arena, commands, buffer_text(&command));
-            command = (struct buffer){.arena = arena};
-        }
-        line += length + strspn(line + length, WHITESPACE);
-    }
-    LIST_PUSH(arena, commands, buffer_text(&command));
-    return commands;
+    const struct source **part = script->parts.items;
+    for (; part < &LIST_LAST(script->parts) && offset >= (*part)->size; part++)
+        offset -= (*part)->size;
+    struct place at = place_at(place_start(*part), offset);
+    return arena_copy(script->reader->arena, &at, sizeof at);
 }
 
-static void add_change(struct script_scan *scan, const char *name, const char *text, bool certain)
+/* ---- What a command does to the case ---- */
+
+#define HARMLESS_OPTIONS "--force -f --noecho -noecho --silent -s --verbose -v"
+
+/* These change a job only if they are given one of the case's own files. */
+#define FILE_TOOLS                                                                                 \
+    "> basename cat chmod cp cut date diff dirname grep head hostname ln ls mkdir mv printf pwd "  \
+    "readlink realpath rm sed seq sleep sort tail tee touch tr uniq wc which"
+#define MODEL_TOOLS                                                                                \
+    "atmchange atmquery check_input_data edit-output-stream modify_fates_paramfile.py pelayout "   \
+    "preview_namelists preview_run xmlquery"
+
+struct script_call {
+    const struct joined_script *script;
+    const struct place *at;
+    bool is_certain;
+};
+
+/* `text` may be NULL. One with a $ refers to another variable, whose final value counts. */
+static void add_change(const struct script_call *call, const char *name, const char *text)
 {
-    certain = certain && text_is_name(name) && !strpbrk(text, "$`");
-    LIST_PUSH(scan->arena, *scan->changes,
-              (struct change){name, certain ? text : NULL,
-                              arena_copy(scan->arena, &scan->at, sizeof scan->at)});
+    const struct mod_target *target = call->script->target;
+    bool is_known =
+        call->is_certain && text && text_is_name(name) && !strpbrk(text, "$" UNKNOWN_TEXT);
+    name = text_replace(call->script->reader->arena, name, UNKNOWN_TEXT, ANY_VARIABLE);
+    target->change(target->context, &(struct change){name, is_known ? text : NULL, call->at});
 }
 
 /* A comma after a backslash does not end a setting, and xmlchange keeps both in the value. */
-static string_list split_settings(struct arena *arena, const char *word)
+static void add_settings(const struct script_call *call, const char *list)
 {
-    string_list settings = {0};
-    const char *start = word;
-    for (const char *comma = word; (comma = strchr(comma, ',')); comma++)
-        if (comma == word || comma[-1] != '\\') {
-            LIST_PUSH(arena, settings, text_slice(arena, start, (size_t)(comma - start)));
-            start = comma + 1;
-        }
-    LIST_PUSH(arena, settings, start);
-    return settings;
-}
-
-static void add_assignments(struct script_scan *scan, const char *word, bool certain)
-{
-    string_list parts = split_settings(scan->arena, word);
-    FOR_EACH (const char *, part, parts) {
-        size_t length = strcspn(*part, "=");
-        if (**part == '$')
-            add_change(scan, ANY_VARIABLE, "", false);
-        else if ((*part)[length])
-            add_change(scan, text_slice(scan->arena, *part, length), *part + length + 1, certain);
+    struct arena *arena = call->script->reader->arena;
+    for (const char *end = list; *list; list = end += *end == ',') {
+        while (*end && (*end != ',' || (end > list && end[-1] == '\\')))
+            end++;
+        const char *setting = text_slice(arena, list, (size_t)(end - list));
+        size_t length = strcspn(setting, "=");
+        if (setting[length] || !shell_knows(setting))
+            add_change(call, text_slice(arena, setting, length),
+                       setting[length] ? setting + length + 1 : NULL);
     }
 }
 
-/* With any other option, such as --append or --subgroup, the result is not known. */
-static void read_arguments(struct script_scan *scan, const string_list *words, size_t first,
-                           bool certain)
+/* With any other option, such as --append or --subgroup, or with two lists, the result is not
+ * known. */
+static void read_xmlchange(struct script_call *call, const string_list *words)
 {
+    struct arena *arena = call->script->reader->arena;
     const char *id = NULL;
     const char *value = NULL;
     string_list lists = {0};
-    for (size_t i = first; i < words->count; i++) {
+    for (size_t i = 1; i < words->count; i++) {
         const char *word = words->items[i];
-        const char *next = i + 1 < words->count ? words->items[i + 1] : "";
-        if (words_hold("-id --id", word))
-            id = next;
-        else if (words_hold("-val --val", word))
-            value = next;
-        else if (*word != '-')
-            LIST_PUSH(scan->arena, lists, word);
-        else
-            certain &= words_hold(HARMLESS_OPTIONS " -file --file", word);
-        i += words_hold("-id --id -val --val -file --file", word);
-    }
-    if (id)
-        add_change(scan, id, text_or(value, ""), certain && value);
-    FOR_EACH (const char *, list, lists)
-        add_assignments(scan, *list, certain);
-}
-
-static void read_call(struct script_scan *scan, const char *command, bool certain)
-{
-    string_list words = {0};
-    certain &= shell_split(scan->arena, command, &words) && !shell_bare_operator(command);
-    for (size_t i = 0; i < words.count; i++)
-        if (text_equal(path_name(words.items[i]), "xmlchange")) {
-            read_arguments(scan, &words, i + 1, certain && i == 0);
-            return;
+        if (*word != '-') {
+            LIST_PUSH(arena, lists, word);
+            continue;
         }
-}
-
-static void read_calls(struct script_scan *scan, const char *command)
-{
-    struct arena *arena = scan->arena;
-    if (scan->depth != 1 || !scan->counter) {
-        read_call(scan, command, scan->depth == 0 && !scan->may_have_ended);
-        return;
+        const char *option = text_slice(arena, word, strcspn(word, "="));
+        const char *argument = word[strlen(option)] ? word + strlen(option) + 1 : NULL;
+        if (!argument && words_hold("-id --id -val --val -file --file", option))
+            argument = ++i < words->count ? words->items[i] : NULL;
+        if (words_hold("-id --id", option))
+            id = argument;
+        else if (words_hold("-val --val", option))
+            value = argument;
+        else
+            call->is_certain &= words_hold(HARMLESS_OPTIONS " -file --file", option);
     }
-    FOR_EACH (const char *, value, scan->values) {
-        const char *filled =
-            text_replace(arena, command, text_format(arena, "${%s}", scan->counter), *value);
-        filled = text_replace(arena, filled, text_concat(arena, "$", scan->counter), *value);
-        read_call(scan, filled, !scan->may_have_ended);
-    }
+    call->is_certain &= lists.count + (id != NULL) == 1;
+    if (id)
+        add_change(call, id, value);
+    FOR_EACH (const char *, list, lists)
+        add_settings(call, *list);
 }
 
-/* `for NAME in WORDS`, or csh's `foreach NAME ( WORDS )`. */
-static void note_loop(struct script_scan *scan, const string_list *words)
+static bool names_case_file(const string_list *words)
 {
-    size_t first = text_equal(words->items[0], "for") ? 3 : 2;
-    bool plain = words_hold("for foreach", words->items[0]) && words->count > first &&
-                 words->count <= MOST_LOOP_VALUES;
-    scan->values = (string_list){0};
-    for (size_t i = first; plain && i < words->count; i++) {
-        plain = text_is_name(words->items[i]);
-        LIST_PUSH(scan->arena, scan->values, words->items[i]);
+    FOR_EACH (const char *, word, *words) {
+        const char *name = path_name(*word);
+        if ((text_starts(name, "env_") && !text_starts(name, "env_archive")) ||
+            (strchr(name, '*') && name == *word && strstr(name, ".xml")))
+            return true;
     }
-    scan->counter = plain ? words->items[1] : NULL;
+    return false;
 }
 
-/* A block that is wrongly taken for open only turns later changes into unknown ones. */
-static void follow_blocks(struct script_scan *scan, const char *command)
+static bool is_harmless(const string_list *words)
 {
-    string_list words = strings_split(scan->arena, command, WHITESPACE "()", false);
-    for (; words.count > 0 && words_hold("then do", words.items[0]); words.count--)
-        words.items++;
-    if (words.count == 0)
-        return;
-    if (words_hold(BLOCK_OPENERS, words.items[0]) || text_equal(LIST_LAST(words), "{")) {
-        if (scan->depth++ == 0)
-            note_loop(scan, &words);
-    } else if (words_hold(BLOCK_CLOSERS, words.items[0]) && scan->depth > 0) {
-        scan->depth--;
+    const char *program = path_name(words->items[0]);
+    if (text_equal(program, "find"))
+        return !strings_contain(words, "-exec") && !strings_contain(words, "-execdir");
+    return words_hold(FILE_TOOLS " " MODEL_TOOLS, program) && !names_case_file(words);
+}
+
+static int follow_call(void *context, const struct shell_call *made)
+{
+    if (is_harmless(&made->words))
+        return UNKNOWN_STATUS;
+    const char *program = made->words.items[0];
+    struct script_call call = {context, place_in(context, made->offset),
+                               made->is_certain && text_equal(program, "./xmlchange")};
+    if (!text_equal(path_name(program), "xmlchange")) {
+        add_change(&call, ANY_VARIABLE, NULL);
+        return UNKNOWN_STATUS;
     }
-    FOR_EACH (const char *, word, words)
-        scan->may_have_ended |= words_hold("exit break continue", *word);
-    if (words_hold("source .", words.items[0]))
-        add_change(scan, ANY_VARIABLE, "", false);
+    read_xmlchange(&call, &made->words);
+    return call.is_certain ? 0 : UNKNOWN_STATUS;
 }
 
-static void note_here_document(struct script_scan *scan, const char *command)
+/* ---- What a script can read ---- */
+
+static const char *answer_query(void *context, const char *name)
 {
-    const char *word = strstr(command, "<<");
-    if (!word || word[2] == '<')
-        return;
-    word += strspn(word, "<- \t\"'\\");
-    scan->delimiter = text_slice(scan->arena, word, text_word_length(word));
+    const struct mod_target *target = ((const struct joined_script *)context)->target;
+    return target->query(target->context, name);
 }
 
-static void read_line(struct script_scan *scan, const char *line)
+static const char *exported_value(void *context, const char *name)
 {
-    if (scan->delimiter) {
-        if (text_equal(text_trim(scan->arena, line), scan->delimiter))
-            scan->delimiter = NULL;
-        return;
-    }
-    string_list commands = split_commands(scan->arena, text_replace(scan->arena, line, "\\\n", ""));
-    FOR_EACH (const char *, command, commands) {
-        follow_blocks(scan, *command);
-        if (strstr(*command, "xmlchange"))
-            read_calls(scan, *command + (text_starts(*command, "do ") ? strlen("do ") : 0));
-        note_here_document(scan, *command);
-    }
+    return text_equal(name, "CIMEROOT") ? answer_query(context, name) : NULL;
 }
 
-/* With the lines that continue it. */
-static size_t line_length(const char *line)
+/* Only a script of the checkout is read. A path that is not absolute is one in the new case. */
+static const char *other_script(void *context, const char *path)
 {
-    size_t length = strcspn(line, "\n");
-    while (length > 0 && line[length - 1] == '\\' && line[length])
-        length += 1 + strcspn(line + length + 1, "\n");
-    return length;
+    const struct model_reader *reader = ((const struct joined_script *)context)->reader;
+    if (*path != '/' || words_hold("xmlchange " MODEL_TOOLS, path_name(path)))
+        return NULL;
+    struct storage storage = checkout_storage(reader->arena, reader->checkout);
+    path = storage_absolute(&storage, path);
+    const char *root = text_concat(reader->arena, checkout_root(reader->checkout), "/");
+    const struct source *file = text_starts(path, root) ? checkout_text(reader, path) : NULL;
+    if (!file || !text_starts(file->text, "#!"))
+        return file ? file->text : NULL;
+    const char *first = text_slice(reader->arena, file->text, strcspn(file->text, "\n"));
+    return text_holds_word(first, "sh") || text_holds_word(first, "bash") ? file->text : NULL;
 }
 
-/* Appends the changes of a script for sh or csh, in order. */
-static void xmlchange_read(struct arena *arena, const struct source *script, change_list *changes)
+static void follow_script(struct joined_script *script)
 {
-    struct script_scan scan = {.arena = arena, .changes = changes, .at = place_start(script)};
-    for (const char *line = script->text + scan.at.offset; *line;) {
-        size_t length = line_length(line);
-        scan.at = place_at(scan.at, (size_t)(line - script->text) + strspn(line, " \t"));
-        read_line(&scan, text_slice(arena, line, length));
-        line += length + (line[length] == '\n');
-    }
+    struct buffer code = {.arena = script->reader->arena};
+    FOR_EACH (const struct source *, part, script->parts)
+        buffer_append(&code, (*part)->text, (*part)->size);
+    struct shell_world world = {script, exported_value, answer_query, other_script, follow_call};
+    struct shell_result result = shell_evaluate(code.arena, buffer_text(&code), &world);
+    if (result.is_cut_short)
+        add_change(&(struct script_call){script, place_in(script, result.offset), false},
+                   ANY_VARIABLE, NULL);
+    else if (result.status > 0)
+        add_warning(script->reader->findings, place_in(script, result.offset), RULE_USER_MODS, NULL,
+                    "the user mods end with status %d for this case, so CIME would not create it",
+                    result.status);
 }
 
-/* ---- Finding the scripts ---- */
-
-struct mods_search {
-    struct model_reader *reader;
-    struct configuration configuration;
-    const char *primary;
-    struct user_mods mods;
-    size_t visits;
-};
+/* ---- Finding the scripts of a folder ---- */
 
 static void move_to_end(struct arena *arena, string_list *folders, const char *folder)
 {
@@ -234,47 +192,68 @@ static void move_to_end(struct arena *arena, string_list *folders, const char *f
 
 /* A folder, and then those that its file include_user_mods names. That file could be a link to
  * anything, so its lines are never quoted. */
-static void list_folders(struct mods_search *search, const char *folder, const struct place *at,
+static void list_folders(struct joined_script *script, struct mod_folder folder,
                          const struct source *includer, string_list *folders)
 {
-    const struct model_reader *reader = search->reader;
+    const struct model_reader *reader = script->reader;
     struct arena *arena = reader->arena;
-    if (++search->visits > MAX_INCLUDES)
-        refuse(reader->findings, at, RULE_LIMIT,
+    if (++script->visits > MAX_INCLUDES)
+        refuse(reader->findings, folder.at, RULE_LIMIT,
                "check whether their include_user_mods files name each other in a circle",
                "the user mods are past the limit of %d folders", MAX_INCLUDES);
     struct storage storage = checkout_storage(arena, reader->checkout);
-    folder = storage_absolute(&storage, folder);
-    if (!storage_has_folder(&storage, folder)) {
-        const char *shown = includer ? text_format(arena, "that %s names", includer->path)
-                                     : checkout_show(reader, folder);
-        LIST_PUSH(arena, search->mods.absent, (struct absent_mod){shown, at});
+    const char *path = storage_absolute(&storage, folder.path);
+    if (!storage_has_folder(&storage, path)) {
+        add_warning(reader->findings, folder.at, RULE_USER_MODS, "is the checkout complete?",
+                    "user mods can change a case's jobs, but there is no folder %s",
+                    includer ? text_format(arena, "that %s names", includer->path)
+                             : checkout_show(reader, path));
         return;
     }
-    move_to_end(arena, folders, folder);
-    const struct source *file =
-        checkout_text(reader, path_join(arena, folder, "include_user_mods"));
+    move_to_end(arena, folders, path);
+    const struct source *file = checkout_text(reader, path_join(arena, path, "include_user_mods"));
     string_list lines = strings_split(arena, file ? file->text : "", "\n", false);
     FOR_EACH (const char *, line, lines)
         if (**line != '#')
-            list_folders(search, path_join(arena, folder, *line), at, file, folders);
+            list_folders(script, (struct mod_folder){path_join(arena, path, *line), folder.at},
+                         file, folders);
 }
 
-/* What a folder includes runs before its own script. */
-static void read_folder(struct mods_search *search, const char *folder, const struct place *at)
+/* What a folder includes comes before its own script. */
+static void find_parts(struct joined_script *script, struct mod_folder folder)
 {
-    static const char *const scripts[] = {"shell_commands", "xmlchange_cmnds"};
-    struct arena *arena = search->reader->arena;
+    static const char *const names[] = {"shell_commands", "xmlchange_cmnds"};
+    struct arena *arena = script->reader->arena;
     string_list folders = {0};
-    list_folders(search, folder, at, NULL, &folders);
+    list_folders(script, folder, NULL, &folders);
     for (size_t i = folders.count; i-- > 0;)
-        for (size_t k = 0; k < COUNT_OF(scripts); k++) {
-            const struct source *script =
-                checkout_text(search->reader, path_join(arena, folders.items[i], scripts[k]));
-            if (script)
-                xmlchange_read(arena, script, &search->mods.changes);
+        for (size_t k = 0; k < COUNT_OF(names); k++) {
+            const struct source *part =
+                checkout_text(script->reader, path_join(arena, folders.items[i], names[k]));
+            if (part)
+                LIST_PUSH(arena, script->parts, part);
         }
 }
+
+void user_mods_follow(struct model_reader *reader, const mod_folder_list *folders,
+                      const struct mod_target *target)
+{
+    FOR_EACH (const struct mod_folder, folder, *folders) {
+        struct joined_script script = {.reader = reader, .target = target};
+        find_parts(&script, *folder);
+        if (script.parts.count > 0)
+            follow_script(&script);
+    }
+}
+
+/* ---- Finding the folders of a compset ---- */
+
+struct mods_search {
+    struct model_reader *reader;
+    struct configuration configuration;
+    const char *primary;
+    mod_folder_list folders;
+};
 
 static void read_preset(struct mods_search *search, const char *id,
                         const struct xml_node *own_entry, const char *model)
@@ -287,8 +266,8 @@ static void read_preset(struct mods_search *search, const char *id,
         return;
     const char *base = text_or(index_path(reader, "USER_MODS_DIR", search->primary),
                                checkout_root(reader->checkout));
-    read_folder(search, path_join(reader->arena, base, index_fill(reader, preset.text, model)),
-                preset.at);
+    const char *path = path_join(reader->arena, base, index_fill(reader, preset.text, model));
+    LIST_PUSH(reader->arena, search->folders, (struct mod_folder){path, preset.at});
 }
 
 static void read_components(struct mods_search *search, const struct composition *composition,
@@ -304,8 +283,9 @@ static void read_components(struct mods_search *search, const struct composition
     }
 }
 
-struct user_mods user_mods_read(struct model_reader *reader, const struct composition *composition,
-                                const char *primary, const char *grid)
+mod_folder_list compset_mod_folders(struct model_reader *reader,
+                                    const struct composition *composition, const char *primary,
+                                    const char *grid)
 {
     struct mods_search search = {
         .reader = reader, .configuration = {composition->name, grid}, .primary = primary};
@@ -314,5 +294,5 @@ struct user_mods user_mods_read(struct model_reader *reader, const struct compos
                 checkout_element(reader, coupler_file, "entry", "CPL_USER_MODS"), NULL);
     read_components(&search, composition, false);
     read_components(&search, composition, true);
-    return search.mods;
+    return search.folders;
 }

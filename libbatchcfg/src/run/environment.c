@@ -173,22 +173,12 @@ static bool add_reference(void *context, struct expansion *expansion, const char
     return true;
 }
 
-static string_list values_for_snippet(void *context, const char *command)
+static const char *value_for_snippet(void *context, enum context of_snippet, const char *name)
 {
     struct environment *environment = context;
-    struct arena *arena = environment->job->arena;
-    string_list entries = {0};
-    for (const char *at = command; (at = strchr(at, '$'));) {
-        at += at[1] == '{' ? 2 : 1;
-        struct assignment *assignment =
-            visible(environment, text_slice(arena, at, text_word_length(at)));
-        const piece_list *pieces = assignment ? fill(environment, assignment, IN_LAUNCH) : NULL;
-        if (pieces && !is_deferred(pieces))
-            strings_add_new(
-                arena, &entries,
-                text_format(arena, "%s=%s", assignment->name, pieces_as_text(arena, pieces)));
-    }
-    return entries;
+    struct assignment *assignment = visible(environment, name);
+    const piece_list *pieces = assignment ? fill(environment, assignment, of_snippet) : NULL;
+    return pieces && !is_deferred(pieces) ? pieces_as_text(environment->job->arena, pieces) : NULL;
 }
 
 static void add_setting(const struct job *job, const struct clause *setting, void *context)
@@ -208,9 +198,8 @@ struct environment *environment_open(struct job *job)
 {
     struct environment *environment = NEW(job->arena, struct environment);
     environment->job = job;
-    environment->hooks = (struct expansion_hooks){.context = environment,
-                                                  .environment = add_reference,
-                                                  .snippet_environment = values_for_snippet};
+    environment->hooks = (struct expansion_hooks){
+        .context = environment, .environment = add_reference, .exported = value_for_snippet};
     assign(environment, "OMP_NUM_THREADS", integer_text(job->arena, job->layout->threads), NULL);
     environment_visit(job, ENVIRONMENT_VARIABLES, add_setting, environment);
     return environment;

@@ -2,7 +2,9 @@
 
 #include "case/select.h"
 #include "job/launcher.h"
+#include "job/options.h"
 #include "run/environment.h"
+#include "run/launch_faults.h"
 #include "run/placement.h"
 
 struct launch_line {
@@ -11,6 +13,8 @@ struct launch_line {
     const struct launcher *launcher; /* or NULL */
     string_list parts;
     piece_list pieces; /* of all the parts */
+    given_list givens; /* the parts again, with their places */
+    size_t own_parts;  /* how many of them come before the program */
 };
 
 static void add_expansion(struct launch_line *line, struct expansion *expansion)
@@ -22,8 +26,10 @@ static void add_expansion(struct launch_line *line, struct expansion *expansion)
     FOR_EACH (struct piece, piece, expansion->pieces)
         LIST_PUSH(arena, line->pieces, *piece);
     const char *part = text_trim(arena, pieces_as_shell(expansion));
-    if (*part)
-        LIST_PUSH(arena, line->parts, part);
+    if (!*part)
+        return;
+    LIST_PUSH(arena, line->parts, part);
+    LIST_PUSH(arena, line->givens, (struct given){.text = part, .at = expansion->at});
 }
 
 static struct expansion new_expansion(const struct launch_line *line, const struct place *at)
@@ -54,8 +60,7 @@ static void add_variable(struct launch_line *line, const struct variable *variab
 
 static void refuse_aprun(const struct job *job, const struct launcher *launcher)
 {
-    if (strstr(text_or(launcher->executable.text, ""), "aprun") &&
-        !text_equal(launcher->aprun_mode, "ignore"))
+    if (launcher_is_rewritten(launcher))
         refuse(job->findings, launcher->executable.at, RULE_NO_LAUNCHER,
                "give the line yourself, with `MPI_RUN_COMMAND='aprun ...'`",
                "%s launches with aprun, whose arguments CIME computes in its own code, and "
@@ -72,6 +77,7 @@ static void add_launcher(struct launch_line *line, const struct launcher *launch
     FOR_EACH (struct clause, argument, launcher->arguments)
         if (scope_applies(job->variables, &argument->scope))
             add_text(line, argument->text, argument->scope.at, argument->fallback);
+    line->own_parts = line->givens.count;
     const char *after_launcher = quirks_of_type(job->platform.batch->type)->after_launcher;
     if (after_launcher)
         LIST_PUSH(job->arena, line->parts, after_launcher);
@@ -83,7 +89,7 @@ static void add_launcher(struct launch_line *line, const struct launcher *launch
 static void add_own_or_default(struct launch_line *line, const struct entry *own,
                                const struct variable *variable)
 {
-    if (own && own->text && !variable_given(line->job->variables, variable))
+    if (own && !variable_given(line->job->variables, variable))
         add_text(line, own->text, own->at, NULL);
     else
         add_variable(line, variable);
@@ -102,12 +108,14 @@ static struct launch_line make_line(struct job *job)
         explain(job->findings, "launch", TAKEN, override.at,
                 "MPI_RUN_COMMAND replaces the machine's <mpirun>");
         add_variable(&line, VAR(MPI_RUN_COMMAND));
+        line.own_parts = line.givens.count;
     }
+    struct program program = choose_program(job->variables, launcher);
     if (!text_is_blank(variable_find(job->variables, VAR(EXE)).text))
         add_variable(&line, VAR(EXE));
     else
-        add_own_or_default(&line, launcher ? &launcher->run_exe : NULL, VAR(RUN_EXE));
-    add_own_or_default(&line, launcher ? &launcher->run_misc_suffix : NULL, VAR(RUN_MISC_SUFFIX));
+        add_own_or_default(&line, program.run_exe, VAR(RUN_EXE));
+    add_own_or_default(&line, program.run_misc_suffix, VAR(RUN_MISC_SUFFIX));
     return line;
 }
 
@@ -125,6 +133,53 @@ struct launch_pieces job_launch(struct job *job, batchcfg_launcher *launcher)
     environment_publish(line.environment, launcher, &pieces.exports);
     return pieces;
 }
+
+/* ---- Checking it ---- */
+
+static bool matches_whole(void *job, const char *pattern, const char *value)
+{
+    struct findings *findings = ((struct job *)job)->findings;
+    return pattern_matches(pattern_compile(findings->arena, pattern, PATTERN_WHOLE), value,
+                           findings, NULL);
+}
+
+struct line_check {
+    struct job *job;
+    struct launch_line line;
+    fault_list faults;
+};
+
+static void make_line_to_check(void *context)
+{
+    struct line_check *check = context;
+    check->line = make_line(check->job);
+    check->line.givens.count = check->line.own_parts;
+}
+
+static void find_faults(void *context)
+{
+    struct line_check *check = context;
+    struct job *job = check->job;
+    check->faults = launch_faults(&(struct launch_facts){
+        job, check->line.launcher, launcher_uses(job->arena, check->line.givens),
+        job_uses(job, NULL), true, matches_whole, job});
+}
+
+/* Whoever needs the line reports what keeps it from being made. */
+void job_check_launch(struct job *job)
+{
+    const struct kept_script *kept = job_kept_script(job);
+    if (job->spec != job->roster->primary || (kept && kept->has_own_launch))
+        return;
+    struct line_check check = {.job = job};
+    struct findings aside = {.arena = job->arena};
+    variables_try(job->variables, &aside, make_line_to_check, &check);
+    variables_try(job->variables, &aside, find_faults, &check);
+    FOR_EACH (const struct fault, fault, check.faults)
+        trap_warn(job->findings, fault->at, fault->trap);
+}
+
+/* ---- Explaining it ---- */
 
 /* The environment is not explained, so its snippets are not needed. */
 static void explain_line(void *context)

@@ -2,6 +2,7 @@
 #include "space/space.h"
 
 #include "base/guard.h"
+#include "job/capacity.h"
 #include "space/narrow.h"
 #include "space/selector_axes.h"
 
@@ -100,14 +101,7 @@ static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, c
 
 long most_tasks_per_node(const struct machine *machine)
 {
-    const field_list *fields = table_get(&machine->fields, VAR(MAX_MPITASKS_PER_NODE));
-    long most = 0;
-    for (size_t i = 0; fields && i < fields->count; i++) {
-        long tasks;
-        if (integer_parse(fields->items[i].text, &tasks))
-            most = greatest(most, tasks);
-    }
-    return most;
+    return machine_most(machine, VAR(MAX_MPITASKS_PER_NODE));
 }
 
 /* ---- Requests ---- */

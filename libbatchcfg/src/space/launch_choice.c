@@ -92,9 +92,9 @@ const char *launch_signature(struct arena *arena, const struct launch_choice *ch
                                                   : map_key_of(arena, choice->launcher));
     buffer_add(&signature, choice->settings_error ? choice->settings_error->message : "");
     FOR_EACH (const struct clause *, argument, choice->arguments)
-        buffer_add(&signature, map_key_of(arena, *argument));
+        buffer_add(&signature, map_key_of(arena, (*argument)->scope.at));
     FOR_EACH (const struct clause *, setting, choice->settings)
-        buffer_add(&signature, map_key_of(arena, *setting));
+        buffer_add(&signature, map_key_of(arena, (*setting)->scope.at));
     FOR_EACH (const struct clause *, limit, choice->limits)
         buffer_add(&signature, map_key_of(arena, *limit));
     return buffer_text(&signature);

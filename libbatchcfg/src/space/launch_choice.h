@@ -18,7 +18,7 @@ struct launch_choice {
 
 struct launch_choice choose_launch(const struct job *job, bool with_limits);
 
-/* The same for two choices on one machine exactly if they are alike. */
+/* The same for two choices on one machine exactly if they have the same elements. */
 const char *launch_signature(struct arena *arena, const struct launch_choice *choice);
 
 /* The executable and its arguments, unfilled and on one line. "" without a launcher. */

@@ -233,6 +233,15 @@ static void add_expectation(struct selector_collector *collector, const struct p
         axis_for(collector, "MPILIB");
 }
 
+/* And so may the output of a snippet that asks for them. */
+static bool limits_differ_by_compiler(struct arena *arena, const struct platform *platform)
+{
+    const struct machine *machine = platform->machine;
+    return has_fields_by(arena, machine, "COMPILER") &&
+           (element_mentions(arena, machine->at, "MAX_MPITASKS_PER_NODE") ||
+            element_mentions(arena, machine->at, "MAX_TASKS_PER_NODE"));
+}
+
 static void collect(struct selector_collector *collector)
 {
     unsigned aspects = collector->space->aspects;
@@ -242,6 +251,8 @@ static void collect(struct selector_collector *collector)
             add_batch(collector, platform);
         if (aspects & BY_LAUNCH_RULES)
             add_launch(collector, platform->machine);
+        if ((aspects & BY_LAUNCH_RULES) && limits_differ_by_compiler(collector->arena, platform))
+            axis_for(collector, "COMPILER");
         if ((aspects & BY_COMPILER) && machine_text(platform->machine, "COMPILERS"))
             axis_for(collector, "COMPILER");
         if (aspects & BY_LAUNCHER)

@@ -1,10 +1,12 @@
 /* Finds the axes of a space, and asks the resolver about its cells. */
 #include "space/space.h"
 
+#include "case/layout.h"
 #include "case/reach.h"
 #include "job/lines.h"
 #include "job/resolver.h"
 #include "space/classes.h"
+#include "space/known.h"
 
 const struct axis *space_axis(const struct space *space, enum axis_kind kind)
 {
@@ -83,6 +85,19 @@ bool space_is_possible(const struct space *space, size_t cell)
            gpus_agree(space, cell) && job_is_of_case(space, cell);
 }
 
+bool space_is_contrived(const struct space *space, size_t cell)
+{
+    FOR_EACH (const struct axis, axis, space->axes) {
+        const char *value = point_of(axis, cell)->value;
+        if (!value || strings_contain(&axis->real_values, value))
+            continue;
+        FOR_EACH (const char *, real, axis->real_values)
+            if (**real && text_starts(value, *real))
+                return true;
+    }
+    return false;
+}
+
 struct cell_question {
     struct arena *arena;
     const struct space *space;
@@ -133,6 +148,7 @@ static void ask(void *context)
     if (question->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
         question->answer.launch = choose_launch(job, question->space->aspects & BY_RESOURCE_LIMITS);
     question->answer.job = job;
+    work_out_snippets(&question->answer);
 }
 
 /* Where the queue is not in question, a fault in the queues must not hide the directives. */
@@ -155,6 +171,7 @@ struct answer space_ask(struct arena *arena, const struct space *space,
         .extent = space_extent(space, cell),
         .request = {.values = &question->values},
         .findings = {.arena = arena, .errors_only = true},
+        .answer = {.space = space, .cell = cell},
     };
     bool is_bare_type =
         !platform->machine->at && !platform->batch->own && platform->batch->queues.count == 0;
@@ -176,6 +193,26 @@ struct answer space_ask(struct arena *arena, const struct space *space,
     return (struct answer){.error = LIST_LAST(question->findings.list)};
 }
 
+static void lay_out(void *context)
+{
+    struct job *job = context;
+    struct variables *variables = job->variables;
+    variables->layout = NULL;
+    variables->layout = variables->booked = lay_out_case(variables, NULL);
+    job->layout = variables->own = lay_out_job(variables, &variables->layout->whole);
+}
+
+bool answer_resize(const struct answer *answer, long tasks, long threads)
+{
+    struct job *job = answer->job;
+    struct table *given = table_copy(job->arena, job->variables->given);
+    table_set(job->arena, given, VAR(NTASKS), integer_text(job->arena, tasks));
+    table_set(job->arena, given, VAR(NTHRDS), integer_text(job->arena, threads));
+    job->variables->given = given;
+    variable_settle(job->variables, VAR(NTHRDS), NULL);
+    return variables_try(job->variables, &(struct findings){.arena = job->arena}, lay_out, job);
+}
+
 struct option_sources answer_sources(const struct answer *answer)
 {
     return (struct option_sources){
@@ -193,6 +230,8 @@ const char *answer_signature(struct arena *arena, const struct answer *answer)
     FOR_EACH (const struct line *, argument, answer->arguments)
         if ((*argument)->job_queue)
             buffer_add(&signature, map_key_of(arena, (*argument)->at));
+    FOR_EACH (const struct worked_out, line, answer->worked_out)
+        buffer_format(&signature, "%s\n", line->text);
     if (answer->submitted.count > 0)
         buffer_add(&signature, map_key_of(arena, answer->submitted.items[0]->at));
     return buffer_text(&signature);

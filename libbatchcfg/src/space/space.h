@@ -5,6 +5,7 @@
  * asking the resolver about one case in it. */
 #pragma once
 
+#include "case/expand.h"
 #include "job/job.h"
 #include "job/options.h"
 #include "site/expectation.h"
@@ -115,9 +116,23 @@ const struct axis *space_axis_of(const struct space *space, const struct selecto
 /* False for a cell that no case is in, such as more nodes than tasks. */
 bool space_is_possible(const struct space *space, size_t cell);
 
+/* Whether the cell has a value that was made up to tell two patterns apart, such as mi300ax beside
+ * mi300a. No real case has it. */
+bool space_is_contrived(const struct space *space, size_t cell);
+
 /* The smallest size in a cell. */
 struct extent space_extent(const struct space *space, size_t cell);
 
+/* A line in which a snippet has been replaced by its output. */
+struct worked_out {
+    const char *typed;
+    const char *text;
+    enum context context;
+    const char *fallback;
+    clause_selection settings; /* that it sees */
+};
+
+/* Its lines are unfilled, but for the snippets whose output is the same throughout the cell. */
 struct answer {
     struct job *job;                  /* NULL if the case fails */
     const batchcfg_diagnostic *error; /* and then why */
@@ -127,11 +142,18 @@ struct answer {
     line_list arguments;
     line_list submitted; /* those, or what the machine's BATCH_COMMAND_FLAGS puts in their place */
     struct launch_choice launch; /* in a space that is by launch */
+    LIST(struct worked_out) worked_out;
+    const struct space *space;
+    size_t cell;
 };
 
 /* Resolves a case of the cell, in `arena`. `queue`, if given, is the queue to ask for. */
 struct answer space_ask(struct arena *arena, const struct space *space,
                         const struct platform *platform, size_t cell, const char *queue);
+
+/* Gives the job a real layout in place of the one that is supposed, and says whether it has one. A
+ * negative number of tasks counts nodes. */
+bool answer_resize(const struct answer *answer, long tasks, long threads);
 
 /* What the case gives its scheduler, unfilled. The environment here is not the user's. */
 struct option_sources answer_sources(const struct answer *answer);

@@ -2,7 +2,9 @@
 #include "lint/rules/private.h"
 
 #include "base/template.h"
+#include "job/capacity.h"
 #include "job/passing.h"
+#include "run/launch_faults.h"
 #include "space/condition.h"
 
 /* A kind of request that some cases have, and one that should have it lacks. */
@@ -27,6 +29,7 @@ struct case_sweep {
     struct tally tally;
     const struct line *asks_size;
     const struct line *asks_gpus;
+    bool can_span_nodes; /* some case has all its options in view, and a queue for several nodes */
     struct request_gap size_gap;
     struct request_gap gpu_gap;
 };
@@ -181,16 +184,6 @@ static void report_repeat(const struct case_sweep *sweep, const struct use *firs
 
 /* ---- Cases that lack a request for nodes or GPUs ---- */
 
-static bool asks_for_gpus(const struct scheduler *scheduler, const struct option *option)
-{
-    if (!option->value || text_equal(option->value, "0"))
-        return false;
-    if (words_hold(scheduler->gpu_keys, option->key))
-        return !words_hold(scheduler->mixed_keys, option->key) || strstr(option->value, "gpu");
-    return words_hold(scheduler->size_keys, option->key) && strstr(option->value, "gpus=") &&
-           !strstr(option->value, "gpus=0");
-}
-
 /* A compiler's name is a sign only where the machine lists it, or a selector names it. */
 static bool is_gpu_case(struct linter *linter, const struct space *space, size_t cell)
 {
@@ -205,21 +198,6 @@ static bool is_gpu_case(struct linter *linter, const struct space *space, size_t
     FOR_EACH (const struct selector *, selector, compiler->selectors)
         named |= text_equal((*selector)->text, name);
     return named;
-}
-
-/* Whether the cell has a value that was made up to tell two patterns apart, such as mi300ax beside
- * mi300a. No real case has it. */
-static bool has_contrived_value(const struct space *space, size_t cell)
-{
-    FOR_EACH (const struct axis, axis, space->axes) {
-        const char *value = point_of(axis, cell)->value;
-        if (!value || strings_contain(&axis->real_values, value))
-            continue;
-        FOR_EACH (const char *, real, axis->real_values)
-            if (**real && text_starts(value, *real))
-                return true;
-    }
-    return false;
 }
 
 /* A line that an overlay has cut lasts only as long as its cell, so the gap keeps a copy. */
@@ -270,7 +248,7 @@ static void note_requests(struct case_sweep *sweep)
 
 static enum case_kind kind_of_case(const struct case_sweep *sweep)
 {
-    if (has_contrived_value(sweep->space, sweep->cell))
+    if (space_is_contrived(sweep->space, sweep->cell))
         return CONTRIVED_CASE;
     return is_gpu_case(sweep->linter, sweep->space, sweep->cell) ? GPU_CASE : PLAIN_CASE;
 }
@@ -288,8 +266,9 @@ static void report_gaps(const struct case_sweep *sweep)
     if (space_variable(sweep->space, "GPU_ENABLED") || (compiler && !compiler->open) ||
         sweep->gpu_gap.given_twice)
         report_gap(sweep, &sweep->gpu_gap, "GPUs");
-    if (sweep->size_gap.lacking && !sweep->size_gap.given && batch->generic && batch->own)
-        lint_report(linter, NOTE, batch->own->at, NULL, RULE_RESOURCE_GAP, NULL,
+    if (sweep->size_gap.lacking && !sweep->size_gap.given && sweep->can_span_nodes &&
+        batch->generic && batch->own)
+        lint_report(linter, WARNING, batch->own->at, NULL, RULE_RESOURCE_GAP, UNASKED_SIZE_HELP,
                     "no case of %s asks for nodes or tasks", linter->platform->machine->name);
 }
 
@@ -446,7 +425,10 @@ static void check_part(struct case_sweep *sweep)
 static void note_use(struct case_sweep *sweep, const struct use *use)
 {
     const struct scheduler *scheduler = sweep->linter->platform->batch->scheduler;
-    note_option(sweep, use->option, use->given->line);
+    const struct line *line = use->given->line;
+    note_option(sweep, use->option, line);
+    if (line->at->element && template_has(typed_text(line->at), TOKEN_SNIPPET))
+        check_option(sweep->linter, scheduler, use->option, line->at); /* now that it has a value */
     tally_use(sweep->scratch, &sweep->tally, scheduler, use);
     if (!use->family || !use->option->key)
         return;
@@ -469,13 +451,15 @@ static void check_answer(struct case_sweep *sweep, const struct answer *answer,
         check_part(sweep);
     }
     check_order(sweep, answer);
+    sweep->can_span_nodes |= !uses_have_unknown(uses) && fixed_nodes(sweep) != 1;
     note_requests(sweep);
 }
 
 static void fill_for_lint(void *linter, struct given *given)
 {
     const struct scheduler *scheduler = ((struct linter *)linter)->platform->batch->scheduler;
-    given->text = lint_text_of(linter, given->line);
+    given->text =
+        lint_drops_argument(linter, given->line) ? NULL : lint_text_of(linter, given->line);
     given->options = scheduler ? lint_options_of(linter, scheduler, given->line) : NULL;
 }
 

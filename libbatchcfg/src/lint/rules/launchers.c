@@ -78,21 +78,6 @@ static void check_launch_options(struct linter *linter, const struct launcher *l
     check_pairs(linter, launcher);
 }
 
-/* Against the node of a case that gets the launcher. */
-static void check_launch_capacity(struct linter *linter, const struct launcher *launcher,
-                                  struct variables *variables)
-{
-    if (!launcher->executable.at)
-        return;
-    struct uses uses = read_launch(linter->scratch, launcher, false);
-    struct tally tally = {0};
-    FOR_EACH (const struct use *const, use, uses.list)
-        if (!(*use)->given->doubt)
-            tally_use(linter->scratch, &tally, uses.reader, *use);
-    /* Our own files have rules of their own for how many tasks a node gets. */
-    check_capacity(linter, &tally, variables, !tally.tasks.number && !lint_machine_is_ours(linter));
-}
-
 /* ---- Which <mpirun> a case gets ---- */
 
 /* The cases of one compiler and MPI library. A variant is a queue and a build, in words. */
@@ -125,14 +110,12 @@ static const char *variant_of(struct arena *arena, const struct space *space, si
                : NULL;
 }
 
-/* Checks the launcher that the cell gets. False only if it is sure that there is none. */
-static bool check_cell(struct linter *linter, const struct space *space, size_t cell)
+/* False only if it is sure that there is none. */
+static bool has_launcher(struct linter *linter, const struct space *space, size_t cell)
 {
     struct answer answer = space_ask(linter->scratch, space, linter->platform, cell, NULL);
     const batchcfg_diagnostic *error = answer.launch.launcher_error;
     bool lacks = error && finding_is(error, RULE_NO_LAUNCHER);
-    if (answer.launch.launcher)
-        check_launch_capacity(linter, answer.launch.launcher, answer.job->variables);
     arena_reset(linter->scratch);
     return !lacks;
 }
@@ -143,7 +126,6 @@ static void record_cell(struct linter *linter, struct map *coverages, const stru
                         size_t cell)
 {
     struct arena *arena = linter->arena;
-    bool has_launcher = check_cell(linter, space, cell);
     const char *compiler = listed_value(space, cell, "COMPILER");
     const char *mpilib = listed_value(space, cell, "MPILIB");
     const char *variant = variant_of(arena, space, cell);
@@ -154,7 +136,8 @@ static void record_cell(struct linter *linter, struct map *coverages, const stru
                    sizeof *coverage);
     coverage->compiler = compiler;
     coverage->mpilib = mpilib;
-    *(bool *)map_ensure(arena, &coverage->variants, variant, sizeof(bool)) |= has_launcher;
+    *(bool *)map_ensure(arena, &coverage->variants, variant, sizeof(bool)) |=
+        has_launcher(linter, space, cell);
 }
 
 static void check_coverage(struct linter *linter, const struct coverage *coverage)
@@ -222,4 +205,5 @@ void check_launchers(struct linter *linter)
             record_cell(linter, &coverages, space, cell);
     FOR_EACH (const char *, key, coverages.keys)
         check_coverage(linter, map_get(&coverages, *key));
+    check_launch_lines(linter);
 }

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "base/template.h"
 #include "case/placeholders.h"
+#include "run/launch_faults.h"
 
 /* ---- Arithmetic that nothing works out ---- */
 
@@ -235,16 +236,11 @@ static void check_resource_name(const struct option_check *check, const struct o
 static void check_form(const struct option_check *check, const struct option *option)
 {
     struct linter *linter = check->linter;
-    for (const struct value_form *rule = check->scheduler->values; rule && rule->keys; rule++) {
-        if (!words_hold(rule->keys, option->key))
-            continue;
-        const char *value = with_counts_filled(linter->arena, option->value);
-        if (!option_has_reference(value) && !lint_matches(linter, rule->pattern, value))
-            lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE,
-                        text_concat(linter->arena, "a value looks like ", rule->example),
-                        "%s cannot read '%s' for %s", check->scheduler->command, option->value,
-                        option_label(linter->arena, option->key));
-    }
+    const struct value_form *form = option_form(check->scheduler, option);
+    const char *value = with_counts_filled(linter->arena, option->value);
+    if (form && !option_has_reference(value) && !lint_matches(linter, form->pattern, value))
+        lint_add(linter, ERROR, check->at, NULL,
+                 trap_value(linter->arena, check->scheduler, option));
 }
 
 static void check_time(const struct option_check *check, const char *value)

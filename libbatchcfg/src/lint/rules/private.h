@@ -30,6 +30,7 @@ void check_machine_fields(struct linter *linter);
 void check_machine_selectors(struct linter *linter);
 void check_machine_references(struct linter *linter);
 void check_launchers(struct linter *linter);
+void check_launch_lines(struct linter *linter); /* as the last part of that */
 
 /* ---- For the site, once every platform has been checked ---- */
 
@@ -55,6 +56,9 @@ bool check_arithmetic(struct linter *linter, const struct scheduler *scheduler, 
 /* Holds one option of a launcher against the launcher's table. */
 void check_option(struct linter *linter, const struct scheduler *scheduler,
                   const struct option *option, const struct place *at);
+
+/* Whether an older release leaves out a submit argument, because it takes its text for a name. */
+bool lint_drops_argument(const struct linter *linter, const struct line *line);
 
 /* Checks which of the cases in a space each selector of the platform's blocks reaches. */
 void check_reach(struct linter *linter, const struct space *space);

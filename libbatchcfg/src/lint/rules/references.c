@@ -6,6 +6,7 @@
 #include "base/template.h"
 #include "case/placeholders.h"
 #include "job/lines.h"
+#include "shell/evaluate.h"
 
 /* ---- Directives and submit arguments ---- */
 
@@ -63,9 +64,30 @@ static void check_argument_variable(struct linter *linter, const struct place *a
         "$%s is not a case variable, so it is left to the shell, where it may be empty", name);
 }
 
+/* With no value known, every branch is followed. */
+static void check_comparisons(struct linter *linter, const struct place *at, const char *body)
+{
+    struct buffer code = {.arena = linter->arena};
+    for (struct token token; template_next(&body, &token);)
+        if (token.kind == TOKEN_PLACEHOLDER || token.kind == TOKEN_ENVIRONMENT)
+            buffer_add(&code, "${unknown}");
+        else
+            buffer_append(&code, token.start, token.length);
+    const char *sign =
+        shell_evaluate(linter->arena, buffer_text(&code), &(struct shell_world){0}).text_comparison;
+    if (sign)
+        lint_report(linter, WARNING, at, NULL, RULE_TEXT_COMPARISON,
+                    *sign == '<' ? "for numbers, write -lt" : "for numbers, write -gt",
+                    "the %s in this snippet's test does not compare numbers: as text, 112 comes "
+                    "before 56",
+                    sign);
+}
+
 static void check_snippet(struct linter *linter, const struct place *at, const struct token *token)
 {
     const char *text = token_text(linter->arena, token);
+    if (token->kind == TOKEN_SNIPPET && strpbrk(text, "<>"))
+        check_comparisons(linter, at, token_body(linter->arena, token));
     if (token->kind == TOKEN_TEXT && strstr(text, "$SHELL{"))
         lint_report(linter, ERROR, at, NULL, RULE_MALFORMED_SNIPPET, NULL,
                     "this $SHELL{ is empty or never closed, so it goes out as typed");
@@ -250,8 +272,9 @@ static void check_launch_snippet(struct linter *linter, const struct fillable *f
         else
             buffer_append(&filled, token.start, token.length);
     const char *text = text_format(linter->arena, "$SHELL{ %s}", buffer_text(&filled));
-    check_snippet(linter, fillable->at,
-                  &(struct token){.kind = TOKEN_SNIPPET, .start = text, .length = strlen(text)});
+    check_snippet(
+        linter, fillable->at,
+        &(struct token){TOKEN_SNIPPET, text, strlen(text), snippet->body, snippet->body_length});
 }
 
 static void check_launch_text(struct linter *linter, const char *text, const struct place *at,
@@ -290,6 +313,15 @@ void check_machine_references(struct linter *linter)
 
 /* ---- What an older release of CIME reads differently ---- */
 
+bool lint_drops_argument(const struct linter *linter, const struct line *line)
+{
+    if (line->kind != ARGUMENT || !argument_is_named(linter->site, line) ||
+        text_is_blank(line->value))
+        return false;
+    const char *name = line->value + (*line->value == '$');
+    return !strchr(name, '$') && !lint_knows_variable(linter, name);
+}
+
 static void check_argument_form(struct linter *linter, const struct line *argument)
 {
     const struct batchcfg_site *site = linter->site;
@@ -298,14 +330,11 @@ static void check_argument_form(struct linter *linter, const struct line *argume
         lint_report(linter, WARNING, argument->at, NULL, RULE_RELEASE_TRAP,
                     "write it as <arg flag=\"...\" name=\"...\"/>",
                     "%s does not read <argument>, so '%s' is left out", release, argument->text);
-    if (!argument_is_named(site, argument) || text_is_blank(argument->value))
-        return;
-    const char *name = argument->value + (*argument->value == '$');
-    if (!strchr(name, '$') && !lint_knows_variable(linter, name))
+    if (lint_drops_argument(linter, argument))
         lint_report(linter, WARNING, argument->at, "name", RULE_RELEASE_TRAP,
                     "put fixed text in the flag attribute, and leave out the name",
                     "this argument is dropped: %s takes '%s' for the name of a variable", release,
-                    name);
+                    argument->value + (*argument->value == '$'));
 }
 
 static void check_queue(struct linter *linter, const struct queue *queue)

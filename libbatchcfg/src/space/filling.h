@@ -11,17 +11,25 @@ struct viewpoint {
     const struct space *space;
     size_t cell;
     clause_selection settings; /* of the environment, which $ENV{} reads */
+    bool is_for_any_size;      /* even in a cell of one size */
+    long
+        node_tasks; /* if not 0, snippets are told of a node with so many cores, of two CPUs each */
 };
 
 struct filled {
     const char *text;    /* with one spelling for each reference that is left */
     string_list unknown; /* the variables among those */
     bool has_empty;      /* a reference in it is empty */
+    bool has_failed;     /* a snippet in it ends with a status that stops CIME */
 };
 
 /* `fallback` is the element's default attribute, or NULL. */
 struct filled fill_known(const struct viewpoint *viewpoint, enum context context, const char *text,
                          const char *fallback);
+
+/* The text as it is typed, but with the output of each snippet for which that is certain. */
+const char *with_snippets_filled(const struct viewpoint *viewpoint, enum context context,
+                                 const char *text, const char *fallback);
 
 /* The same for two cells of a space exactly if the same values are certain in them. */
 const char *certainty_signature(struct arena *arena, const struct viewpoint *viewpoint);
