@@ -18,9 +18,21 @@ class Snippets(SiteTest):
         self.snippet("false", selectors='compiler="intel"')
         self.assertEqual(self.options(), [])
 
+    def test_a_plain_one_starts_no_program(self):
+        self.stand_in("bc", f"touch {self.folder}/ran")
+        self.snippet("echo 16/`./xmlquery --value MAX_MPITASKS_PER_NODE`|bc")
+        self.assertEqual(self.options(), ["-x 2"])
+        self.assertEqual(self.options("--allow-shell"), ["-x 2"])
+        self.assertFalse((self.folder / "ran").exists())
+
+    def test_the_threads_are_the_cases_and_not_the_callers(self):
+        self.site(directives("-x $ENV{OMP_NUM_THREADS},$SHELL{echo $OMP_NUM_THREADS}"))
+        for env in ({}, {"OMP_NUM_THREADS": "7"}):
+            self.assertEqual(self.options("--set=NTHRDS=2", env=env), ["-x 2,2"])
+
     def test_xmlquery_answers_from_the_case(self):
         self.snippet(
-            "for n in NUM_NODES TOTAL_TASKS COMPILER; do ./xmlquery --value $n; done|xargs"
+            "for n in NUM_NODES TOTAL_TASKS COMPILER; do ./xmlquery --value $n; echo; done|xargs"
         )
         self.assertEqual(self.options("--allow-shell", "--ntasks=20"), ["-x 3 20 gnu"])
 
@@ -89,7 +101,7 @@ class Snippets(SiteTest):
         self.assertIn(" run ./a\n", done.stdout)
 
     def test_explain_shows_the_rest_but_no_result(self):
-        self.snippet("echo 1")
+        self.snippet("nproc")
         done = self.batchcfg("explain", *self.SITE, status=1)
         self.assert_holds(done.stdout, "layout\n", "normal (default)", "could not be worked out")
         self.assertNotIn("#SBATCH", done.stdout)

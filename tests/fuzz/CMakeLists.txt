@@ -5,7 +5,7 @@ add_library(fuzz_harness OBJECT harness.c tree.c $<$<NOT:$<BOOL:${BATCHCFG_FUZZ}
 target_link_libraries(fuzz_harness PUBLIC batchcfg_internals)
 target_compile_definitions(fuzz_harness PUBLIC FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
-foreach(target case checkout expectations expression lint options pattern slurm template time)
+foreach(target case checkout expectations expression lint options pattern shell slurm template time)
   add_executable(fuzz_${target} ${target}.c)
   target_link_libraries(fuzz_${target} PRIVATE fuzz_harness batchcfg_objects batchcfg_exact_arena)
   target_link_options(fuzz_${target} PRIVATE $<$<BOOL:${BATCHCFG_FUZZ}>:-fsanitize=fuzzer>)

@@ -72,7 +72,7 @@ class ResolveTest(PackageTest):
             self.site.resolve(TOO_LONG, strict=True)
 
     def test_snippets_run_only_when_allowed(self):
-        site = Site(files=[Document("a.xml", CLUSTER.replace("gpü", "$SHELL{echo big}"))])
+        site = Site(files=[Document("a.xml", CLUSTER.replace("gpü", "$SHELL{echo big | cat}"))])
         plan = site.resolve(ON_CLUSTER, allow_shell=True, shell_timeout=5)
         self.assertEqual(plan.directives[-1].text, "#SBATCH --constraint=big")
         with self.assertRaises(batchcfg.InvalidError):
@@ -154,7 +154,7 @@ class ResolveTest(PackageTest):
             self.assertRaisesRegex(batchcfg.UsageError, "copy", twin.variable, "JOB_QUEUE")
 
     def test_a_failure_has_the_part_that_could_be_worked_out(self):
-        site = Site(files=[Document("a.xml", CLUSTER.replace("gpü", "$SHELL{echo big}"))])
+        site = Site(files=[Document("a.xml", CLUSTER.replace("gpü", "$SHELL{echo big | cat}"))])
         plans = {}
         for option in ("strict", "partial_plan", "explain"):
             with self.assertRaises(batchcfg.InvalidError) as caught:

@@ -17,7 +17,18 @@ struct row {
     const char *difference;
 };
 
+#define SHARE(code) SRUN(ARG("-c $SHELL{n=`./xmlquery --value MAX_MPITASKS_PER_NODE`; " code "}"))
+#define OTHER_LIMITS                                                                               \
+    "with other node limits: -c $SHELL{n=`./xmlquery --value MAX_MPITASKS_PER_NODE`; "
+
 static const struct row edits[] = {
+    {"a snippet's value", SRUN(ARG("-c $SHELL{echo 4/2|bc}")), SRUN(ARG("-c $SHELL{echo 8/2|bc}")),
+     "pipit: mpilib=mpich\n- launch argument: -c 2\n+ launch argument: -c 4\n"},
+    {"a snippet in other words", SHARE("echo 256/$n|bc"), SHARE("echo $((256 / n))"), ""},
+    {"one that differs only in a layout with other limits", SHARE("echo $((1 + n / 100))"),
+     SHARE("echo $((1 + n / 200))"),
+     "pipit: mpilib=mpich\n- " OTHER_LIMITS "echo $((1 + n / 100))}\n+ " OTHER_LIMITS
+     "echo $((1 + n / 200))}\n"},
     {"an argument", SRUN(ARG("-l") ARG("--cpu-bind=cores")),
      SRUN(ARG("-l") ARG("--cpu-bind=threads")),
      "pipit: mpilib=mpich\n- launch argument: --cpu-bind=cores\n"

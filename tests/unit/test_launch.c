@@ -38,11 +38,25 @@ static const char two_groups[] =
     MPIRUN("", "", "") SETTINGS("", ENV("A", "1") ENV("B", "{{ total_tasks }} * 2"))
         SETTINGS("compiler='!gnu'", ENV("A", "2"));
 static const char asks_xmlquery[] =
-    MPIRUN("", "", "") SETTINGS("", ENV("A", "$SHELL{./xmlquery --value TOTAL_TASKS}"));
+    MPIRUN("", "", "") SETTINGS("", ENV("A", "$SHELL{./xmlquery --value TOTAL_TASKS | cat}"));
 static const char feeds_command[] =
-    MPIRUN("", "run", "$ENV{A}") SETTINGS("", ENV("A", "$SHELL{echo 5}"));
+    MPIRUN("", "run", "$ENV{A}") SETTINGS("", ENV("A", "$SHELL{echo 5 | cat}"));
 
 static const struct launch_row settings[] = {
+    {"a plain snippet needs no leave", "NTHRDS=2",
+     MPIRUN("", "run", "$SHELL{echo $((A * OMP_NUM_THREADS))} $ENV{B}")
+         SETTINGS("", ENV("A", "3") ENV("B", "$SHELL{./xmlquery --value TASKS_PER_NUMA}")),
+     .command = "run 6 4 ./model.exe"},
+    {"one that lacks only the job's environment waits for it", "",
+     MPIRUN("", "", "") SETTINGS("", ENV("A", "$SHELL{echo $B `./xmlquery --value NUM_NODES`}")),
+     .holds = TEXTS("export A=\"$(echo $B `echo 1`)\"")},
+    {"a user's text comes out of one as text", "CASE='a;b'",
+     MPIRUN("", "run", "$SHELL{echo -x `./xmlquery --value CASE` -y}"),
+     .command = "run -x 'a;b' -y ./model.exe"},
+    {"a plain one that fails", "", MPIRUN("", "run", "$SHELL{[ 1 = 2 ] &amp;&amp; echo a}"),
+     REFUSED("shell-failed", "status 1")},
+    {"the refusal says what needs a shell", "", MPIRUN("", "run", "$SHELL{echo `nproc`}"),
+     REFUSED("shell-not-allowed", "runs 'nproc'")},
     {"a negation refuses its own value", "", two_groups, .holds = TEXTS("export A=1\n")},
     {"the last wins, and negation is anchored", "COMPILER=gnugpu NTHRDS=2", two_groups,
      .settings = "OMP_NUM_THREADS=2 B=16 A=2"},
@@ -84,12 +98,12 @@ static const struct launch_row options[] = {
     {"its value stays text", "", OPTION("--comment"), .directive = "--comment='$(a) b'",
      SEES("'$(a) b'")},
     {"another line's snippet is not run", "", OPTION("--gpu-bind"),
-     DIRECTIVE_A ALWAYS(DIRECTIVE("--comment=$SHELL{echo x}")), SEES("a")},
+     DIRECTIVE_A ALWAYS(DIRECTIVE("--comment=$SHELL{echo x | cat}")), SEES("a")},
     {"its own line's snippet leaves it unknown", "", OPTION("--gpu-bind"),
-     ALWAYS(DIRECTIVE("--gpu-bind=$SHELL{echo x}")), SEES("absent"),
+     ALWAYS(DIRECTIVE("--gpu-bind=$SHELL{echo x | cat}")), SEES("absent"),
      .diagnostics = "unknown-job-option", .says = TEXTS("--gpu-bind")},
-    {"unless it may run", "", OPTION("--gpu-bind"), ALWAYS(DIRECTIVE("--gpu-bind=$SHELL{echo x}")),
-     .options.allow_shell = true, SEES("x")},
+    {"unless it may run", "", OPTION("--gpu-bind"),
+     ALWAYS(DIRECTIVE("--gpu-bind=$SHELL{echo x | cat}")), .options.allow_shell = true, SEES("x")},
     {"a line that needs its own value", "", OPTION("--gpu-bind"),
      ALWAYS(DIRECTIVE("--gpu-bind={{ seen }}")), SEES("absent"),
      .diagnostics = "unknown-job-option", .says = TEXTS("refers to itself")},

@@ -139,7 +139,7 @@ static const struct lint_row mistakes[] = {
 
 static const struct lint_row sound_files[] = {
     {CLEAN("slurm", "")},
-    {CLEAN("pbs", "")},
+    {CLEAN("pbs", ONLY("-l select={{ num_nodes }}"))},
     {CLEAN("lsf", "")},
     {CLEAN("flux", "")},
     {CLEAN("grid", "")},
@@ -210,9 +210,9 @@ static void a_fault_in_an_unused_generic_block_is_a_note(void)
         .diagnostics = "note/walltime-format"});
     assert_lints((struct lint_row){.file = text(BATCH_FILE("%s"), broken),
                                    .diagnostics = "warning/walltime-format"});
-    assert_lints(
-        (struct lint_row){.file = text(BATCH_FILE("%s" SOUND_BLOCK("pipit", "pbs", "")), broken),
-                          .diagnostics = "error/walltime-format"});
+    assert_lints((struct lint_row){
+        .file = text(BATCH_FILE("%s" SOUND_BLOCK("pipit", "pbs", ONLY("-l select=1"))), broken),
+        .diagnostics = "error/walltime-format"});
 }
 
 static void the_catalogue_is_clean(void)

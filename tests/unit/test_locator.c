@@ -12,7 +12,8 @@
 #define BAD(machine) BLOCK_OF(machine, "--gpu-bind=closest")
 #define NO_BINDING TAG("expectations", "<expect><option name='--gpu-bind'>none</option></expect>")
 #define GENERIC                                                                                    \
-    KELP_GENERIC(SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME")))
+    KELP_GENERIC(SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME"))         \
+                     ONLY("-n {{ total_tasks }}"))
 #define INCLUDE(name) "<xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='" name "'/>"
 #define LAUNCHER "<mpirun mpilib='default'><executable>srun</executable></mpirun>"
 #define DESCRIBED(name) MACHINE(name, KELP_FIELDS("slurm") LAUNCHER)

@@ -35,7 +35,7 @@ static bool read_snippet(const char *at, struct token *token)
         return false;
     const char *body = at + strlen("$SHELL{");
     const char *end = body;
-    for (struct token inner; *end && *end != '}';)
+    for (struct token inner; *(end += strcspn(end, "${}")) && *end != '}';)
         end += read_placeholder(end, &inner) || read_environment(end, &inner) ? inner.length : 1;
     *token = (struct token){*end && end > body ? TOKEN_SNIPPET : TOKEN_TEXT, at,
                             (size_t)(end - at) + (*end != '\0'), body, (size_t)(end - body)};

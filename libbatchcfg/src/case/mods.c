@@ -145,7 +145,8 @@ static bool can_change_a_job(struct arena *arena, const char *name)
 {
     if (!strchr(name, '$')) {
         const struct variable *variable = variable_named(arena, name);
-        return variable_is_known(variable) || variable->whole;
+        return variable != VAR(TOTALPES) && /* which case.setup works out again */
+               (variable_is_known(variable) || variable->whole);
     }
     const char *start = text_slice(arena, name, strcspn(name, "$"));
     for (size_t i = 0; i < VARIABLE_COUNT; i++)
@@ -159,7 +160,7 @@ static bool can_change_a_job(struct arena *arena, const char *name)
 static bool can_be_followed(const struct variable *variable)
 {
     return !variable_is_known(variable) || variable->type == TYPE_LOGICAL ||
-           words_hold("GPU_TYPE JOB_PRIORITY", variable->name) ||
+           words_hold("GPU_TYPE JOB_PRIORITY MAX_MEM_PER_NODE MEM_PER_TASK", variable->name) ||
            (variable->traits & RESIZES && variable != VAR(COMPILER));
 }
 
@@ -170,7 +171,7 @@ static void follow(struct variables *variables, const struct variable *variable,
     set_model_value(variables, variable, change->text, change->at);
     FOR_EACH (const char *, class_name, variables->new_case->composition.classes) {
         const struct variable *part = variable_part(arena, variable, *class_name);
-        if (table_get(variables->model, part))
+        if (table_get(variables->model, part) || variable == VAR(PIO_ASYNC_INTERFACE))
             set_model_value(variables, part, change->text, change->at);
     }
     if (variable == VAR(MPILIB))

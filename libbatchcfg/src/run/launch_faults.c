@@ -223,15 +223,17 @@ static bool launcher_mentions(const struct launcher *launcher, const char *text)
     return false;
 }
 
-/* A layout or a compiler may lower MAX_TASKS_PER_NODE, but the node keeps its CPUs. And a file that
- * counts only cores still has hardware threads, if its launcher can bind to them. */
+/* A layout may lower MAX_TASKS_PER_NODE, but the node keeps its CPUs. And a file that counts only
+ * cores still has hardware threads, if its launcher can bind to them. */
 static long cpus_of_hardware(const struct launch_facts *facts)
 {
     const struct machine *machine = facts->job->platform.machine;
+    const struct field *own = stored_field(facts->job->variables, VAR(MAX_TASKS_PER_NODE));
     long cpus = machine_most(machine, VAR(MAX_TASKS_PER_NODE));
-    bool hides_threads = cpus == machine_most(machine, VAR(MAX_MPITASKS_PER_NODE)) &&
-                         launcher_mentions(facts->launcher, "bind=threads");
-    return hides_threads ? 2 * cpus : cpus;
+    if (cpus == machine_most(machine, VAR(MAX_MPITASKS_PER_NODE)) &&
+        launcher_mentions(facts->launcher, "bind=threads"))
+        return 2 * cpus;
+    return own && integer_parse(own->text, &cpus) ? cpus : 0;
 }
 
 /* However the tasks are spread, some node has at least its share of them. */
@@ -243,15 +245,13 @@ static void check_node(struct launch_check *check)
     long nodes = tally.nodes.number ? tally.nodes.number : job->layout->nodes;
     if (tally.nodes.text && !tally.nodes.number)
         nodes = tasks;
-    bool is_counted = tally.tasks.text || !check->facts->launch.reader || check->batch.tasks.text ||
-                      check->batch.tasks_per_node.text;
     if (tally.tasks.number)
         tally.tasks_per_node.number = least(tally.tasks_per_node.number, tasks);
     /* A case directory has only its layout's limits, but a snippet divides the hardware's CPUs. */
     if (job->platform.site->is_case && launcher_mentions(check->facts->launcher, "$SHELL{"))
         tally.cpus_per_task.number = 0;
-    find_excess(job->variables, &tally, is_counted ? divide_up(tasks, nodes) : 0,
-                cpus_of_hardware(check->facts), &check->faults);
+    find_excess(job->variables, &tally, divide_up(tasks, nodes), cpus_of_hardware(check->facts),
+                &check->faults);
 }
 
 static void check_size_request(struct launch_check *check)

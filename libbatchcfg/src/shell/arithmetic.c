@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { CHOICE = 1, POWER = 12 };
+enum { CHOICE = 1, POWER = 12, LARGEST_POWER = 256 };
 
 /* A higher rank binds more tightly, and 0 means that the calculator lacks the operator. Of two that
  * start alike, the longer comes first. */
@@ -64,8 +64,6 @@ static bool take(struct sum *sum, const char *sign)
 static bool power_overflows(long base, long exponent, long *result)
 {
     *result = 1;
-    if (labs(base) <= 1 && exponent > 2)
-        exponent = 2 - exponent % 2;
     for (; exponent > 0; exponent--)
         if (__builtin_mul_overflow(*result, base, result))
             return true;
@@ -82,7 +80,7 @@ static bool overflows(char operation, long a, long b, long *result)
     case '*':
         return __builtin_mul_overflow(a, b, result);
     case '^':
-        return b < 0 || power_overflows(a, b, result);
+        return b < 0 || b > LARGEST_POWER || power_overflows(a, b, result);
     case 'L':
         return b < 0 || power_overflows(2, b, result) || __builtin_mul_overflow(a, *result, result);
     default: /* >> */
@@ -175,6 +173,9 @@ static long read_variable(struct sum *sum, const char *name)
 static long read_increment(struct sum *sum, char operation)
 {
     const char *name = take_name(sum);
+    if (text_starts(next(sum), "++") || text_starts(sum->at, "--") ||
+        (!name && *sum->at == operation))
+        return fail(sum, UNREADABLE);
     if (name)
         return store(sum, name, operate(sum, operation, value_of_name(sum, name), 1));
     return sum->calculator == BY_BASH ? read_operand(sum) : fail(sum, UNREADABLE);

@@ -7,9 +7,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#define NUMBER_TESTS "-eq -ne -lt -le -gt -ge"
-#define TEXT_TESTS "= == != < >"
-
 enum { FAULTY_TEST = 2, LONGEST_PATTERN = 256 };
 
 /* Bash complains, and goes on. */
@@ -152,10 +149,6 @@ int test_in_brackets(struct shell *shell, const struct command *test)
     const struct word *words = test->words.items;
     size_t count = test->words.count;
     const char *sign = count == 1 ? "-n" : words[count - 2].typed;
-    bool is_unary = *words->typed == '-' && is_letter(words->typed[1]) && !words->typed[2];
-    if (is_unary != (count == 2) ||
-        (count == 3 && !words_hold(NUMBER_TESTS " " TEXT_TESTS " =~", sign)))
-        return shell_cannot(shell, "has a test that is not followed");
     if (count < 3)
         return test_one(shell, sign, expand_whole(shell, &words[count - 1], ""));
     const char *left = expand_whole(shell, &words[0], "");

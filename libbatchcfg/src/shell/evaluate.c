@@ -326,9 +326,13 @@ static void run_code(void *context)
     struct code_reader reader = {.shell = shell, .start = evaluation->code, .at = evaluation->code};
     if (!shell_knows(evaluation->code))
         shell_give_up(shell, "holds a control character");
+    size_t last = 0;
     for (const struct command *command; (command = read_next_command(&reader));)
-        if (!shell->scope.jump)
+        if (!shell->scope.jump) {
             run_command(shell, command);
+            last = shell->offset;
+        }
+    shell->result.offset = last;
 }
 
 struct shell_result shell_evaluate(struct arena *arena, const char *code,

@@ -45,7 +45,7 @@ struct shell_result {
     const char *obstacle;
     bool lacks_only_variables; /* there is one, but each is a variable of the environment */
     bool is_cut_short;         /* the code from `offset` on could not be followed */
-    size_t offset;
+    size_t offset;             /* otherwise, it is that of the last command */
 
     const char *text_comparison; /* the < or > of a test between what may be numbers, or NULL */
 };

@@ -31,6 +31,9 @@ struct redirection {
     struct word target;
 };
 
+#define NUMBER_TESTS "-eq -ne -lt -le -gt -ge"
+#define TEXT_TESTS "= == != < >"
+
 enum command_kind {
     COMMAND_SIMPLE,     /* words */
     COMMAND_SEQUENCE,   /* children */

@@ -203,6 +203,21 @@ const struct command *read_next_command(struct code_reader *reader)
 
 static const struct command *read_tests(struct code_reader *reader, enum command_kind joint);
 
+/* A text, an option such as -n with its text, or a comparison. */
+static bool is_whole_test(const struct command *test)
+{
+    const struct word *words = test->words.items;
+    if (test->words.count == 0 || test->words.count > 3)
+        return false;
+    const char *first = words[0].typed;
+    if (*first == '-' && is_letter(first[1]) && !first[2])
+        return test->words.count == 2 && words_hold("-d -e -f -n -r -s -x -z", first) &&
+               words[1].parts.count > 0;
+    return test->words.count == 1 ||
+           (test->words.count == 3 &&
+            words_hold(NUMBER_TESTS " " TEXT_TESTS " =~", words[1].typed));
+}
+
 static struct command *read_comparison(struct code_reader *reader)
 {
     struct command *test = command_new(reader, COMMAND_TEST);
@@ -222,7 +237,7 @@ static struct command *read_comparison(struct code_reader *reader)
         }
         kind = text_equal(sign.typed, "=~") ? REGEX_WORD : PLAIN_WORD;
     }
-    require(reader, test->words.count > 0 && test->words.count <= 3);
+    require(reader, is_whole_test(test));
     return test;
 }
 
@@ -378,6 +393,7 @@ static struct command *read_simple(struct code_reader *reader)
 {
     const char *first = next_word(reader);
     require(reader, !words_hold(CLOSING_WORDS " " OTHER_KEYWORDS, first));
+    require(reader, !is_word(*first) || first[text_word_length(first)] != '['); /* of an array */
     struct command *command = command_new(reader, COMMAND_SIMPLE);
     while (take_redirection(reader, command) || take_word(reader, PLAIN_WORD, command))
         continue;

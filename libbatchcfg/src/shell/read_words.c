@@ -173,8 +173,10 @@ struct command *read_arithmetic(struct code_reader *reader)
     shell_descend(reader->shell);
     for (size_t open = 0; open > 0 || *reader->at != ')';) {
         open += (size_t)((*reader->at == '(') - (*reader->at == ')'));
+        if (is_one_of(*reader->at, "'\"\\#"))
+            refuse_syntax(reader);
         if (!read_expansion(reader, &word, true))
-            take_text(reader, &word, 1 + strcspn(reader->at + 1, "()$`\\"), true);
+            take_text(reader, &word, 1 + strcspn(reader->at + 1, "()$`'\"\\#"), true);
     }
     if (!text_starts(reader->at, "))"))
         refuse_syntax(reader);

@@ -217,7 +217,10 @@ static struct space *build(struct arena *arena, platform_list platforms,
                            const struct expectation *expectation, unsigned aspects)
 {
     struct space *space = NEW(arena, struct space);
-    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
+    *space = (struct space){.arena = arena,
+                            .aspects = aspects,
+                            .heads = NEW(arena, struct map),
+                            .samples = NEW(arena, struct map)};
     struct axis_builder builder = {
         .arena = arena, .space = space, .platforms = platforms, .expectation = expectation};
     builder.lines = count_lines(&builder);

@@ -76,7 +76,10 @@ static const char *output_for(const struct answer *answer, const struct worked_o
 /* The line's new text, or NULL if it stays as it is. */
 static const char *work_out(struct answer *answer, struct worked_out line)
 {
-    if (!strstr(line.typed, "$SHELL{"))
+    /* The environment has many snippets that only look at the job's surroundings. */
+    if (!strstr(line.typed, "$SHELL{") ||
+        (line.context == IN_ENVIRONMENT && !strstr(line.typed, "xmlquery") &&
+         !strstr(line.typed, "$((") && !strstr(line.typed, "bc}")))
         return NULL;
     line.text = output_for(answer, &line, 0);
     if (text_equal(line.text, line.typed))
@@ -134,16 +137,30 @@ void work_out_snippets(struct answer *answer)
     answer->launch.settings = settings;
 }
 
-const char *for_other_limits(const struct answer *answer, const struct worked_out *line)
+static const char *sample(const struct answer *answer, const struct worked_out *line)
 {
     static const long limits[] = {1,  2,  3,  4,  6,  8,  12,  16,  24,  28,  32, 40,
                                   48, 56, 57, 64, 65, 96, 112, 128, 129, 192, 256};
     struct buffer outputs = {.arena = answer->job->arena};
     bool differs = false;
-    for (size_t i = 0; strstr(line->typed, "_PER_NODE") && i < COUNT_OF(limits); i++) {
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
         const char *output = output_for(answer, line, limits[i]);
         differs |= !text_equal(output, line->text);
         buffer_format(&outputs, "%s\n", text_squeeze(outputs.arena, output));
     }
-    return differs ? buffer_text(&outputs) : NULL;
+    return differs ? buffer_text(&outputs) : "";
+}
+
+const char *for_other_limits(const struct answer *answer, const struct worked_out *line)
+{
+    if (!strstr(line->typed, "_PER_NODE"))
+        return NULL;
+    const struct space *space = answer->space;
+    const char *key = text_concat(answer->job->arena, line->typed, line->text);
+    const char *outputs = map_get(space->samples, key);
+    if (!outputs) {
+        outputs = text_copy(space->arena, sample(answer, line));
+        map_put(space->arena, space->samples, text_copy(space->arena, key), outputs);
+    }
+    return *outputs ? outputs : NULL;
 }

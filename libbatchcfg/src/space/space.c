@@ -148,7 +148,8 @@ static void ask(void *context)
     if (question->space->aspects & (BY_LAUNCH_RULES | BY_LAUNCHER))
         question->answer.launch = choose_launch(job, question->space->aspects & BY_RESOURCE_LIMITS);
     question->answer.job = job;
-    work_out_snippets(&question->answer);
+    if (!(question->space->aspects & BY_LAUNCHER))
+        work_out_snippets(&question->answer);
 }
 
 /* Where the queue is not in question, a fault in the queues must not hide the directives. */

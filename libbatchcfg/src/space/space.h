@@ -51,7 +51,8 @@ enum aspect {
     BY_LAUNCH_RULES = 1 << 3,    /* the selectors of the launchers and of the environment */
     BY_RESOURCE_LIMITS = 1 << 4, /* with those, the selectors of <resource_limits> */
     BY_COMPILER = 1 << 5,        /* each that the machine lists, even if no selector names it */
-    BY_LAUNCHER = 1 << 6,        /* only what chooses the launcher, and each listed MPI library */
+    BY_LAUNCHER = 1 << 6, /* what chooses the launcher, and each listed MPI library; with this,
+                             snippets stay as they are typed */
 };
 
 struct space {
@@ -64,6 +65,7 @@ struct space {
     const char *incomplete; /* why some cases have no cell, or NULL */
     bool truncated;         /* and that reason is a limit */
     struct map *heads;      /* of the templates that have been read */
+    struct map *samples;    /* that for_other_limits has taken */
 };
 
 typedef struct {

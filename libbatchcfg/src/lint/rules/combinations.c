@@ -268,8 +268,9 @@ static void report_gaps(const struct case_sweep *sweep)
         report_gap(sweep, &sweep->gpu_gap, "GPUs");
     if (sweep->size_gap.lacking && !sweep->size_gap.given && sweep->can_span_nodes &&
         batch->generic && batch->own)
-        lint_report(linter, WARNING, batch->own->at, NULL, RULE_RESOURCE_GAP, UNASKED_SIZE_HELP,
-                    "no case of %s asks for nodes or tasks", linter->platform->machine->name);
+        lint_report(linter, linter->unused ? NOTE : WARNING, batch->own->at, NULL,
+                    RULE_RESOURCE_GAP, UNASKED_SIZE_HELP, "no case of %s asks for nodes or tasks",
+                    linter->platform->machine->name);
 }
 
 /* ---- A queue or a walltime that nothing passes to the scheduler ---- */

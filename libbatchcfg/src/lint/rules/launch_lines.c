@@ -221,8 +221,13 @@ static const char *class_of(const struct answer *answer)
                   launch_signature(arena, &answer->launch),
                   map_key_of(arena, stored_field(variables, VAR(MAX_TASKS_PER_NODE))),
                   map_key_of(arena, stored_field(variables, VAR(MAX_MPITASKS_PER_NODE))));
+    FOR_EACH (const struct queue *, queue, answer->job->platform.batch->queues)
+        if (text_equal((*queue)->name, answer->job->booking.queue_name))
+            buffer_format(&class, " %ld %ld", (*queue)->nodes.min, least((*queue)->nodes.max, 2));
+    const char *line = launch_text(arena, &answer->launch);
     FOR_EACH (const struct axis, axis, answer->space->axes)
-        if (has_program || !words_hold("COMPILER MPILIB COMPSET", axis->variable))
+        if (has_program || !axis->variable || text_holds_word(line, axis->variable) ||
+            words_hold("BUILD_THREADED SMP_PRESENT NGPUS_PER_NODE", axis->variable))
             buffer_format(&class, " %zu", coordinate(axis, answer->cell));
     return buffer_text(&class);
 }
