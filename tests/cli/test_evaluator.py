@@ -31,7 +31,9 @@ class Generator:
 
     def sum(self, calculator, depth):
         if depth == 0:
-            return self.pick(["a", "b++", "0x1f", *[self.number()] * 6][3 * (calculator != "bash") :])
+            return self.pick(
+                ["a", "b++", "0x1f", *[self.number()] * 6][3 * (calculator != "bash") :]
+            )
         left, right = self.sum(calculator, depth - 1), self.sum(calculator, self.pick(range(depth)))
         operator = self.pick(OPERATORS[calculator].split())
         if calculator == "expr":
@@ -113,7 +115,9 @@ class AgainstBash(SiteTest):
         args = ["launch", *self.SITE, "--set=MPI_RUN_COMMAND=run"]
         launch = self.json(*args)
         names = [f"S{number}" for number in range(len(snippet_texts))]
-        return [None if name in launch["deferred"] else launch["environment"][name] for name in names]
+        return [
+            None if name in launch["deferred"] else launch["environment"][name] for name in names
+        ]
 
     def test_generated_snippets(self):
         require("bash", "bc", "expr")

@@ -91,7 +91,7 @@ class Snippets(SiteTest):
         host = ["env", "--ignore-signal=CHLD", BATCHCFG, "resolve", *self.SITE, "--allow-shell"]
         self.snippet("./xmlquery --value COMPILER | cat")
         self.assertEqual(self.execute(*host).stdout, "#SBATCH -x gnu\n")
-        self.snippet("echo 1; exit 3")
+        self.snippet("echo 1 | cat; exit 3")
         self.assertIn("status 3", self.execute(*host, status=1).stderr)
 
     def test_explain_does_not_need_the_environment(self):

@@ -16,7 +16,7 @@ static const char batch_file[] =
     "<batch_submit>sleep 0.01; sed -n 's/^#SBATCH --comment=//p'</batch_submit>"
     "<batch_redirect>&lt;</batch_redirect>"
     "<directives><directive>-p tide -t 60</directive>"
-    "<directive>--comment=$SHELL{./xmlquery --value TOTAL_TASKS || echo 0}</directive>"
+    "<directive>--comment=$SHELL{./xmlquery --value TOTAL_TASKS | cat}</directive>"
     "</directives>"
     "<queues><queue default='true' walltimemax='01:00:00'>tide</queue></queues>"
     "</batch_system>";

@@ -190,6 +190,9 @@ static const struct resolve_row sizes[] = {
     {"a driver for each instance", .values = WEATHER "NINST=3 MULTI_DRIVER=TRUE", .tasks = 36},
 };
 
+#define ASYNC_CHANGES                                                                              \
+    "./xmlchange PIO_ASYNC_INTERFACE=TRUE,PIO_ASYNCIO_NTASKS=2,PIO_ASYNCIO_STRIDE=1"
+
 static const struct resolve_row user_mods[] = {
     {"a plain change", .values = COLUMN, .tasks = 1, .threads = 2},
     {"the user outranks it", .values = COLUMN "NTASKS=4", .tasks = 4, .diagnostics = "user-mods:2"},
@@ -227,8 +230,7 @@ static const struct resolve_row user_mods[] = {
     {"and cannot see past one that is not known", .diagnostics = "user-mods:1 user-mods:2",
      WITH_SCRIPT("./xmlchange NTHRDS=$N\n./xmlchange NTASKS=`./xmlquery --value NTHRDS_ATM`")},
     {"asynchronous I/O for every component", .values = COLUMN "COMP_INTERFACE=nuopc", .tasks = 14,
-     .files = TEXTS(SCRIPT, "./xmlchange PIO_ASYNC_INTERFACE=TRUE,PIO_ASYNCIO_NTASKS=2,"
-                            "PIO_ASYNCIO_STRIDE=1")},
+     .files = TEXTS(SCRIPT, ASYNC_CHANGES)},
     {"commands that leave the case alone", .tasks = 2,
      WITH_SCRIPT("cp $X/a b; echo x >>user_nl_air\n$X/atmchange a=1\n./xmlchange NTASKS=2")},
     {"an edit of the case's files", WITH_SCRIPT("sed -i s/1/2/ env_mach_pes.xml"),

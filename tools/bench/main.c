@@ -25,8 +25,9 @@
             __VA_ARGS__, NULL                                                                      \
         }                                                                                          \
     }
-#define RESOLVE(folder)                                                                            \
-    PROCESS(BATCHCFG_COMMAND, "resolve", "--machines-dir", (folder)->path, "--no-user-config",     \
+#define RESOLVE(folder) ASK("resolve", folder)
+#define ASK(verb, folder)                                                                          \
+    PROCESS(BATCHCFG_COMMAND, verb, "--machines-dir", (folder)->path, "--no-user-config",          \
             "--machine", MACHINE, "--compiler", COMPILER, "--compset", COMPSET, "--project",       \
             PROJECT)
 #define LINT(folder) PROCESS(BATCHCFG_COMMAND, "lint", (folder)->batch)
@@ -55,6 +56,10 @@ static void compare_processes(const struct folder *folder)
     };
     measure_in_turns(resolving, 2, ROUNDS);
     print_ratio("resolve / xmllint on three files", resolving, 1.0);
+
+    struct subject launching[] = {ASK("launch", folder), RESOLVE(folder)};
+    measure_in_turns(launching, 2, ROUNDS);
+    print_ratio("launch / resolve", launching, 1.2);
 
     struct subject linting[] = {
         LINT(folder),

@@ -182,7 +182,7 @@ const char *calculate(struct shell *shell, enum calculator calculator, const cha
 
 int test_arguments(struct shell *shell, const char *const *arguments, size_t count);
 int test_in_brackets(struct shell *shell, const struct command *test);
-int test_pattern(struct shell *shell, const char *text, const struct word *pattern);
+int test_pattern(struct shell *shell, const char *text, const struct word *word); /* as a pattern */
 
 /* ---- builtins.c and evaluate.c. Each gives a status. ---- */
 

@@ -3,7 +3,7 @@
   <!-- batchcfg: variables FLAVOUR -->
   <directives compiler="gnu.*" COMPSET="!.*MMF.*">
     <directive>--gpu-bind=none</directive>
-    <directive>--comment={{ nothing }}$SHELL{echo sweet}</directive>
+    <directive>--comment={{ nothing }}$SHELL{echo sweet | cat}</directive>
   </directives>
   <queues>
     <queue nodemax="2" walltimemax="00:30:00" strict="true">debug</queue>
