@@ -190,6 +190,7 @@ static const struct resolve_row sizes[] = {
     {"a driver for each instance", .values = WEATHER "NINST=3 MULTI_DRIVER=TRUE", .tasks = 36},
 };
 
+#define SOURCES_MORE ". `./xmlquery --value SRCROOT`/" MODS "more\n./xmlchange NTASKS=$n"
 #define ASYNC_CHANGES                                                                              \
     "./xmlchange PIO_ASYNC_INTERFACE=TRUE,PIO_ASYNCIO_NTASKS=2,PIO_ASYNCIO_STRIDE=1"
 
@@ -247,8 +248,7 @@ static const struct resolve_row user_mods[] = {
     {"in another folder", WITH_SCRIPT("cd ..\n./xmlchange NTASKS=2"), .tasks = 12,
      .diagnostics = "user-mods:2"},
     {"a script of the checkout", .values = COLUMN, .tasks = 5,
-     .files = TEXTS(SCRIPT, ". `./xmlquery --value SRCROOT`/more\n./xmlchange NTASKS=$n", "more",
-                    "n=5")},
+     .files = TEXTS(MODS "more", "n=5", SCRIPT, SOURCES_MORE)},
     {"after a test", WITH_SCRIPT("test -f x && ./xmlchange NTASKS=2"), .tasks = 12,
      .diagnostics = "user-mods:1"},
     {"in a list", WITH_SCRIPT("./xmlchange STOP_N=1,NTASKS=2,STOP_OPTION=ndays"), .tasks = 2},
