@@ -33,7 +33,7 @@ def side(diff, sign):
 
 
 def machine_with(content):
-    launcher = "" if "<mpirun" in content else "<mpirun><executable>srun</executable></mpirun>"
+    launcher = "" if "<mpirun" in content else "<mpirun><executable>mpirun</executable></mpirun>"
     return machine().replace("</machine>", f"{content}{launcher}</machine>")
 
 

@@ -29,7 +29,7 @@ static const struct lint_row valid_forms[] = {
     {GETS(ONLY("-l select={{ num_nodes }}:ncpus={{ tasks_per_node }}+1:ncpus=1"), "pbs", NULL)},
     {SEES(ONLY("--comment=\"Zo\u00eb\u2019s run \u2013 two\"") "<!-- \u201c\u00a0 -->", "slurm",
           NULL)},
-    {GETS(MAIL("-m", "n, bea, b, e, a"), "pbs", NULL)},
+    {GETS(MAIL("-m", "n, bea, b, e, a") ONLY("-l select=1"), "pbs", NULL)},
     {SEES(MAIL("--mail-type", "none, all, begin, end, end"), "slurm", NULL)},
     {SEES(WHEN("compiler='(?a)gnu\\N{HYPHEN-MINUS}x'", DIRECTIVE("-H")), "slurm",
           "note/incomplete-analysis")},
@@ -63,7 +63,7 @@ static const struct lint_row repeats[] = {
 
 static const struct lint_row mistakes[] = {
     {SEES(MAIL("--mail-type", "none, begin, end, fail, all"), "slurm", "warning/mail")},
-    {GETS(MAIL("-m", "n, a, b, e, abe"), "pbs", "warning/mail")},
+    {GETS(MAIL("-m", "n, a, b, e, abe") ONLY("-l select=1"), "pbs", "warning/mail")},
     {SEES(ARGUED("--ntasks $TOTALPES/2"), "slurm", "error/unevaluated-arithmetic")},
     {SEES(ONLY("--ntasks={{ total_tasks }} * 2"), "slurm", "unevaluated-arithmetic")},
     {SEES(ONLY("--ntasks={{ total_tasks }}-1"), "slurm", "unevaluated-arithmetic")},

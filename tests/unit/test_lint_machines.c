@@ -117,12 +117,13 @@ static void check_machine(const void *entry)
 {
     const struct machine_row *row = entry;
     const char *const says[] = {row->says, NULL};
+    const char *batch = pipit_file(NULL, ONLY("--ntasks={{ total_tasks }} --exclusive"));
     const char *layouts[] = {text(MACHINES_FILE("%s"), row->machine), row->machine};
     const char *paths[] = {"config_machines.xml", "pipit/config_machines.xml"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         assert_lints((struct lint_row){.file = layouts[i],
                                        .path = paths[i],
-                                       .files = TEXTS("config_batch.xml", pipit_file(NULL, NULL)),
+                                       .files = TEXTS("config_batch.xml", batch),
                                        .options.notes = true,
                                        .diagnostics = row->diagnostics,
                                        .says = says});

@@ -283,7 +283,7 @@ const struct flag flags[] = {
      SETS("USER_REQUESTED_WALLTIME")},
 
     {"allow-shell", NULL, FOR_CASE,
-     "Run the shell commands that the files hold as $SHELL{...} snippets, if the answer needs "
+     "Run those of the files' $SHELL{...} snippets that are not plain shell, if the answer needs "
      "them. They run with your rights, so allow this only for files that you trust.",
      AT(SWITCH, job.allow_shell), .heading = "Safety"},
     {"shell-timeout", "SECONDS", FOR_CASE, "Stop a snippet after this time. The default is 10.",

@@ -30,7 +30,7 @@ typedef struct batchcfg_job_options {
     size_t struct_size;
     const char *job;           /* default: case.run, or case.test in a test case */
     const char *workflow;      /* default: "default" */
-    bool allow_shell;          /* run the files' $SHELL{} snippets, if the answer needs them */
+    bool allow_shell;          /* run the $SHELL{} snippets that are not plain shell, if needed */
     bool strict;               /* a warning makes the call fail */
     bool explain;              /* fill the plan's steps */
     unsigned shell_timeout_ms; /* for each snippet; default 10 seconds */

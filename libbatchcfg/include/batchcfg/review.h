@@ -115,7 +115,7 @@ typedef struct batchcfg_difference {
     const batchcfg_survey *const *added_surveys; /* one for each of added_machines */
 } batchcfg_difference;
 
-/* The difference in behaviour. Placeholders and $SHELL{} snippets are compared as text. */
+/* The difference in behaviour. A $SHELL{} snippet is compared by its output, if that is known. */
 BATCHCFG_API batchcfg_status batchcfg_diff(const batchcfg_site *before, const batchcfg_site *after,
                                            batchcfg_diagnostics *diagnostics,
                                            batchcfg_difference **difference);

@@ -14,6 +14,7 @@ static void make_launcher(struct call *call)
     struct job *job =
         job_open(call->arena, call->findings, arguments->site, request_of_call(call, arguments));
     job_launch(job, call->result);
+    job_check_launch(job);
     job_finish(job);
 }
 
@@ -61,6 +62,7 @@ static void make_script(struct call *call)
     script->text = job_whole_script(job);
     script->template_path =
         text_copy(job->arena, template_file ? template_file->path : template_path(job));
+    job_check_launch(job);
     job_finish(job);
 }
 

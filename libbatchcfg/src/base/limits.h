@@ -17,6 +17,9 @@ enum {
     MAX_TEXT_SIZE = 1 << 20,      /* a template, an expanded text, or a program's output */
     MAX_EXPANDED_SIZE = 16 << 20, /* all the texts of one job together */
     MAX_EXPRESSION_DEPTH = 64,
+    MAX_SHELL_DEPTH = 128,    /* of commands, words and sums, as they are read and as they run */
+    MAX_SHELL_WORK = 4 << 20, /* one snippet or script: the bytes that it handles, */
+    SHELL_STEP_WORK = 32,     /* and this for each step */
     MAX_PATTERN_SIZE = 4096,
     MAX_PATTERN_MEMORY = 32 << 20, /* all the patterns of a site, once compiled */
     MAX_PATTERN_STEPS = 100000,    /* one match */

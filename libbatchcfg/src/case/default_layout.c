@@ -1,6 +1,8 @@
 /* Chooses a new case's entry in config_pes.xml as create_newcase does, and takes its values. */
 #include "case/default_layout.h"
 
+#include "case/mods.h"
+
 /* ---- Choosing an entry of config_pes.xml ---- */
 
 #define TOPIC "layout"
@@ -191,7 +193,7 @@ static void lay_out_on_grid(struct variables *variables, const char *alias, stru
         set_for_each_class(variables, VAR(ROOTPE), 0);
     new_case->before_user_mods = table_copy(variables->arena, variables->model);
     new_case->tasks_are_forced = pecount.tasks > 0;
-    apply_user_mods(variables);
+    apply_user_mods(variables, &(mod_folder_list){0});
 }
 
 static void lay_out_without_grid(struct variables *variables, struct pecount pecount)
@@ -227,7 +229,7 @@ void settle_default_layout(struct variables *variables)
     const char *size = variable_given(variables, VAR(PECOUNT));
     if (!alias && variables->new_case) {
         if (size || user_gives_tasks(variables))
-            warn_of_user_mods(variables);
+            warn_of_user_mods(variables, &(mod_folder_list){0});
         else
             add_note(variables->findings, NULL, RULE_DEFAULT_SIZE,
                      "give `RES` for the layout that create_newcase would choose",

@@ -35,10 +35,3 @@ struct value new_case_default(struct variables *variables, const struct variable
 /* Sets a variable in `variables->model`, which must exist. `at` may be NULL. */
 void set_model_value(struct variables *variables, const struct variable *variable, const char *text,
                      const struct place *at);
-
-/* Makes those changes of the compset's user mods that are certain, and warns of any other that can
- * change a job. */
-void apply_user_mods(struct variables *variables);
-
-/* Warns if the user mods would resize the case. Without a grid, they cannot be followed. */
-void warn_of_user_mods(struct variables *variables);

@@ -4,8 +4,10 @@
 #include "base/shell.h"
 #include "base/template.h"
 #include "case/traps.h"
+#include "job/launcher.h"
 #include "review/used_fields.h"
 #include "scheduler/options.h"
+#include "space/known.h"
 
 struct outcome_writer {
     struct arena *arena;
@@ -229,6 +231,19 @@ static void add_used_fields(const struct outcome_writer *writer, const struct sp
         add_fact(writer, (*variable)->name, field_text(writer->job, *variable));
 }
 
+/* A snippet's output is for the machine's own limits, which a layout may replace. */
+static void add_snippets(const struct outcome_writer *writer, const struct answer *answer)
+{
+    FOR_EACH (const struct worked_out, line, answer->worked_out) {
+        const char *outputs = for_other_limits(answer, line);
+        const char *text = text_concat(
+            writer->arena, "with other node limits: ", text_trim(writer->arena, line->typed));
+        if (outputs)
+            LIST_PUSH(writer->arena, writer->outcome->lines,
+                      (struct outcome_line){BACKGROUND, text, outputs, outputs, "snippet"});
+    }
+}
+
 /* A case that names none gets the first of the list. */
 static void add_first_choice(const struct outcome_writer *writer, const char *topic,
                              const char *field, const char *compiler)
@@ -282,6 +297,7 @@ const struct outcome *outcome_of(struct arena *arena, const struct space *space,
         add_submit_settings(&writer);
     }
     add_job_fields(&writer);
+    add_snippets(&writer, answer);
     add_machine_values(&writer, space);
     return writer.outcome;
 }
@@ -329,9 +345,9 @@ static void add_argument(const struct outcome_writer *writer, const struct claus
 
 /* The launcher's own, or else the machine's or the site's. */
 static void add_own_or_default(const struct outcome_writer *writer, const char *label,
-                               const char *own, const struct variable *variable)
+                               const struct entry *own, const struct variable *variable)
 {
-    const char *text = text_or(own, variable_find(writer->job->variables, variable).text);
+    const char *text = own ? own->text : variable_find(writer->job->variables, variable).text;
     if (!text_is_blank(text))
         add(writer, BACKGROUND, label, label, text_trim(writer->arena, text));
 }
@@ -353,9 +369,9 @@ static void add_launcher(const struct outcome_writer *writer, const struct launc
         add(writer, BACKGROUND, "aprun_mode", "aprun_mode", launcher->aprun_mode);
     if (launcher)
         add_checks(writer, &launcher->checks);
-    add_own_or_default(writer, "program", launcher ? launcher->run_exe.text : NULL, VAR(RUN_EXE));
-    add_own_or_default(writer, "after the program",
-                       launcher ? launcher->run_misc_suffix.text : NULL, VAR(RUN_MISC_SUFFIX));
+    struct program program = choose_program(writer->job->variables, launcher);
+    add_own_or_default(writer, "program", program.run_exe, VAR(RUN_EXE));
+    add_own_or_default(writer, "after the program", program.run_misc_suffix, VAR(RUN_MISC_SUFFIX));
     add_own_or_default(writer, "GPU wrapper", NULL, VAR(MPI_GPU_WRAPPER_SCRIPT));
 }
 
@@ -421,6 +437,7 @@ const struct outcome *launch_outcome_of(struct arena *arena, const struct space 
         add_setting(&writer, &choice->settings, i);
     FOR_EACH (const struct clause *, limit, choice->limits)
         add_limit(&writer, *limit);
+    add_snippets(&writer, answer);
     add_used_fields(&writer, space);
     return writer.outcome;
 }

@@ -8,6 +8,7 @@
 #include "job/resolver.h"
 #include "run/case_files.h"
 #include "run/command.h"
+#include "run/launch.h"
 #include "run/reply.h"
 #include "run/script.h"
 #include "run/script_file.h"
@@ -375,6 +376,7 @@ static void write_and_submit(void *context)
         lock_folder(submitter);
     FOR_EACH (struct link, link, submitter->links)
         judge(submitter, link);
+    job_check_launch(submitter->first);
     job_finish(submitter->first);
     stop_if_cancelled(submitter);
     FOR_EACH (struct link, link, submitter->links)
