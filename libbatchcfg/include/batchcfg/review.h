@@ -145,8 +145,8 @@ typedef struct batchcfg_difference {
     size_t uncompared_count;
 } batchcfg_difference;
 
-/* The difference in behaviour. Placeholders and $SHELL{} snippets are compared as text. No job
- * changes if every count in it is 0. */
+/* The difference in behaviour. A $SHELL{} snippet is compared by its output, if that is known.
+ * No job changes if every count in it is 0. */
 BATCHCFG_API batchcfg_status batchcfg_diff(const batchcfg_site *before, const batchcfg_site *after,
                                            batchcfg_diagnostics *diagnostics,
                                            batchcfg_difference **difference);

@@ -9,6 +9,7 @@ enum module {
     BATCH_PY,
     CASE_PY,
     ENV_PES_PY,
+    ENV_SPECIFIC_PY,
     GRIDS_PY,
     MACHINES_PY,
     PES_PY,
@@ -27,6 +28,7 @@ static const char *const module_paths[MODULE_COUNT] = {
     [PES_PY] = "XML/pes.py",
     [SETUP_PY] = "case/case_setup.py",
     [UTILS_PY] = "utils.py",
+    [ENV_SPECIFIC_PY] = "XML/env_mach_specific.py",
 };
 
 enum { MOST_FORMS = 4 };

@@ -266,6 +266,7 @@ static const batchcfg_launcher *launcher_of(struct job *job)
     if (!try_part(job, "launch line", make_launch_line, of))
         return NULL;
     variables_try(job->variables, &(struct findings){.arena = job->arena}, make_environment, of);
+    job_check_launch(job);
     return &of->launcher;
 }
 

@@ -9,6 +9,7 @@
 #include "run/case_files.h"
 #include "run/chain.h"
 #include "run/command.h"
+#include "run/launch.h"
 #include "run/reply.h"
 #include "run/script.h"
 #include "run/script_file.h"
@@ -202,6 +203,7 @@ static void write_and_submit(void *context)
         lock_folder(submitter);
     FOR_EACH (struct link, link, submitter->links)
         judge(submitter, link);
+    job_check_launch(submitter->first);
     job_finish(submitter->first, job_summary);
     stop_if_cancelled(submitter);
     FOR_EACH (struct link, link, submitter->links)

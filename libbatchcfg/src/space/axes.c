@@ -3,6 +3,7 @@
 
 #include "base/guard.h"
 #include "case/reach.h"
+#include "job/capacity.h"
 #include "space/narrow.h"
 #include "space/selector_axes.h"
 
@@ -136,14 +137,7 @@ static void add_number_axis(struct axis_builder *builder, enum axis_kind kind, c
 
 long most_tasks_per_node(const struct machine *machine)
 {
-    const field_list *fields = table_get(&machine->fields, VAR(MAX_MPITASKS_PER_NODE));
-    long most = 0;
-    for (size_t i = 0; fields && i < fields->count; i++) {
-        long tasks;
-        if (integer_parse(fields->items[i].text, &tasks))
-            most = greatest(most, tasks);
-    }
-    return most;
+    return machine_most(machine, VAR(MAX_MPITASKS_PER_NODE));
 }
 
 /* ---- Requests ---- */
@@ -309,7 +303,10 @@ static struct space *build(struct arena *arena, platform_list platforms,
                            const struct expectation *expectation, unsigned aspects)
 {
     struct space *space = NEW(arena, struct space);
-    *space = (struct space){.arena = arena, .aspects = aspects, .heads = NEW(arena, struct map)};
+    *space = (struct space){.arena = arena,
+                            .aspects = aspects,
+                            .heads = NEW(arena, struct map),
+                            .samples = NEW(arena, struct map)};
     struct axis_builder builder = {
         .arena = arena, .space = space, .platforms = platforms, .expectation = expectation};
     builder.lines = count_lines(&builder);
