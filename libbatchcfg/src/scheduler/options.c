@@ -25,6 +25,14 @@ bool option_has_reference(const char *value)
     return strchr(value, '$') || strstr(value, "{{");
 }
 
+const struct value_form *option_form(const struct scheduler *scheduler, const struct option *option)
+{
+    for (const struct value_form *form = scheduler->values; form && form->keys; form++)
+        if (words_hold(form->keys, option->key))
+            return form;
+    return NULL;
+}
+
 bool option_separates(const struct scheduler *scheduler, const struct option *option)
 {
     return scheduler && words_hold(scheduler->separators, option->key);
@@ -279,7 +287,9 @@ static void read_without_table(struct option_reader *reader, const struct option
 
 static void read_bare_word(struct option_reader *reader, const struct option_word *word)
 {
-    if (*word->text == '$' || text_starts(word->text, "{{")) /* it may hold whole options */
+    /* A reference may hold whole options, unless it starts the path of a program. */
+    bool is_path = reader->scheduler && reader->scheduler->takes_program && strchr(word->text, '/');
+    if ((*word->text == '$' || text_starts(word->text, "{{")) && !is_path)
         return;
     struct option option = {.typed = word->text,
                             .key = text_lower(reader->arena, word->text),

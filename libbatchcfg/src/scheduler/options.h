@@ -33,6 +33,10 @@ option_list options_parse(struct arena *arena, const struct scheduler *scheduler
 /* Whether a value is only known once a case fills it. */
 bool option_has_reference(const char *value);
 
+/* What its value must look like, or NULL if the table does not say. */
+const struct value_form *option_form(const struct scheduler *scheduler,
+                                     const struct option *option);
+
 /* Whether it is a word such as hetjob, after which all options start afresh. */
 bool option_separates(const struct scheduler *scheduler, const struct option *option);
 

@@ -23,6 +23,7 @@ const char usual_launchers[] = "aprun flux ibrun jsrun lrun mpibind mpiexec mpir
 const char usual_launcher_pairs[] = "--gmca --mca --pmixmca --prtemca -env -genv -gmca -mca";
 
 const struct size_keys usual_launcher_keys = {
+    .tasks = "-n --n -np --np --ntasks",
     .tasks_per_node = "-ppn --ppn -npernode --npernode -perhost --tasks-per-node",
     .cpus_per_task = "-d --depth --cpus-per-proc --cpus-per-rank --cores-per-task",
     .gpus_per_task = "--gpus-per-task",

@@ -91,6 +91,14 @@ struct scheduler {
     const char *gpu_keys;     /* keys that ask for GPUs */
     const char *mixed_keys;   /* those of `gpu_keys` that ask for other things too */
     bool generic_asks_size;   /* the models' generic blocks ask for the nodes */
+
+    /* Of a launcher that starts a step of this scheduler's job, and gets only what the job has. */
+    const struct scheduler *steps_of;
+    const char *task_keys;      /* without one in the job or the step, each node gets one task, */
+    const char *task_variables; /* unless the environment has one of these */
+    const char *whole_node_key; /* gives a job all of its nodes' CPUs and GPUs */
+    const char *overcommit_key; /* lets a step have more tasks than CPUs */
+
     const char *const *conflicts; /* in each list, the first key excludes the others */
     const char *const *tolerated; /* conflicts that its manual forbids, and that it lets through */
 

@@ -29,6 +29,7 @@
         .cpus_per_task = "--cpus-per-task", .gpus = "--gpus", .gpus_per_node = "--gpus-per-node",  \
         .gpus_per_task = "--gpus-per-task"                                                         \
     }
+#define GPU_KEYS "--gpus --gpus-per-node --gpus-per-socket --gpus-per-task --gres --ntasks-per-gpu"
 #define TIMES "([0-9]+-)?" TIME_FIELDS "|-1|(?i:UNLIMITED|INFINITE)"
 #define MAIL                                                                                       \
     "(?i:none|all|begin|end|fail|requeue|invalid_depend|stage_out|array_tasks|time_limit(_[589]0)" \
@@ -38,7 +39,10 @@
 
 static const struct value_form values[] = {
     {"--nodes", "[0-9][-0-9,:kKmM]*", "4"},
-    {"--ntasks --cpus-per-task", "0*[1-9][0-9]*", "4"},
+    {"--ntasks --cpus-per-task --cpus-per-gpu --ntasks-per-core --ntasks-per-gpu --ntasks-per-node "
+     "--ntasks-per-socket --threads-per-core",
+     "0*[1-9][0-9]*", "4"},
+    {"--distribution", "(?i)(?!plane=)\\S+|plane=0*[1-9][0-9]*([:,]\\S*)?", "plane=4"},
     {"--mem --mem-per-cpu --mem-per-gpu", "(?i)[0-9]+([KMGT](i?B)?)?", "64G"},
     {"--gpu-bind", "(?i)(verbose,)?(none|closest|((map|mask)(_gpu)?|single|per_task):\\S+)",
      "map_gpu:0,1"},
@@ -147,9 +151,11 @@ const struct scheduler scheduler_slurm = {
     .queue_keys = "--partition --qos",
     .account_keys = "--account",
     .size_keys = "--nodes --ntasks --ntasks-per-node --gpus",
-    .gpu_keys = "--gpus --gpus-per-node --gpus-per-socket --gpus-per-task --gres --ntasks-per-gpu",
+    .gpu_keys = GPU_KEYS,
     .mixed_keys = "--gres",
     .generic_asks_size = true,
+    .task_keys = "--ntasks --ntasks-per-node --ntasks-per-gpu --gpus-per-task",
+    .whole_node_key = "--exclusive",
     .conflicts = conflicts,
     .tolerated = (const char *const[]){"--hint --threads-per-core --ntasks-per-core "
                                        "--extra-node-info --cores-per-socket --sockets-per-node",
@@ -206,6 +212,13 @@ const struct scheduler launcher_srun = {
     .abbreviates = true,
     .separators = ":",
     .takes_program = true,
+    .steps_of = &scheduler_slurm,
+    .task_keys = "--ntasks --ntasks-per-node --ntasks-per-gpu --cpus-per-task --multi-prog",
+    .task_variables = "SLURM_NTASKS SLURM_NPROCS SLURM_NTASKS_PER_NODE SLURM_NTASKS_PER_GPU "
+                      "SRUN_CPUS_PER_TASK",
+    .overcommit_key = "--overcommit",
+    .gpu_keys = GPU_KEYS,
+    .mixed_keys = "--gres",
     .counts = COUNTS,
     .keys = SIZE_KEYS,
     .conflicts = conflicts,
