@@ -1,6 +1,17 @@
 /* flux batch, from the source of flux-core 0.88. */
 #include "scheduler/scheduler.h"
 
+#define DURATION                                                                                   \
+    "([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?(ms|[smhd])?|inf(inity)?|INF(INITY)?"
+
+static const struct value_form values[] = {
+    {"--nodes --nslots --cores-per-slot", "\\+?0*[1-9][0-9]*", "4"},
+    {"--add-brokers --gpus-per-slot", "\\+?[0-9]+", "4"},
+    {"--flags", "(debug|novalidate|waitable)(,(debug|novalidate|waitable))*", "waitable"},
+    {"--urgency", "0*([12]?[0-9]|3[01])|default|expedite|hold", "16"},
+    {0},
+};
+
 const struct scheduler scheduler_flux = {
     .name = "Flux",
     .prefix = "#flux:",
@@ -14,8 +25,8 @@ const struct scheduler scheduler_flux = {
         "--add-brokers --add-file --bank,-B --begin-time --broker-opts,--broker-opt --conf "
         "--cores-per-slot,-c --cwd --dependency --env --env-file --env-remove --error --flags "
         "--gpus-per-slot,-g --input --job-name --nodes,-N --nslots,-n --output --queue,-q "
-        "--requires,--require --rlimit --setattr,-S --setopt,-o --signal --time-limit,-t "
-        "--urgency",
+        "--requires,--require --resources-json --resources-shape --rlimit --setattr,-S "
+        "--setopt,-o --signal --time-limit,-t --urgency",
     .optional = "--dump",
     .plain = "--debug-emulate --dry-run,--dry --exclusive,-x --label-io,-l --quiet --unbuffered,-u "
              "--wrap",
@@ -27,11 +38,15 @@ const struct scheduler scheduler_flux = {
     .keys = {.nodes = "--nodes"},
     .queue_keys = "--queue",
     .account_keys = "--bank",
-    .size_keys = "--nodes --nslots",
-    .gpu_keys = "--gpus-per-slot",
-    .needs = (const char *const[]){"--exclusive --nodes", NULL},
+    .size_keys = "--nodes --nslots --resources-json --resources-shape",
+    .gpu_keys = "--gpus-per-slot --resources-shape",
+    .mixed_keys = "--resources-shape",
+    .conflicts = (const char *const[]){"--resources-json --resources-shape", NULL},
+    .needs = (const char *const[]){"--exclusive --nodes --resources-json --resources-shape",
+                                   "--add-brokers --nodes", NULL},
+    .values = values,
     .time_key = "--time-limit",
-    .time_pattern = "[0-9.]+(ms|[smhd])?|inf(inity)?",
+    .time_pattern = DURATION,
     .time_unit = 60,
     .depend_key = "--dependency",
     .depend_pattern = "after(ok|any|notok|start|except)?:11",

@@ -33,6 +33,27 @@ const struct value_form *option_form(const struct scheduler *scheduler, const st
     return NULL;
 }
 
+option_list chunk_resources(struct arena *arena, const struct option *option, const char *chunk)
+{
+    option_list resources = {0};
+    string_list parts = strings_split(arena, chunk, ":", false);
+    FOR_EACH (const char *, part, parts) {
+        size_t length = resource_name_length(*part);
+        if ((*part)[length] != '=')
+            continue;
+        struct option resource = *option;
+        resource.key = text_format(arena, "%s:%.*s", option->typed, (int)length, *part);
+        resource.value = *part + length + 1;
+        LIST_PUSH(arena, resources, resource);
+    }
+    return resources;
+}
+
+bool option_keeps_first(const struct scheduler *scheduler, const struct option *option)
+{
+    return scheduler && words_hold(scheduler->first_directive_wins, option->typed);
+}
+
 bool option_separates(const struct scheduler *scheduler, const struct option *option)
 {
     return scheduler && words_hold(scheduler->separators, option->key);

@@ -37,6 +37,13 @@ bool option_has_reference(const char *value);
 const struct value_form *option_form(const struct scheduler *scheduler,
                                      const struct option *option);
 
+/* The resources of a chunk such as 2:ncpus=64:mem=8gb, as if each were given by the option's own
+ * flag. So their keys are like -l:ncpus. */
+option_list chunk_resources(struct arena *arena, const struct option *option, const char *chunk);
+
+/* Whether, of two directives with this option, the earlier one counts. */
+bool option_keeps_first(const struct scheduler *scheduler, const struct option *option);
+
 /* Whether it is a word such as hetjob, after which all options start afresh. */
 bool option_separates(const struct scheduler *scheduler, const struct option *option);
 

@@ -111,9 +111,7 @@ long scheduler_seconds(struct arena *arena, const struct scheduler *scheduler, c
     if (fields.count == 1)
         return seconds_of_amount(text, scheduler->time_unit);
     bool has_hours = fields.count == 3 || !(scheduler->two_field_time || scheduler->time_unit == 1);
-    size_t first = strchr(text, '-') || (fields.count == 4 && !scheduler->reads_days) ? 0
-                   : has_hours                                                        ? 1
-                                                                                      : 2;
+    size_t first = strchr(text, '-') ? 0 : has_hours ? 1 : 2;
     if (fields.count == 0 || fields.count > COUNT_OF(units) - first)
         return -1;
     long seconds = 0;

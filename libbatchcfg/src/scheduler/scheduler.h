@@ -61,6 +61,7 @@ struct scheduler {
     bool easy_prefix;         /* the prefix has several spellings, of which a script may use one */
     bool reads_indented;      /* a directive may have spaces before it */
     bool cuts_at_hash;        /* an unquoted # ends a directive, even inside a word */
+    bool refuses_comments;    /* after the options of a directive */
     bool keeps_tilde;         /* ~ in a directive is not the home folder */
     const char *parse_switch; /* if directives are read only from standard input, the site's
                                  setting that changes this */
@@ -71,6 +72,7 @@ struct scheduler {
     const char *plain;    /* options that take none */
     const char *keyed;    /* valued options whose value is name=value,name=value */
     const char *repeatable;
+    const char *first_directive_wins; /* a keyed option; of all others, the last one does */
     const char
         *sectioned; /* repeatable options whose value may be one section, as span[hosts=1] is */
     const char *single_sections;    /* the sections that a job can have only once */
@@ -79,18 +81,22 @@ struct scheduler {
     const char *abbreviates_before; /* the release that ended this, or NULL */
     const char *separators; /* words that start another part of a job, with options of its own */
     bool takes_program;     /* the first word that is no option is a program, which gets the rest */
-    const char *named_values; /* keyed options that must start with name= */
-    const char *resources;    /* the usual keys of keyed options; sites add their own */
+    const char *named_values;       /* keyed options that must start with name= */
+    const char *resources;          /* the usual keys of keyed options; sites add their own */
+    const char *job_wide_resources; /* those of them that a chunk cannot have */
 
     struct size_keys keys;
-    const char *chunk_keys;   /* whose value is COUNT:name=value:..., with the names in `keys` */
-    const char *queue_keys;   /* keys that name a queue */
-    const char *account_keys; /* keys that name the account that is charged */
-    const char *counts;       /* keys whose value is a number */
-    const char *size_keys;    /* keys that ask for nodes or tasks */
-    const char *gpu_keys;     /* keys that ask for GPUs */
-    const char *mixed_keys;   /* those of `gpu_keys` that ask for other things too */
-    bool generic_asks_size;   /* the models' generic blocks ask for the nodes */
+    const char *chunk_keys;     /* whose value is COUNT:name=value:..., with the names in `keys` */
+    const char *queue_keys;     /* keys that name a queue */
+    const char *between_queues; /* in a list of them, from which it chooses */
+    const char *before_server;  /* which may follow a queue's name */
+    const char *account_keys;   /* keys that name the account that is charged */
+    const char *memory_keys;    /* keys that ask for memory, by the node or otherwise */
+    const char *counts;         /* keys whose value is a number */
+    const char *size_keys;      /* keys that ask for nodes or tasks */
+    const char *gpu_keys;       /* keys that ask for GPUs */
+    const char *mixed_keys;     /* those of `gpu_keys` that ask for other things too */
+    bool generic_asks_size;     /* the models' generic blocks ask for the nodes */
 
     /* Of a launcher that starts a step of this scheduler's job, and gets only what the job has. */
     const struct scheduler *steps_of;

@@ -36,14 +36,56 @@
     "?)"
 #define CPU_BINDING                                                                                \
     "q|quiet|v|verbose|one_thread|no|none|rank|rank_ldom|(socket|core|thread|ldom|board)s?"
+#define MEMORY_BINDING "q|quiet|v|verbose|p|prefer|no|none|rank|local|(no)?sort"
+#define POSITIVE "\\+?0*[1-9][0-9]*"
+#define DISTRIBUTION                                                                               \
+    "arbitrary|hostfile|(no)?pack|(\\*|block|cyclic)(:+(\\*|block|f?cyclic)){0,2}:*"
+#define GPUS "([^:,]+:)?[0-9]+[kKmM]?"
+#define DEPENDENCY                                                                                 \
+    "(singleton|[0-9][0-9_*]*|(after(any|burstbuffer|corr|notok|ok)?|expand)(:[0-9][^:,?]*)+)"
+#define SIGNAL                                                                                     \
+    "0*[1-9][0-9]*|ABRT|ALRM|BUS|CHLD|CONT|FPE|HUP|ILL|INT|IOT?|KILL|PIPE|POLL|PROF|PWR|QUIT|"     \
+    "SEGV|"                                                                                        \
+    "STKFLT|STOP|SYS|TERM|TRAP|TSTP|TTIN|TTOU|URG|USR[12]|VTALRM|WINCH|XCPU|XFSZ|RTM(IN|AX)\\S*"
 
 static const struct value_form values[] = {
     {"--nodes", "[0-9][-0-9,:kKmM]*", "4"},
-    {"--ntasks --cpus-per-task --cpus-per-gpu --ntasks-per-core --ntasks-per-gpu --ntasks-per-node "
-     "--ntasks-per-socket --threads-per-core",
-     "0*[1-9][0-9]*", "4"},
-    {"--distribution", "(?i)(?!plane=)\\S+|plane=0*[1-9][0-9]*([:,]\\S*)?", "plane=4"},
-    {"--mem --mem-per-cpu --mem-per-gpu", "(?i)[0-9]+([KMGT](i?B)?)?", "64G"},
+    {"--ntasks --cores-per-socket --cpus-per-task --cpus-per-gpu --mincpus --ntasks-per-core "
+     "--ntasks-per-gpu --ntasks-per-node --ntasks-per-socket --ntasks-per-tres --sockets-per-node "
+     "--thread-spec --threads-per-core",
+     POSITIVE, "4"},
+    {"--core-spec --segment", "\\+?[0-9]+", "4"},
+    {"--extra-node-info", "([0-9*][-0-9*kKmM]*)?(:([0-9*][-0-9*kKmM]*)?){0,2}", "2:64:1"},
+    {"--switches", POSITIVE "(@.*)?", "1@30:00"},
+    {"--time-min --delay-boot", TIMES, "00:30:00"},
+    {"--distribution", "(?i)plane(=" POSITIVE "([:,]\\S*)?)?|(" DISTRIBUTION ")(,(no)?pack)?",
+     "block:cyclic"},
+    {"--exclusive", "(?i)allocation|exclusive|mcs|oversubscribe|topo|user", "user"},
+    {"--mem --mem-per-cpu --mem-per-gpu --tmp", "(?i)[0-9]+([KMGT](i?B)?)?", "64G"},
+    {"--mem-bind", "(?i)((" MEMORY_BINDING ")([,;]|$))*((map|mask)_?mem[:=]\\S+)?", "local"},
+    {"--gpus --gpus-per-node --gpus-per-socket --gpus-per-task", GPUS "(," GPUS ")*", "4"},
+    {"--gres-flags",
+     "(?i)(((disable|enforce)-binding|allow-task-sharing|(one-task|multiple-tasks)-per-sharing)"
+     "(,|$))+",
+     "enforce-binding"},
+    {"--dependency", "(?i)0|(" DEPENDENCY "([,?]|$))+", "afterok:1234"},
+    {"--gres", "[^=]*[^=,]", "gpu:4"},
+    {"--array", "\\[?[0-9][-0-9,:]*]?(%[0-9]+)?", "1-10%2"},
+    {"--begin --deadline",
+     "(?i)([0-9]|uts|now|today|tomorrow|midnight|elevenses|noon|fika|teatime).*", "now+1hour"},
+    {"--acctg-freq", "(?i)[0-9]+|.*(energy|filesystem|network|task)=[0-9].*", "task=30"},
+    {"--cpu-freq", "(?i)([0-9]|lo|med|hi|co|on|perf|pow|sche|user).*", "high"},
+    {"--gpu-freq", "(?i)((verbose|([a-z]+=)?([0-9]+|low|medium|high(m1)?))(,|$))+", "high"},
+    {"--priority", "(?!-0*[1-9]).*", "100"},
+    {"--propagate",
+     "(?i)((RLIMIT_)?(ALL|NONE|AS|CORE|CPU|DATA|FSIZE|MEMLOCK|NOFILE|NPROC|RSS|STACK)(,|$))+",
+     "STACK"},
+    {"--kill-on-invalid-dep", "(?i)yes|no", "yes"},
+    {"--no-kill", "(?i)set|off|no", "off"},
+    {"--oom-kill-step --wait-all-nodes", "0*[01]", "1"},
+    {"--open-mode", "(?i)[at].*", "append"},
+    {"--profile", "(?i).*(all|energy|lustre|network|none|task).*", "task"},
+    {"--signal", "(?i)[RB]{0,3}:?(SIG)?(" SIGNAL ")(@[0-9]*)?", "B:USR1@300"},
     {"--gpu-bind", "(?i)(verbose,)?(none|closest|((map|mask)(_gpu)?|single|per_task):\\S+)",
      "map_gpu:0,1"},
     {"--cpu-bind", "(?i)((" CPU_BINDING ")([,;]|$))*((map|mask)_?(cpu|ldom)[:=]\\S+)?", "cores"},
@@ -149,7 +191,9 @@ const struct scheduler scheduler_slurm = {
     .counts = COUNTS,
     .keys = SIZE_KEYS,
     .queue_keys = "--partition --qos",
+    .between_queues = ",",
     .account_keys = "--account",
+    .memory_keys = "--mem --mem-per-cpu --mem-per-gpu",
     .size_keys = "--nodes --ntasks --ntasks-per-node --gpus",
     .gpu_keys = GPU_KEYS,
     .mixed_keys = "--gres",
