@@ -105,6 +105,8 @@
     <directives>
       <directive>-N {{ job_id }}</directive>
       <directive>-j oe</directive>
+      <!-- Unlike sbatch and bsub, qsub passes on the environment, and so the modules, only if asked. -->
+      <directive>-V</directive>
     </directives>
   </batch_system>
 </config_batch>

@@ -17,7 +17,12 @@
   <queues>
     <!-- NCAR: 2488 CPU nodes, and 12 hours. config_machines.xml holds a GPU job to 82 nodes. -->
     <!-- batchcfg: disable queue-not-strict (only a job that asks for preempt should risk it) -->
-    <queue default="true" nodemax="2488" walltimemax="12:00:00">main</queue>
+    <queue default="true" nodemin="2" nodemax="2488" walltimemax="12:00:00">main</queue>
+    <!-- A default queue is tried first, so main takes jobs of one node only after this entry. As in
+         CESM, the archive job then pays for one CPU, and not for a node. -->
+    <queue jobname="case.st_archive" walltimemax="06:00:00">develop</queue>
+    <!-- batchcfg: disable queue-not-strict (as above) -->
+    <queue nodemax="1" walltimemax="12:00:00">main</queue>
     <!-- NCAR: 6 hours, and 256 cores or 8 GPUs, which is what two nodes have. -->
     <queue strict="true" nodemax="2" walltimedef="01:00:00" walltimemax="06:00:00">develop</queue>
     <!-- NCAR: the nodes of main, and 100 hours. Each walltimedef is our own choice. -->

@@ -55,9 +55,9 @@
   <default name="MPS"/>
   <default name="MPS" TASKS_PER_GPU="!1">:mps=1</default>
   <default name="CHUNK_GPUS"/>
-  <default name="CHUNK_GPUS" USE_GPUS="TRUE">:ngpus=$CHUNK_GPU_COUNT$MPS</default>
+  <default name="CHUNK_GPUS" ASKS_GPUS="TRUE">:ngpus=$CHUNK_GPU_COUNT$MPS</default>
   <default name="LAST_GPUS"/>
-  <default name="LAST_GPUS" USE_GPUS="TRUE">:ngpus=$LAST_GPU_COUNT$MPS</default>
+  <default name="LAST_GPUS" ASKS_GPUS="TRUE">:ngpus=$LAST_GPU_COUNT$MPS</default>
 
   <!-- NCAR's wrapper takes the ranks from the select line, and binds them to cores and GPUs. The
        rules below are read from its scripts mpibind, cpu_bind and gpu_bind. -->

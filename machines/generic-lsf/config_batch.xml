@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- batchcfg: variables USE_GPUS GPUS_PER_NODE -->
+<!-- batchcfg: variables ASKS_GPUS GPUS_PER_NODE -->
 <batch_system MACH="generic-lsf" type="lsf">
   <directives>
     <directive>-n {{ total_tasks }}</directive>
@@ -8,7 +8,7 @@
   <directives BUILD_THREADED="TRUE">
     <directive>-R "affinity[thread({{ thread_count }})]"</directive>
   </directives>
-  <directives USE_GPUS="TRUE">
+  <directives ASKS_GPUS="TRUE">
     <directive>-gpu "num={{ gpus_per_node }}"</directive>
   </directives>
   <!-- With no name, the cluster chooses. A queue that the user names is taken as it is. -->

@@ -13,6 +13,14 @@
     {{ usable_cores }} cores
   </error>
 
+  <!-- A job that leaves no room on a node for another of its tasks should get the node's memory too,
+       and not the cluster's default for a part of a node. -->
+  <default name="TASK_CORES">({{ thread_count }} + {{ cpus_per_core }} - 1) // {{ cpus_per_core }}</default>
+  <default name="WHOLE_MEMORY">FALSE</default>
+  <default name="WHOLE_MEMORY" WHOLE_NODE="TRUE">TRUE</default>
+  <default name="WHOLE_MEMORY" when="({{ tasks_per_node }} + 1) * $TASK_CORES > {{ usable_cores }} > 0">TRUE</default>
+  <default name="WHOLE_MEMORY" when="({{ tasks_per_node }} + 1) * {{ thread_count }} > $MAX_TASKS_PER_NODE">TRUE</default>
+
   <!-- mpirun binds no GPUs. -->
   <default name="MPIRUN_BINDING"/>
   <default name="MPIRUN_BINDING" USE_GPUS="TRUE">none</default>

@@ -4,6 +4,11 @@
 <rules format="1">
   <default name="USE_GPUS" compiler=".*(gpu|hipcc)">TRUE</default>
 
+  <!-- The archive job only copies files, whatever its case runs on. -->
+  <default name="JOB_LABEL">{{ job_id }}</default>
+  <default name="ASKS_GPUS">FALSE</default>
+  <default name="ASKS_GPUS" USE_GPUS="TRUE" JOB_LABEL="!st_archive\..*">TRUE</default>
+
   <default name="TASKS_PER_GPU" USE_GPUS="TRUE"
            when="$REQUESTED_TASKS_PER_NODE > $GPUS_PER_NODE > 0">
     $REQUESTED_TASKS_PER_NODE // $GPUS_PER_NODE

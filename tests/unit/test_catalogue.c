@@ -33,6 +33,15 @@ static const struct resolve_row answers[] = {
      REFUSED("missing-variable", "CORES_PER_NODE")},
     {"a host is detected", .catalogue = true, .values = "PROJECT=p",
      .environment = "NCAR_HOST=derecho", .machine = "derecho"},
+    {"Derecho's archive job has one CPU and no GPU", ON("derecho", "USE_GPUS=on"),
+     .options.job = "case.st_archive", .queue = "develop",
+     .directives = "#PBS -N st_archive.case\n#PBS -j oe\n#PBS -V\n"
+                   "#PBS -l select=1:ncpus=1:mpiprocs=1:ompthreads=1"},
+    {"but a run of one task stays in main", ON("derecho", "NTASKS=1"), .queue = "main"},
+    {"a generic archive job has no GPU", ON("generic-pbs", SHAPE "USE_GPUS=on GPUS_PER_NODE=4"),
+     .options.job = "case.st_archive",
+     .directives = "#PBS -N st_archive.case\n#PBS -j oe\n#PBS -V\n"
+                   "#PBS -l select=1:ncpus=1:mpiprocs=1:ompthreads=1\n#PBS -l place=scatter"},
     {"Perlmutter needs no project until submit", .catalogue = true, .values = "MACH=pm-cpu"},
 };
 
@@ -65,6 +74,7 @@ static const struct resolve_row queues[] = {
 };
 
 #define DERECHO "MACH=derecho PROJECT=p "
+#define GENERIC(scheduler) "MACH=generic-" scheduler " " SHAPE
 #define SELECT(chunks) .holds = TEXTS("#PBS -l select=" chunks "\n")
 
 static const struct launch_row scripts[] = {
@@ -96,7 +106,15 @@ static const struct launch_row scripts[] = {
      "MACH=generic-pbs " SHAPE "NTASKS=4 REQUESTED_TASKS_PER_NODE=1 NTHRDS=8",
      SELECT("4:ncpus=8:mpiprocs=1:ompthreads=8")},
     {"a generic chunk of tasks", "MACH=generic-pbs " SHAPE "NTASKS=64",
-     SELECT("2:ncpus=32:mpiprocs=32:ompthreads=1")},
+     SELECT("2:ncpus=32:mpiprocs=32:ompthreads=1\n#PBS -l place=scatter:exclhost")},
+    {"small chunks are on different hosts", GENERIC("pbs") "NTASKS=4 REQUESTED_TASKS_PER_NODE=2",
+     SELECT("2:ncpus=2:mpiprocs=2:ompthreads=1\n#PBS -l place=scatter")},
+    {"a whole node's chunk", GENERIC("pbs") "NTASKS=2 WHOLE_NODE=on MAX_MEM_PER_NODE=235",
+     SELECT("1:ncpus=32:mpiprocs=2:ompthreads=1:mem=235gb")},
+    {"full nodes have their memory", GENERIC("slurm") "NTASKS=64", .holds = TEXTS("--mem=0\n")},
+    {"also with a core to spare", GENERIC("slurm") "NTASKS=10 NTHRDS=5",
+     .holds = TEXTS("--mem=0\n")},
+    {"a part of a node does not", GENERIC("slurm") "NTASKS=31", .lacks = "--mem"},
 };
 
 static const struct submit_row {
