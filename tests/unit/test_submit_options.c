@@ -23,6 +23,7 @@ struct submit_row {
 #define PM_CPU "MACH=pm-cpu PROJECT=p "
 #define PM_GPU "MACH=pm-gpu PROJECT=p COMPSET=F2000SCREAMv1 "
 #define DERECHO "MACH=derecho PROJECT=p "
+#define FRONTIER "MACH=frontier PROJECT=p "
 #define SUMMIT "MACH=summit PROJECT=p "
 #define KELP "MACH=kelp MPI_RUN_COMMAND=run "
 #define ARCHIVED "DOUT_S=TRUE "
@@ -51,6 +52,9 @@ static const struct submit_row joints[] = {
     {"LSF's none cannot be joined", SUMMIT, .options.batch_args = "-env none",
      REFUSED("overridden-option", "-env none")},
     {"variables on PBS", DERECHO, "-v FOO=1", .command = "-v ARGS_FOR_SCRIPT=--resubmit,FOO=1 "},
+    {"of two lists qsub keeps the last, and so does the joint", DERECHO,
+     .options.batch_args = "-v A=1 -v B=2", .command = "-v ARGS_FOR_SCRIPT=--resubmit,B=2 /",
+     .lacks = "A=1"},
     {"and as an argument", DERECHO, .options.batch_args = "-v 'FOO=a b'",
      .command = "-v 'ARGS_FOR_SCRIPT=--resubmit,FOO=a b' /"},
 };
@@ -79,7 +83,31 @@ static const struct submit_row read_back[] = {
      REFUSED("does-not-fit", "select=2")},
     {"too few CPUs in a chunk", DERECHO "NTASKS=512", .options.batch_args = "-l select=4:ncpus=64",
      REFUSED("does-not-fit", "ncpus=64")},
-    {"enough of them", DERECHO "NTASKS=512", .options.batch_args = "-l select=4:ncpus=128"},
+    {"enough of them", DERECHO "NTASKS=512",
+     .options.batch_args = "-l select=4:ncpus=128:mpiprocs=128"},
+    {"a chunk has one CPU unless it says more", DERECHO "NTASKS=512",
+     .options.batch_args = "-l select=4", REFUSED("does-not-fit", "1 CPU", "ncpus=128")},
+    {"and one task", DERECHO "NTASKS=512", "-l select=4:ncpus=128",
+     REFUSED("does-not-fit", "1 task", "mpiprocs=128")},
+    {"and no GPU", DERECHO "USE_GPUS=on", "-l select=1:ncpus=64:mpiprocs=4",
+     REFUSED("does-not-fit", "0 GPUs", "ngpus=4")},
+    {"too few GPUs in a chunk", DERECHO "USE_GPUS=on", "-l select=1:ncpus=64:mpiprocs=4:ngpus=2",
+     REFUSED("does-not-fit", "2 GPUs")},
+    {"enough for ranks that share them", DERECHO "USE_GPUS=on NTASKS=4 TASKS_PER_GPU=2",
+     "-l select=1:ncpus=64:mpiprocs=4:ngpus=2"},
+    {"too few GPUs on Slurm", PM_GPU, .options.batch_args = "--gres=gpu:2",
+     REFUSED("does-not-fit", "2 GPUs")},
+    {"a queue at a server", DERECHO, .options.batch_args = "-q develop@desched1",
+     .command = "-q develop -l walltime=01:00:00 "},
+    {"is held to its limits", DERECHO "NTASKS=-3", .options.batch_args = "-q develop@desched1",
+     REFUSED("no-queue-fits", "develop")},
+    {"of two partitions, the first that suits", FRONTIER,
+     .options.batch_args = "-p batch,extended -t 600", .diagnostics = "unknown-job-option",
+     .says = TEXTS("is for 'extended'"), .command = "-p batch,extended"},
+    {"one of them is unknown", FRONTIER, .options.batch_args = "-p batch,extnded",
+     REFUSED("unknown-queue", "'extnded'")},
+    {"a generic machine takes any list", "MACH=generic-slurm CORES_PER_NODE=4",
+     .options.batch_args = "-p debug,compute", .command = "-p debug,compute"},
     {"a range of nodes that starts too low", PM_CPU "NTASKS=-4", .options.batch_args = "-N 1-2",
      REFUSED("unknown-job-option does-not-fit", "-N 1-2")},
     {"one whose step is no count", PM_CPU "NTASKS=-4", .options.batch_args = "-N 4-8:2",
@@ -137,6 +165,12 @@ static const struct submit_row traps[] = {
     {"even below a command", .template = "@echo\n#BSUB -W 5\n",
      REFUSED("overridden-option:4", "sbatch")},
     {"unless it is told not to", .directive = "--ignore-pbs", .template = "@#PBS -l nodes=9\n"},
+    {"a resource below the machine's, since qsub keeps the first", DERECHO,
+     .template = "@#PBS -l select=1:ncpus=128:mpiprocs=128:mem=9gb\n",
+     REFUSED("overridden-option", "mem=9gb at template:3 has no effect")},
+    {"above it, the user's counts", DERECHO "NTASKS=-2",
+     .template = "#PBS -l select=3:ncpus=128:mpiprocs=128\n@",
+     REFUSED("overridden-option machine-rule", "1 node more")},
     {"a line for Slurm, which qsub ignores", DERECHO, .template = "@#SBATCH -N 9\n"},
     {"a word that would be the job", SUMMIT, .options.batch_args = "-J my run",
      REFUSED("bad-value", "run in the batch arguments")},
