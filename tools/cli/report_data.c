@@ -198,11 +198,13 @@ static bool is_empty_column(const batchcfg_table *table, size_t column)
 static void add_queues(xmlNode *parent, const batchcfg_table *table)
 {
     xmlNode *queues = add_element(parent, "queues");
-    for (size_t row = 0; row < table->row_count; row++) {
-        xmlNode *queue = add_element(queues, "queue");
-        for (size_t column = 0; column < table->column_count; column++) {
-            if (is_empty_column(table, column))
-                continue;
+    for (size_t row = 0; row < table->row_count; row++)
+        add_element(queues, "queue");
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (is_empty_column(table, column))
+            continue;
+        xmlNode *queue = queues->children;
+        for (size_t row = 0; row < table->row_count; row++, queue = queue->next) {
             xmlNode *cell = add_element(queue, "cell");
             set_text(cell, "column", table->columns[column]);
             set_text(cell, "text", table->cells[row * table->column_count + column]);
