@@ -1,6 +1,8 @@
 /* Merges a stack of blocks, and answers questions about the result. */
 #include "site/batch.h"
 
+#include "base/limits.h"
+
 const char *join_argument(struct arena *arena, const char *flag, const char *value)
 {
     flag = text_trim(arena, flag);
@@ -183,6 +185,13 @@ string_list batch_queue_names(struct arena *arena, const struct batch *batch)
     FOR_EACH (const struct queue *, queue, batch->queues)
         map_add(arena, &names, (*queue)->name);
     return names.keys;
+}
+
+const char *batch_excess(struct arena *arena, const struct batch *batch)
+{
+    return batch->queues.count > MAX_ANALYSED_QUEUES
+               ? text_format(arena, "it has more queues than the limit of %d", MAX_ANALYSED_QUEUES)
+               : NULL;
 }
 
 const char *batch_prefixed(struct arena *arena, const struct batch *batch,

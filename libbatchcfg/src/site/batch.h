@@ -176,6 +176,9 @@ const struct place *batch_home(const struct batch *batch);
 const struct queue *batch_queue(const struct batch *batch, const char *name);
 string_list batch_queue_names(struct arena *arena, const struct batch *batch);
 
+/* Why its queues are too many to try each size and time in each of them, or NULL. */
+const char *batch_excess(struct arena *arena, const struct batch *batch);
+
 /* A directive's prefix, a space and `text`. */
 const char *batch_prefixed(struct arena *arena, const struct batch *batch,
                            const struct line *directive, const char *text);
