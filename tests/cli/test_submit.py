@@ -1,4 +1,4 @@
-"""Workflows and submission, against stand-ins that reply as the schedulers' manuals say."""
+"""Workflows and submission, against stand-ins for the schedulers' commands."""
 
 import fcntl
 import json
@@ -13,12 +13,31 @@ SLURM = ["submit", "--machine=pm-cpu", "--project=p", "--set=DOUT_S=on"]
 LSF = ["submit", "--machine=summit", "--project=p", "--set=DOUT_S=on"]
 PBS = ["submit", "--machine=derecho", "--project=p", "--set=DOUT_S=on"]
 
+# The replies and statuses are those of OpenPBS 23.06, with Derecho's queues.
+QSUB = """
+refuse() { echo "qsub: $2" >&2; exit "$1"; }
+while getopts A:l:q:v:W:z option; do
+    case $option:$OPTARG in
+    q:main | q:develop | q:preempt | l:job_priority=* | l:select=*) ;;
+    q:*) refuse 170 "Unknown queue" ;;
+    l:walltime=[1-9]??:*) refuse 188 "Job violates queue and/or server resource limits" ;;
+    l:walltime=*) ;;
+    l:ngpus=*)
+        refuse 5 '"-lresource=" cannot be used with "select" or "place", resource is: ngpus' ;;
+    l:*) refuse 187 "Unknown resource Resource_List.${OPTARG%%=*}" ;;
+    W:group_list=*) refuse 197 "Bad GID for job execution" ;;
+    z:*) exit ;;
+    esac
+done
+echo "$id.desched1"
+"""
+
 
 class SubmitTest(SiteTest):
     def setUp(self):
         super().setUp()
         self.scheduler("sbatch", 'echo "Submitted batch job $id"')
-        self.scheduler("qsub", 'echo "$id.desched1"')
+        self.scheduler("qsub", QSUB)
         self.scheduler(
             "bsub",
             'cat >"$HOME/input.$id"; echo "Project has 99 hours left"\n'
@@ -212,8 +231,24 @@ class Ids(SubmitTest):
         self.assertIn("case.run 101", process.communicate(timeout=HANG_SECONDS)[0])
 
     def test_qsub_refuses_with_a_high_status(self):
-        self.scheduler("qsub", 'echo "qsub: Unknown queue" >&2; exit 170')
-        self.assert_refused(PBS, "was refused", "Unknown queue")
+        for args, reply in [
+            (["--set=JOB_QUEUE=new"], "Unknown queue"),
+            (["--set=JOB_QUEUE=main", "--walltime=200:00:00"], "violates queue"),
+            (["-a=-l colour=red"], "Unknown resource Resource_List.colour"),
+            (["-a=-W group_list=other"], "Bad GID"),
+            (["-a=-l ngpus=1"], "resource is: ngpus"),
+        ]:
+            with self.subTest(reply):
+                self.assert_refused([*PBS, "--rewrite-scripts", *args], "was refused", reply)
+
+    def test_qsub_cannot_connect(self):
+        reply = "Connection refused\nqsub: cannot connect to server desched1 (errno=15010)"
+        self.scheduler("qsub", f'echo "{reply}" >&2; exit 162')
+        self.assert_refused(PBS, "was refused", "cannot connect")
+
+    def test_qsub_is_told_to_keep_the_id_to_itself(self):
+        self.assert_refused([*PBS, "-a=-z"], "case.run", "id")
+        self.assertEqual(len(self.calls()), 1)
 
 
 class Signals(SubmitTest):

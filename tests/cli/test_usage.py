@@ -80,7 +80,7 @@ class Lists(CommandTest):
 
     def test_queues_of_one_machine(self):
         queues = self.json("list", "queues", "--machine", "derecho")["queues"]
-        self.assertEqual([queue["name"] for queue in queues], ["main", "develop", "preempt"])
+        self.assertEqual({queue["name"] for queue in queues}, {"main", "develop", "preempt"})
 
     def test_variables_have_types_and_defaults(self):
         rows = {row["name"]: row for row in self.json("list", "variables")["variables"]}

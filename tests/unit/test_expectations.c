@@ -145,7 +145,7 @@ static const struct row options[] = {
         ALWAYS("<directive prefix=''>date</directive>" DIRECTIVE("-H")),
         EXPECT("", OPTION("-H", "")), FINDS(BROKEN, "gets no -H")),
     ROW("a directive in a comment", LINE("-C gpu # -H"), EXPECT("", NO_OPTION("-H")), PROVED),
-    ROW("resources", LINE("-l place=pack,filesystems=home") LINE("-l place=scatter"),
+    ROW("resources", LINE("-l place=scatter") LINE("-l place=pack,filesystems=home"),
         EXPECT("", OPTION("-l place", "scatter") OPTION("-l", "filesystems=home")
                        NO_OPTION("-l mem")) EXPECT("", OPTION("-l", "place=pack")),
         FINDS(BROKEN, "gets -l place=scatter"), .type = "pbs"),

@@ -56,10 +56,12 @@ static void add_count(struct lister *lister, long count)
 }
 
 /* When many machines are listed, some cannot run the case, and a note for each would be noise. */
-static void add_sizes(struct lister *lister, const char *machine, const struct queue *queue)
+static void add_sizes(struct lister *lister, const struct machine *machine,
+                      const struct queue *queue)
 {
-    struct queue_sizes sizes =
-        queue_sizes(lister->arena, lister->site, lister->request, machine, queue);
+    struct queue_sizes sizes = {.fault = batch_excess(lister->arena, machine->batch)};
+    if (!sizes.fault)
+        sizes = queue_sizes(lister->arena, lister->site, lister->request, machine->name, queue);
     add_count(lister, sizes.least);
     add_count(lister, sizes.most);
     if (sizes.fault && lister->machines.count == 1)
@@ -77,7 +79,7 @@ static void list_queues(struct lister *lister)
             add(lister, (*queue)->name);
             FOR_EACH (const char *, attribute, attributes)
                 add(lister, queue_cell(*queue, *attribute));
-            add_sizes(lister, *name, *queue);
+            add_sizes(lister, machine, *queue);
         }
     }
 }

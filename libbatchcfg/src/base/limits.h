@@ -25,6 +25,7 @@ enum {
     MAX_COUNT = 1000000000,        /* tasks, nodes, seconds: the product of two still fits a long */
     MAX_CLASSES = 256,             /* distinct values of one selector */
     MAX_CASES = 100000,            /* distinct cases of one machine */
+    MAX_ANALYSED_QUEUES = 100,     /* of one machine: each has a size and a time to try in all */
     MAX_ANALYSIS_WORK = 2000000,   /* a machine's distinct cases, times its lines */
     DEFAULT_SHELL_TIMEOUT_MS = 10000,
 };

@@ -259,7 +259,7 @@ void report_idle_request(const struct job *job, bool is_trap, const char *help, 
 static void report_outranked(const struct job *job, const struct use *loser,
                              const struct use *winner)
 {
-    report_idle_request(job, true, "take one of the two out, or move yours below the other",
+    report_idle_request(job, true, "take one of the two out, or swap them",
                         text_format(job->arena, "%s has no effect, since %s outranks it",
                                     use_in_words(job->arena, loser),
                                     use_in_words(job->arena, winner)));

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "case/default_layout.h"
+#include "job/lines.h"
 #include "job/passing.h"
 #include "job/resolver.h"
 #include "job/uses.h"
@@ -115,13 +116,47 @@ static const struct use *requested_queue(const struct read_back *round)
     return NULL;
 }
 
+/* Whether a queue of this name takes the job's size, and the walltime that was asked for. */
+static bool queue_suits(const struct job *job, const char *name)
+{
+    const struct booking *booking = &job->booking;
+    FOR_EACH (const struct queue *, queue, job->platform.batch->queues)
+        if (text_equal((*queue)->name, name) &&
+            queue_takes_size(*queue, (struct extent){job->layout->nodes, job->layout->tasks}) &&
+            (!booking->time_is_requested || !(*queue)->max_time.form ||
+             booking->time.duration.seconds <= (*queue)->max_time.seconds))
+            return true;
+    return false;
+}
+
+/* A name may have a server after it. Of several, the first that suits the job stands for all,
+ * unless one is unknown, which makes the scheduler refuse them all. */
+static const char *queue_of(const struct read_back *round, const struct use *use)
+{
+    const struct batch *batch = round->job->platform.batch;
+    const char *value = use->option->value;
+    size_t length = strcspn(value, text_or(round->scheduler->before_server, ""));
+    string_list names = strings_split(round->arena, text_slice(round->arena, value, length),
+                                      text_or(round->scheduler->between_queues, ""), false);
+    const char *unknown = NULL;
+    const char *known = NULL;
+    FOR_EACH (const char *, name, names)
+        if (!batch_queue(batch, *name))
+            unknown = *name;
+        else if (!known || (!queue_suits(round->job, known) && queue_suits(round->job, *name)))
+            known = *name;
+    return !known || batch_queue(batch, value) ? value : text_or(unknown, known);
+}
+
 /* A line that is chosen by the queue says what that queue is called at the site. */
 static bool read_queue(struct read_back *round)
 {
     const struct use *use = requested_queue(round);
-    return use && !is_chosen_by_queue(use->given->line) &&
-           !text_equal(use->option->value, round->job->booking.queue_name) &&
-           take(round, VAR(USER_REQUESTED_QUEUE), use->option->value, use);
+    if (!use || is_chosen_by_queue(use->given->line))
+        return false;
+    const char *name = queue_of(round, use);
+    return !text_equal(name, round->job->booking.queue_name) &&
+           take(round, VAR(USER_REQUESTED_QUEUE), name, use);
 }
 
 static bool read_account(struct read_back *round)
@@ -154,6 +189,19 @@ static bool read_walltime(struct read_back *round)
                round->scheduler->name);
     return seconds != booked_seconds(round) &&
            take(round, VAR(JOB_WALLCLOCK_TIME), duration_text(round->arena, seconds), use);
+}
+
+/* For a job whose options have all been read. */
+static void warn_of_choice(const struct read_back *round)
+{
+    const struct use *use = requested_queue(round);
+    const struct queue *queue = round->job->booking.queue;
+    if (use && queue &&
+        strpbrk(use->option->value, text_or(round->scheduler->between_queues, "")) &&
+        !text_equal(use->option->value, queue->name))
+        add_warning(round->findings, NULL, RULE_UNKNOWN_JOB_OPTION, NULL,
+                    "%s lets %s choose, and what is reported and checked is for '%s'",
+                    use_in_words(round->arena, use), round->scheduler->name, queue->name);
 }
 
 /* ---- The size ---- */
@@ -223,13 +271,79 @@ static bool size_is_open(const struct read_back *round)
     return !variables->site->is_case && !variables->model && !user_gives_tasks(variables);
 }
 
-/* Whether PBS's chunks, all alike, have fewer CPUs than the launch line puts tasks on a node. One
- * that names its tasks as well is meant to share them. */
-static bool lacks_cpus(const struct layout *layout, const struct tally *asked)
+/* Which of these resources the machine's own directives have in such chunks, or NULL. */
+static const char *machines_resource(const struct read_back *round, const struct use *chunks,
+                                     const char *resources)
 {
-    const struct amount *cpus = &asked->cpus_per_node;
-    return cpus->number && cpus->number < least(layout->per_node, layout->tasks) &&
-           !asked->tasks_per_node.number && !strchr(cpus->use->option->value, '+');
+    struct arena *arena = round->arena;
+    const char *flag = text_concat(arena, strchr(chunks->option->key, ':') + 1, "=");
+    string_list names = strings_split(arena, resources, " ", false);
+    FOR_EACH (const struct group *, group, round->job->platform.batch->groups)
+        FOR_EACH (const struct line *, line, (*group)->lines)
+            FOR_EACH (const char *, name, names)
+                if (!line_is_users(*line) && strstr((*line)->text, flag) &&
+                    strstr((*line)->text, text_format(arena, ":%s=", *name)))
+                    return *name;
+    return NULL;
+}
+
+/* The user's chunks replace the machine's whole, so a resource that they leave out falls to its
+ * `usual` amount. That is harmless where the machine's own do without it, as they do if the site
+ * gives whole nodes. One that counts CPUs does not. */
+static struct amount or_usual(const struct read_back *round, const struct use *chunks,
+                              struct amount amount, const char *names, long usual)
+{
+    if (amount.text || !chunks)
+        return amount;
+    const char *name = machines_resource(round, chunks, names);
+    if (!name && machines_resource(round, chunks, round->scheduler->keys.cpus_per_node))
+        name = text_slice(round->arena, names, strcspn(names, " "));
+    return name ? (struct amount){integer_text(round->arena, usual), usual, name, chunks} : amount;
+}
+
+static void require_on_node(const struct read_back *round, struct amount amount, long needed,
+                            const char *unit)
+{
+    struct arena *arena = round->arena;
+    if ((amount.number || text_equal(amount.text, "0")) && amount.number < needed)
+        refuse(round->findings, NULL, RULE_DOES_NOT_FIT,
+               text_format(arena, "ask for %s=%ld", amount.label, needed),
+               "%s gives %s %s on a node, and its launch line needs %ld",
+               use_in_words(arena, amount.use), round->job->spec->name,
+               text_count(arena, amount.number, unit), needed);
+}
+
+/* The GPUs that the tasks on a node need; 0 if the case does not say. */
+static long gpus_for(const struct job *job, long tasks)
+{
+    struct variables *variables = job->variables;
+    if (job->layout->is_sized)
+        return 0;
+    if (variable_logical(variables, VAR(USE_GPUS)))
+        return divide_up(tasks * variable_integer(variables, VAR(GPUS_PER_TASK), 1),
+                         variable_integer(variables, VAR(TASKS_PER_GPU), 1));
+    return least(tasks, variable_integer(variables, VAR(NGPUS_PER_NODE), 0));
+}
+
+static void check_each_node(const struct read_back *round, const struct tally *asked)
+{
+    const struct size_keys *keys = &round->scheduler->keys;
+    const struct use *chunks = asked->nodes.use;
+    if (chunks && !words_hold(round->scheduler->chunk_keys, chunks->option->key))
+        chunks = NULL;
+    if (chunks && strchr(chunks->option->value, '+')) /* its nodes differ */
+        return;
+    long tasks = least(round->job->layout->per_node, round->job->layout->tasks);
+    if (!asked->cpus_per_node.number || !asked->tasks_per_node.number) /* or they share CPUs */
+        require_on_node(round,
+                        or_usual(round, chunks, asked->cpus_per_node, keys->cpus_per_node, 1),
+                        tasks, "CPU");
+    if (chunks)
+        require_on_node(round,
+                        or_usual(round, chunks, asked->tasks_per_node, keys->tasks_per_node, 1),
+                        tasks, "task");
+    require_on_node(round, or_usual(round, chunks, asked->gpus_per_node, keys->gpus_per_node, 0),
+                    gpus_for(round->job, tasks), "GPU");
 }
 
 /* Nodes beyond those that the tasks need are spare. */
@@ -239,12 +353,11 @@ static bool read_fixed_size(struct read_back *round, const struct tally *asked)
     long needed = layout->nodes - layout->spare_nodes;
     if (asked->tasks.number && asked->tasks.number != layout->tasks)
         refuse_size(round, &asked->tasks);
-    if (lacks_cpus(layout, asked))
-        refuse_size(round, &asked->cpus_per_node);
+    if (asked->nodes.number && asked->nodes.number < needed)
+        refuse_size(round, &asked->nodes);
+    check_each_node(round, asked);
     if (!asked->nodes.number || asked->nodes.number == layout->nodes)
         return false;
-    if (asked->nodes.number < needed)
-        refuse_size(round, &asked->nodes);
     return take_number(round, VAR(FORCE_SPARE_NODES), asked->nodes.number - needed, &asked->nodes);
 }
 
@@ -272,6 +385,14 @@ static bool read_size(struct read_back *round)
     return !is_trusted && read_fixed_size(round, &asked);
 }
 
+/* A scheduler refuses two ways of asking for memory, so the user's takes the place of ours. */
+static bool read_memory(struct read_back *round)
+{
+    const struct use *use = find_request(round, round->scheduler->memory_keys, "");
+    return use && variable_logical(round->job->variables, VAR(WHOLE_MEMORY)) &&
+           take(round, VAR(WHOLE_MEMORY), "FALSE", use);
+}
+
 /* ---- Rehearsing ---- */
 
 /* This is all that can be refused in reading the options, so the trial does it first. */
@@ -289,10 +410,15 @@ static bool rehearse(struct read_back *round, const struct batchcfg_site *site)
     if (!scheduler)
         return false;
     round->scheduler = scheduler;
-    round->uses = job_uses(round->job, text_format(round->arena, "%s %s %s %s",
-                                                   scheduler->queue_keys, scheduler->account_keys,
-                                                   scheduler->time_key, scheduler->size_keys));
-    return read_queue(round) || read_account(round) || read_size(round) || read_walltime(round);
+    round->uses =
+        job_uses(round->job, text_format(round->arena, "%s %s %s %s %s", scheduler->queue_keys,
+                                         scheduler->account_keys, scheduler->time_key,
+                                         scheduler->size_keys, text_or(scheduler->gpu_keys, "")));
+    if (read_queue(round) || read_account(round) || read_memory(round) || read_size(round) ||
+        read_walltime(round))
+        return true;
+    warn_of_choice(round);
+    return false;
 }
 
 static bool may_have_users_options(const struct batchcfg_site *site, const struct request *request)

@@ -75,6 +75,20 @@ static bool could_be_any(const struct option *option)
             (option_has_reference(option->typed) || strchr(option->typed, '`')));
 }
 
+/* The newest use goes below those of its family, and before them in the list. */
+static void rank_lowest(struct uses *uses, struct use *use, struct use *earlier)
+{
+    while (earlier->outranks)
+        earlier = earlier->outranks;
+    earlier->outranks = use;
+    use->outranked_by = earlier;
+    size_t at = uses->list.count - 1;
+    do
+        uses->list.items[at] = uses->list.items[at - 1];
+    while (uses->list.items[at--] != earlier);
+    uses->list.items[at] = use;
+}
+
 static void add_use(struct use_reader *reader, const struct given *given,
                     const struct option *option)
 {
@@ -87,6 +101,11 @@ static void add_use(struct use_reader *reader, const struct given *given,
         return;
     struct map *families = reader->part == 0 ? &reader->first_part : &reader->later_part;
     struct use *earlier = map_get(families, use->family);
+    if (earlier && given->origin == FROM_SCRIPT &&
+        option_keeps_first(reader->uses.reader, option)) {
+        rank_lowest(&reader->uses, use, earlier);
+        return;
+    }
     if (earlier)
         earlier->outranked_by = use;
     use->outranks = earlier;

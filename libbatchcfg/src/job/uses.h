@@ -45,16 +45,16 @@ bool given_is_argument(const struct given *given);
 struct use {
     const struct option *option; /* NULL for a word that could turn out to be any */
     const struct given *given;
-    size_t part;                /* of a job that a word such as hetjob divides; 0 is the first */
-    const char *family;         /* what it decides, or NULL if its uses add up */
-    const struct use *outranks; /* the one before it of that family, or NULL */
+    size_t part;          /* of a job that a word such as hetjob divides; 0 is the first */
+    const char *family;   /* what it decides, or NULL if its uses add up */
+    struct use *outranks; /* the one before it of that family, or NULL */
     const struct use *outranked_by; /* and the one after it */
 };
 
 struct uses {
     const struct scheduler *reader; /* NULL if it has no table */
     given_list given;
-    LIST(const struct use *) list;
+    LIST(const struct use *) list; /* in their order, except that a use follows those it outranks */
     size_t last_part;
 };
 

@@ -166,11 +166,17 @@ static void enforce_limit(const struct axis_builder *builder)
     struct space *space = builder->space;
     size_t ceiling =
         (size_t)greatest(1, least(MAX_CASES, MAX_ANALYSIS_WORK / (long)builder->lines));
-    if (count_cells(space, ceiling) <= ceiling)
+    const char *excess = NULL;
+    if (count_cells(space, ceiling) > ceiling)
+        excess = text_format(builder->arena, "it has more distinct cases than the limit of %zu",
+                             ceiling);
+    FOR_EACH (const struct platform, platform, builder->platforms)
+        if (space->aspects & BY_SIZE_AND_TIME)
+            excess = text_or(batch_excess(builder->arena, platform->batch), excess);
+    if (!excess)
         return;
     space->truncated = true;
-    space->incomplete =
-        text_format(builder->arena, "it has more distinct cases than the limit of %zu", ceiling);
+    space->incomplete = excess;
     size_t room = (size_t)least((long)ceiling, CELLS_WHEN_TRUNCATED);
     FOR_EACH (struct axis, axis, space->axes) {
         axis->complete &= axis->points.count <= room;

@@ -62,9 +62,10 @@ static long seconds_allowed(const struct queue *queue)
 /* A queue that would take the case if it were asked for, or NULL. */
 static const struct queue *better_queue(const struct hole_finder *finder, size_t cell, long seconds)
 {
+    struct extent extent = space_extent(finder->space, cell);
     FOR_EACH (const struct queue *, queue, finder->platform->batch->queues) {
-        const struct queue *given =
-            seconds_allowed(*queue) >= seconds ? queue_for(finder, cell, (*queue)->name) : NULL;
+        bool may_take = seconds_allowed(*queue) >= seconds && queue_takes_size(*queue, extent);
+        const struct queue *given = may_take ? queue_for(finder, cell, (*queue)->name) : NULL;
         if (given && seconds_allowed(given) >= seconds && given->min_time.seconds <= seconds)
             return given;
     }

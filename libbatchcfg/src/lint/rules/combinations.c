@@ -134,6 +134,8 @@ static struct repeat_verdict judge(const struct case_sweep *sweep, const struct 
     if (rule == RULE_OVERRIDDEN_OPTION)
         return (struct repeat_verdict){WARNING, rule,
                                        "the command line wins, so the directive has no effect"};
+    if (second->given < first->given)
+        return (struct repeat_verdict){WARNING, rule, "the first one wins, silently"};
     if (outranks_generic(first, second))
         return (struct repeat_verdict){NOTE, rule, "the machine's own directive wins"};
     return (struct repeat_verdict){WARNING, rule, "the last one wins, silently"};
@@ -154,10 +156,12 @@ static const char *describe(const struct case_sweep *sweep, enum rule rule, cons
             linter->arena,
             "%s is set by the directive at %s and overridden by the submit argument at %s", label,
             here, there);
-    return text_format(linter->arena, "%s is set at %s and again at %s", label, here, there);
+    bool is_swapped = second->given < first->given;
+    return text_format(linter->arena, "%s is set at %s and again at %s", label,
+                       is_swapped ? there : here, is_swapped ? here : there);
 }
 
-/* `second` is the later use, and the one that counts. */
+/* `second` is the use that counts. */
 static void report_repeat(const struct case_sweep *sweep, const struct use *first,
                           const struct use *second)
 {
@@ -373,7 +377,9 @@ static void check_needs(const struct case_sweep *sweep)
         if (use && !met && lint_once(linter, use->given->line->at, *need))
             lint_report(linter, ERROR, use->given->line->at, NULL, RULE_CONFLICTING_OPTIONS, NULL,
                         "%s, %s is given without an option that it needs, one of:%s",
-                        example(sweep, sweep->cell, NULL, NULL), use->option->key, others);
+                        example(sweep, sweep->cell, NULL, NULL),
+                        option_label(linter->arena, use->option->key),
+                        option_label(linter->arena, others));
     }
 }
 

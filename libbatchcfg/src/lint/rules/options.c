@@ -204,9 +204,10 @@ static void report_fault(const struct option_check *check, const struct option *
 /* A count is the likeliest thing for a placeholder inside a value to be. */
 static const char *with_counts_filled(struct arena *arena, const char *value)
 {
-    static const char *const counts[] = {"{{num_nodes}}",          "{{total_tasks}}",
-                                         "{{tasks_per_node}}",     "{{thread_count}}",
-                                         "{{max_tasks_per_node}}", "{{ngpus_per_node}}"};
+    static const char *const counts[] = {
+        "{{num_nodes}}",    "{{total_tasks}}",           "{{tasks_per_node}}",
+        "{{thread_count}}", "{{max_tasks_per_node}}",    "{{ngpus_per_node}}",
+        "{{mem_per_node}}", "{{max_mpitasks_per_node}}", "{{max_cputasks_per_gpu_node}}"};
     for (size_t i = 0; i < COUNT_OF(counts) && strchr(value, '{'); i++)
         value = text_replace(arena, value, counts[i], "1");
     /* CIME prints this one as a real number. */
@@ -223,8 +224,12 @@ static void check_resource_name(const struct option_check *check, const struct o
         strings_split(linter->arena, text_or(check->scheduler->resources, ""), " ", false);
     FOR_EACH (const char *, key, usual)
         *key = strchr(*key, ':') + 1;
-    /* Short names are too like each other, as a site's mode is like nodes. */
-    const char *near = strlen(colon + 1) > strlen("mode") ? slip_of(colon + 1, &usual) : NULL;
+    /* Short names are too like each other, as a site's mode is like nodes, so only a plural counts.
+     */
+    const char *plural = text_concat(linter->arena, colon + 1, "s");
+    const char *near = strings_contain(&usual, plural)      ? plural
+                       : strlen(colon + 1) > strlen("mode") ? slip_of(colon + 1, &usual)
+                                                            : NULL;
     if (near && !text_equal(near, colon + 1) && !is_declared(linter, colon + 1))
         lint_report(linter, WARNING, check->at, NULL, RULE_UNKNOWN_OPTION,
                     text_format(linter->arena, "did you mean %s?", near),
@@ -245,6 +250,37 @@ static void check_form(const struct option_check *check, const struct option *op
                         "%s cannot read '%s' for %s", check->scheduler->command, option->value,
                         option_label(linter->arena, option->key));
     }
+}
+
+/* The resources of a chunk have the names and the forms that they have on their own. */
+static void check_chunk(const struct option_check *check, const struct option *option,
+                        const char *chunk)
+{
+    struct linter *linter = check->linter;
+    option_list resources = chunk_resources(linter->arena, option, chunk);
+    struct map seen = {0};
+    FOR_EACH (const struct option, resource, resources) {
+        const char *label = option_label(linter->arena, resource->key);
+        const char *name = strchr(resource->key, ':') + 1;
+        if (words_hold(check->scheduler->job_wide_resources, resource->key))
+            lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE,
+                        text_format(linter->arena, "give %s=%s on its own", label, resource->value),
+                        "%s is for the whole job, so a chunk cannot have it", name);
+        else if (!map_add(linter->arena, &seen, name))
+            lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE, "remove one",
+                        "%s refuses a chunk that has %s twice", check->scheduler->command, name);
+        check_resource_name(check, resource);
+        check_form(check, resource);
+    }
+}
+
+static void check_chunks(const struct option_check *check, const struct option *option)
+{
+    if (!words_hold(check->scheduler->chunk_keys, option->key))
+        return;
+    string_list chunks = strings_split(check->linter->arena, option->value, "+", false);
+    FOR_EACH (const char *, chunk, chunks)
+        check_chunk(check, option, *chunk);
 }
 
 static void check_time(const struct option_check *check, const char *value)
@@ -271,6 +307,7 @@ static void check_value(const struct option_check *check, const struct option *o
     if (!value || !option->key)
         return;
     check_resource_name(check, option);
+    check_chunks(check, option);
     bool lacks_dollar = text_equal(value, "JOB_WALLCLOCK_TIME"); /* another rule says so */
     if (*value == '=')
         lint_report(linter, ERROR, check->at, NULL, RULE_BAD_OPTION_VALUE,
@@ -328,17 +365,20 @@ static void check_line(const struct option_check *check)
         check_one(check, option);
 }
 
-/* An unquoted # in the middle of a word, outside any reference. */
-static bool has_bare_hash(struct arena *arena, const char *text)
+/* What stands before an unquoted # that is outside any reference, or '\0' if there is none. */
+static char before_bare_hash(struct arena *arena, const char *text)
 {
     struct buffer plain = {.arena = arena};
+    buffer_put(&plain, ' ');
     for (struct token token; template_next(&text, &token);)
         buffer_add(&plain, token.kind == TOKEN_TEXT ? token_text(arena, &token) : "x");
     const char *start = buffer_text(&plain);
     const char *hash = strchr(start, '#');
     string_list words = {0};
-    return hash && hash > start && !is_one_of(hash[-1], WHITESPACE "\\") &&
-           shell_split(arena, text_slice(arena, start, (size_t)(hash - start)), &words);
+    if (!hash || hash[-1] == '\\' ||
+        !shell_split(arena, text_slice(arena, start, (size_t)(hash - start)), &words))
+        return '\0';
+    return hash[-1];
 }
 
 /* Says whether the scheduler will see the whole text. */
@@ -348,6 +388,7 @@ static bool check_shape(const struct option_check *check)
     const char *text = text_trim(linter->arena, check->line->text);
     const char *first_word = text_slice(linter->arena, text, strcspn(text, WHITESPACE));
     const struct scheduler *named = scheduler_by_prefix(first_word);
+    char before_hash = before_bare_hash(linter->arena, text);
     if (directive_is_broken(check->line->text))
         lint_report(linter, ERROR, check->at, NULL, RULE_BROKEN_DIRECTIVE,
                     "keep the text on the line of its tags",
@@ -357,9 +398,12 @@ static bool check_shape(const struct option_check *check)
                     named == check->scheduler ? RULE_BROKEN_DIRECTIVE : RULE_FOREIGN_SYNTAX,
                     "leave it out: CIME adds the prefix",
                     "the text starts with %s, which makes the rest a comment", first_word);
-    else if (check->scheduler->cuts_at_hash && has_bare_hash(linter->arena, text))
+    else if (check->scheduler->cuts_at_hash && before_hash && !is_space(before_hash))
         lint_report(linter, WARNING, check->at, NULL, RULE_BROKEN_DIRECTIVE, "quote the value",
                     "%s silently cuts the line at an unquoted #", check->scheduler->command);
+    else if (check->scheduler->refuses_comments && is_space(before_hash))
+        lint_report(linter, ERROR, check->at, NULL, RULE_BROKEN_DIRECTIVE, "make it an XML comment",
+                    "%s refuses a comment in a directive", check->scheduler->command);
     else /* braces have a rule of their own, and their spaces would look like stray words */
         return !trap_braces(linter->arena, check->scheduler, text).rule;
     return false;
