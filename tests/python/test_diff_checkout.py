@@ -32,6 +32,11 @@ FILES = {
 }
 LAUNCHER = """<mpirun><executable>srun</executable><run_exe>model</run_exe></mpirun>
   <environment_variables><env name="A">1</env></environment_variables></machine>"""
+ANY_SELECTOR = (
+    "cime_config/schemas/batch.xsd",
+    '<xs:attribute name="queue"/>',
+    '<xs:anyAttribute processContents="skip"/>',
+)
 
 
 def directive(selector):
@@ -125,7 +130,7 @@ class Property(PackageTest):
         shutil.copytree(ROOT / "tests/fixtures/checkout", top)
         for path, text in FILES.items():
             (top / path).write_text(text)
-        for path, old, new in [(MACHINE, "</machine>", LAUNCHER), *edits]:
+        for path, old, new in [(MACHINE, "</machine>", LAUNCHER), ANY_SELECTOR, *edits]:
             text = (top / path).read_text()
             (top / path).write_text(text.replace(old, new, 1))
         return batchcfg.Site(srcroot=top)

@@ -151,10 +151,31 @@ static void the_same_files_under_another_cime(void)
                  TEXTS("+ submit argument: --qos $JOB_PRIORITY\n", "uncompared CIME\n"));
 }
 
+static void a_file_that_cime_refuses_is_no_harmless_change(void)
+{
+    char **schemas = words_of("batch.xsd common.xsd machines.xsd workflow.xsd");
+    write_checkout("old");
+    write_checkout("new");
+    for (; *schemas; schemas++)
+        for (const char *const *top = TEXTS("old", "new"); *top; top++)
+            write_file(text("%s/cime_config/schemas/%s", *top, *schemas),
+                       read_file(text(SOURCE_ROOT "/tests/fixtures/checkout/cime_config/schemas/%s",
+                                      *schemas),
+                                 NULL));
+    edit("new/" BATCH, "<queues>", WHEN("compiler='cray'", DIRECTIVE("-H")) "<queues>");
+    batchcfg_site *sound = load_site((batchcfg_site_options){.srcroot = "old"});
+    batchcfg_site *refused = load_site((batchcfg_site_options){.srcroot = "new"});
+    batchcfg_difference *difference;
+    assert_status(batchcfg_diff(sound, refused, NULL, diagnostics, &difference), BATCHCFG_INVALID);
+    assert_among_diagnostics("error/schema");
+    assert_holds(difference_text(diff_sites(refused, sound)), TEXTS("uncompared new/" BATCH));
+}
+
 int main(int argc, char **argv)
 {
     ADD_ROWS(edits, check_edit);
     ADD_TEST(an_old_release_reads_an_arg_in_its_own_way);
     ADD_TEST(the_same_files_under_another_cime);
+    ADD_TEST(a_file_that_cime_refuses_is_no_harmless_change);
     return run_added_tests(argc, argv);
 }

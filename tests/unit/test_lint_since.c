@@ -11,7 +11,8 @@
 #define NEW_SLIP ONLY("--nicee")
 #define WORK QUEUES(QUEUE("default='true' walltimemax='01:00:00'", "work"))
 #define GENERIC(content)                                                                           \
-    KELP_GENERIC(SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME")) content)
+    KELP_GENERIC(SUBMIT_ARGS(ARGUMENT("-p $JOB_QUEUE") ARGUMENT("-t $JOB_WALLCLOCK_TIME"))         \
+                     ONLY("-n {{ total_tasks }}") content)
 #define OF(machine, content) BLOCK(machine, "slurm", content WORK)
 #define FILE_OF(blocks) BATCH_FILE(GENERIC("") blocks)
 #define DESCRIBED(name) MACHINE(name, KELP_FIELDS("slurm") TAG("mpirun", TAG("executable", "srun")))

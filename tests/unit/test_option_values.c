@@ -1,7 +1,8 @@
 /* Lint against the verdicts of OpenPBS 23.06 and Slurm 22.05, and against the source of Flux. */
 #include "harness/harness.h"
 
-#define TAKES(type, line) type " takes " line, ONLY(line), type
+#define OF_ANY_SIZE .options.disable = TEXTS("resource-gap")
+#define TAKES(type, line) type " takes " line, ONLY(line), type, OF_ANY_SIZE
 #define FAILS(type, line, rule) type " refuses " line, ONLY(line), type, .finds = (rule)
 #define UNREAD(type, line) FAILS(type, line, "error/bad-option-value")
 #define CLASHES(type, line) FAILS(type, line, "error/conflicting-options")
@@ -47,7 +48,7 @@ static const struct lint_row pbs[] = {
     {FAILS("pbs", "-V # for the modules", "error/broken-directive")},
     {"of two resources, the first wins", TWO("-l select=1", "-l select=2"), "pbs",
      .diagnostics = "warning/duplicate-option", .says = TEXTS("the first one wins")},
-    {"of two other options, the last", TWO("-S /bin/sh", "-S /bin/bash"), "pbs",
+    {"of two other options, the last", TWO("-S /bin/sh", "-S /bin/bash"), "pbs", OF_ANY_SIZE,
      .diagnostics = "warning/duplicate-option", .says = TEXTS("the last one wins")},
 };
 

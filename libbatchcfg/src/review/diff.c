@@ -5,6 +5,7 @@
 #include "review/model_files.h"
 #include "review/survey.h"
 #include "review/templates.h"
+#include "site/acceptance.h"
 #include "site/markup.h"
 
 struct differ {
@@ -81,6 +82,44 @@ static void require_sound(struct findings *findings, struct platform before, str
         return;
     findings_refuse_faults(findings, &after.machine->faults);
     findings_refuse_faults(findings, &before.machine->faults);
+}
+
+static struct findings objections_to(struct differ *differ, const struct batchcfg_site *site)
+{
+    struct findings objections = {.arena = differ->scratch, .errors_only = true};
+    const struct machine *only = differ->only ? map_get(&site->machines, differ->only) : NULL;
+    if (only || !differ->only)
+        check_acceptance(&objections, site, only);
+    return objections;
+}
+
+static struct findings objections_only_in(const struct findings *one, const struct findings *other)
+{
+    struct map known = {0};
+    FOR_EACH (batchcfg_diagnostic *, objection, other->list)
+        map_add(one->arena, &known, (*objection)->message);
+    struct findings own = {.arena = one->arena};
+    FOR_EACH (batchcfg_diagnostic *, objection, one->list)
+        if (!map_get(&known, (*objection)->message))
+            LIST_PUSH(one->arena, own.list, *objection);
+    return own;
+}
+
+/* A file that the checkout's own CIME refuses gives no job at all, whatever it says. */
+static void compare_acceptance(struct differ *differ, struct findings *findings,
+                               const struct batchcfg_site *before,
+                               const struct batchcfg_site *after)
+{
+    struct findings old = objections_to(differ, before);
+    struct findings current = objections_to(differ, after);
+    struct findings added = objections_only_in(&current, &old);
+    findings_refuse_faults(findings, &added);
+    struct findings mended = objections_only_in(&old, &current);
+    FOR_EACH (batchcfg_diagnostic *, objection, mended.list)
+        add_value(
+            differ->arena, &differ->changes.uncompared, text_or((*objection)->file, "CIME"),
+            text_concat(differ->arena, "CIME refused the old version: ", (*objection)->message));
+    arena_reset(differ->scratch);
 }
 
 static void compare(struct differ *differ, struct platform before, struct platform after)
@@ -168,6 +207,7 @@ void diff_sites(struct arena *arena, struct findings *findings, const struct bat
                                 same_traits(before, after) && same_values(arena, before, after),
                             .only = machine,
                             .changes = {.arena = arena}};
+    compare_acceptance(&differ, findings, before, after);
     compare_machines(&differ, findings, before, after);
     if (are_two_checkouts(before, after))
         compare_model_files(&differ.changes, differ.scratch,

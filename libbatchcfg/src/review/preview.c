@@ -266,7 +266,6 @@ static const batchcfg_launcher *launcher_of(struct job *job)
     if (!try_part(job, "launch line", make_launch_line, of))
         return NULL;
     variables_try(job->variables, &(struct findings){.arena = job->arena}, make_environment, of);
-    job_check_launch(job);
     return &of->launcher;
 }
 
@@ -370,6 +369,7 @@ previewed_job_list preview_case(struct job *asked, batchcfg_preview *preview)
     previewed_job_list jobs = preview_jobs(asked, preview, scripts_stand);
     preview->jobs = (const batchcfg_previewed_job *const *)jobs.items;
     preview->job_count = jobs.count;
+    job_check_launch(asked);
     if (is_case) {
         preview->srcroot =
             text_or(origin_folder(asked->variables), text_or(set_by_case(asked, "SRCROOT"), ""));
