@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/pattern.h"
 #include "base/template.h"
+#include "model/literal.h"
 #include "xml/include.h"
 #include "xml/parse.h"
 #include "xml/tree.h"
@@ -20,7 +21,7 @@ struct kept_file {
     struct arena *arena;
     const char *path;
     struct xml_goal goal;
-    const void *content; /* a root element or a source; NULL if there is no such file */
+    const void *content; /* an element, a source or a literal; NULL if there is no such file */
 };
 
 struct checkout {
@@ -163,6 +164,18 @@ const struct source *checkout_text(const struct model_reader *reader, const char
 {
     static const struct xml_goal not_xml = {.name = "#text"};
     return content_of(reader, path, not_xml, read_text);
+}
+
+static const void *read_data(const struct model_reader *reader, const struct kept_file *reading)
+{
+    return literal_assigned(reading->arena, reader->findings, read_text(reader, reading),
+                            reading->goal.id);
+}
+
+const struct literal *checkout_literal(const struct model_reader *reader, const char *path,
+                                       const char *name)
+{
+    return content_of(reader, path, (struct xml_goal){"#literal", name}, read_data);
 }
 
 bool model_finds(struct model_reader *reader, const char *pattern, const char *subject,

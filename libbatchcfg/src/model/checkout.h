@@ -6,6 +6,7 @@
 #include "model/release.h"
 
 struct checkout;
+struct literal;
 struct xml_node;
 
 /* Reads nothing yet. `model` is CIME's name for it, e3sm or cesm. Any number of threads may use
@@ -42,6 +43,10 @@ const struct xml_node *checkout_element(const struct model_reader *reader, const
 
 /* A file that is not XML, with plain newlines, or NULL if there is none. */
 const struct source *checkout_text(const struct model_reader *reader, const char *path);
+
+/* The data that a Python file assigns to `name`, or NULL. See model/literal.h. */
+const struct literal *checkout_literal(const struct model_reader *reader, const char *path,
+                                       const char *name);
 
 /* Python's re.search. It refuses a bad pattern, blaming `at`. */
 bool model_finds(struct model_reader *reader, const char *pattern, const char *subject,

@@ -1,0 +1,286 @@
+#include "model/suites.h"
+
+#include "base/limits.h"
+#include "base/scalar.h"
+#include "base/suggest.h"
+#include "model/literal.h"
+#include "xml/tree.h"
+
+/* ---- Suites in Python files ---- */
+
+static const struct literal *data_in(const struct model_reader *reader, const char *file,
+                                     const char *name)
+{
+    return checkout_literal(reader, path_join(reader->arena, checkout_root(reader->checkout), file),
+                            name);
+}
+
+/* Name -> literal. CIME's own outrank the model's. */
+static struct map python_suites(const struct model_reader *reader)
+{
+    const struct literal *tables[] = {
+        data_in(reader, "cime_config/tests.py", "_TESTS"),
+        data_in(reader, "cime/scripts/lib/get_tests.py", "_CIME_TESTS"),
+        data_in(reader, "cime/CIME/get_tests.py", "_CIME_TESTS"),
+    };
+    struct map suites = {0};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (size_t k = 0; tables[i] && k < tables[i]->members.keys.count; k++) {
+            const char *name = tables[i]->members.keys.items[k];
+            map_put(reader->arena, &suites, name, map_get(&tables[i]->members, name));
+        }
+    return suites;
+}
+
+typedef LIST(const struct literal *) literal_list;
+
+/* One string stands for a list of one. */
+static literal_list strings_of(struct arena *arena, const struct literal *suite, const char *key)
+{
+    const struct literal *value = map_get(&suite->members, key);
+    literal_list strings = {0};
+    if (value && value->text)
+        LIST_PUSH(arena, strings, value);
+    for (size_t i = 0; value && i < value->items.count; i++)
+        if (value->items.items[i]->text)
+            LIST_PUSH(arena, strings, value->items.items[i]);
+    return strings;
+}
+
+struct gathering {
+    const struct model_reader *reader;
+    struct test_platform platform;
+    struct map suites;
+    struct map visited; /* the names of suites */
+    struct map places;  /* full name -> its index in `tests`, plus one */
+    test_list tests;
+};
+
+/* A later entry of a list takes the place of an earlier one. */
+static void gather(struct gathering *gathering, struct listed_test test)
+{
+    struct arena *arena = gathering->reader->arena;
+    size_t *index = map_ensure(arena, &gathering->places, test.name, sizeof *index);
+    if (*index == 0) {
+        LIST_PUSH(arena, gathering->tests, test);
+        *index = gathering->tests.count;
+    }
+    gathering->tests.items[*index - 1] = test;
+}
+
+/* The machine and the compiler go after the third field. */
+static const char *on_platform(struct arena *arena, const char *name, struct test_platform platform)
+{
+    const char *end = name;
+    for (int fields = 0; fields < 3; fields++)
+        end += strcspn(end + (*end == '.'), ".") + (*end == '.');
+    return text_format(arena, "%.*s.%s_%s%s", (int)(end - name), name, platform.machine,
+                       platform.compiler, text_replace(arena, end, "/", "-"));
+}
+
+static void gather_suite(struct gathering *gathering, const struct literal *named, size_t depth)
+{
+    struct arena *arena = gathering->reader->arena;
+    const struct literal *suite = map_get(&gathering->suites, named->text);
+    if (!suite || depth > MAX_INCLUDES)
+        refuse(gathering->reader->findings, &named->at, RULE_UNKNOWN_SUITE,
+               suggestion(arena, named->text, &gathering->suites.keys),
+               suite ? "the suite '%s' inherits through too many others" : "there is no suite '%s'",
+               named->text);
+    if (!map_add(arena, &gathering->visited, named->text))
+        return;
+    literal_list tests = strings_of(arena, suite, "tests");
+    FOR_EACH (const struct literal *, test, tests)
+        gather(gathering,
+               (struct listed_test){.name = on_platform(arena, (*test)->text, gathering->platform),
+                                    .at = &(*test)->at});
+    literal_list parents = strings_of(arena, suite, "inherit");
+    FOR_EACH (const struct literal *, parent, parents)
+        gather_suite(gathering, *parent, depth + 1);
+}
+
+static bool lists_test(struct arena *arena, const struct literal *suite, const char *name)
+{
+    literal_list tests = strings_of(arena, suite, "tests");
+    FOR_EACH (const struct literal *, test, tests)
+        if (text_equal(text_replace(arena, (*test)->text, "/", "-"), name))
+            return true;
+    return false;
+}
+
+struct preset suite_walltime(const struct model_reader *reader, const char *name)
+{
+    struct map suites = python_suites(reader);
+    struct preset best = {0};
+    long shortest = 0;
+    FOR_EACH (const char *, key, suites.keys) {
+        const struct literal *suite = map_get(&suites, *key);
+        const struct literal *time = map_get(&suite->members, "time");
+        struct duration duration;
+        if (!time || !time->text || !duration_parse(time->text, &duration) ||
+            (best.text && duration.seconds >= shortest) || !lists_test(reader->arena, suite, name))
+            continue;
+        best = (struct preset){*key, time->text, &time->at};
+        shortest = duration.seconds;
+    }
+    return best;
+}
+
+/* ---- The files that the index names for each component ---- */
+
+typedef LIST(const struct xml_node *) node_list;
+
+/* The children of their roots. */
+static node_list entries_of(const struct model_reader *reader, const char *id)
+{
+    string_list components = index_components(reader, id);
+    LIST_PUSH(reader->arena, components, NULL);
+    struct map paths = {0};
+    node_list entries = {0};
+    FOR_EACH (const char *, component, components) {
+        const char *path = index_path(reader, id, *component);
+        const struct xml_node *root =
+            path && map_add(reader->arena, &paths, path) ? checkout_file(reader, path) : NULL;
+        FOR_EACH_CHILD (entry, root)
+            LIST_PUSH(reader->arena, entries, entry);
+    }
+    return entries;
+}
+
+/* ---- Categories in CESM's lists ---- */
+
+/* The machine's own outranks the test's. */
+static struct preset option_of(const struct xml_node *machine, const char *name)
+{
+    const struct xml_node *holders[] = {xml_enclosing(machine, "test"), machine};
+    struct preset value = {0};
+    for (size_t i = 0; i < COUNT_OF(holders); i++)
+        FOR_EACH_CHILD (option, xml_child(holders[i], "options"))
+            if (text_equal(xml_attribute(option, "name"), name))
+                value = (struct preset){name, option->text, &option->place};
+    return value;
+}
+
+static const char *field_of(const struct xml_node *node, const char *name)
+{
+    return text_or(xml_attribute(node, name), "");
+}
+
+static struct listed_test listed_on(struct arena *arena, const struct xml_node *machine)
+{
+    const struct xml_node *test = xml_enclosing(machine, "test");
+    const char *mods = field_of(test, "testmods");
+    return (struct listed_test){
+        text_format(arena, "%s.%s.%s.%s_%s%s%s", field_of(test, "name"), field_of(test, "grid"),
+                    field_of(test, "compset"), field_of(machine, "name"),
+                    field_of(machine, "compiler"), *mods ? "." : "",
+                    text_replace(arena, mods, "/", "-")),
+        &test->place, option_of(machine, "wallclock"), option_of(machine, "workflow").text};
+}
+
+/* The <machine> elements of this name, in a category or, with NULL, in any. */
+static node_list listings(const struct model_reader *reader, const char *category, const char *name)
+{
+    node_list tests = entries_of(reader, "TESTS_SPEC_FILE");
+    node_list found = {0};
+    FOR_EACH (const struct xml_node *, test, tests)
+        FOR_EACH_CHILD (machine, xml_is(*test, "test") ? xml_child(*test, "machines") : NULL)
+            if (text_equal(xml_attribute(machine, "name"), name) &&
+                (!category || text_equal(xml_attribute(machine, "category"), category)))
+                LIST_PUSH(reader->arena, found, machine);
+    return found;
+}
+
+struct listed_test test_in_category(const struct model_reader *reader, const char *category,
+                                    const char *machine, const char *full_name)
+{
+    node_list all = listings(reader, category, machine);
+    for (size_t i = all.count; i-- > 0;) {
+        if (!text_starts(full_name, field_of(xml_enclosing(all.items[i], "test"), "name")))
+            continue;
+        struct listed_test test = listed_on(reader->arena, all.items[i]);
+        if (text_equal(test.name, full_name))
+            return test;
+    }
+    return (struct listed_test){0};
+}
+
+/* ---- Either kind ---- */
+
+string_list suite_names(const struct model_reader *reader, const char *machine)
+{
+    struct map names = python_suites(reader);
+    node_list all = listings(reader, NULL, machine);
+    FOR_EACH (const struct xml_node *, listing, all)
+        if (xml_attribute(*listing, "category"))
+            map_add(reader->arena, &names, xml_attribute(*listing, "category"));
+    return names.keys;
+}
+
+test_list suite_tests(const struct model_reader *reader, const char *suite,
+                      struct test_platform platform)
+{
+    struct gathering gathering = {.reader = reader, .platform = platform, .suites = python_suites(reader)};
+    if (map_get(&gathering.suites, suite)) {
+        gather_suite(&gathering, &(struct literal){.text = suite}, 0);
+        return gathering.tests;
+    }
+    node_list all = listings(reader, suite, platform.machine);
+    if (all.count == 0) {
+        string_list names = suite_names(reader, platform.machine);
+        refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE, suggestion(reader->arena, suite, &names),
+               "the checkout has no suite '%.100s' for %s", suite, platform.machine);
+    }
+    FOR_EACH (const struct xml_node *, listing, all)
+        if (!platform.is_chosen || text_equal(xml_attribute(*listing, "compiler"), platform.compiler))
+            gather(&gathering, listed_on(reader->arena, *listing));
+    return gathering.tests;
+}
+
+/* ---- Types and mods ---- */
+
+bool test_type_presets(const struct model_reader *reader, const char *type, preset_list *presets)
+{
+    node_list types = entries_of(reader, "CONFIG_TESTS_FILE");
+    FOR_EACH (const struct xml_node *, entry, types) {
+        if (!text_equal(xml_attribute(*entry, "NAME"), type))
+            continue;
+        FOR_EACH_CHILD (value, *entry)
+            LIST_PUSH(reader->arena, *presets,
+                      (struct preset){value->name, text_trim(reader->arena, value->text), &value->place});
+        return true;
+    }
+    return false;
+}
+
+string_list test_type_names(const struct model_reader *reader)
+{
+    node_list types = entries_of(reader, "CONFIG_TESTS_FILE");
+    string_list names = {0};
+    FOR_EACH (const struct xml_node *, entry, types)
+        if (xml_attribute(*entry, "NAME"))
+            LIST_PUSH(reader->arena, names, xml_attribute(*entry, "NAME"));
+    return names;
+}
+
+const char *test_mod_folder(const struct model_reader *reader, const char *mod)
+{
+    static const char *const bases[] = {"TESTS_MODS_DIR", "USER_MODS_DIR"};
+    struct storage storage = checkout_storage(reader->arena, reader->checkout);
+    const char *component = text_slice(reader->arena, mod, strcspn(mod, "/"));
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        const char *base = index_path(reader, bases[i], component);
+        const char *folder = base ? path_join(reader->arena, base, mod) : NULL;
+        if (folder && storage_has_folder(&storage, folder))
+            return folder;
+    }
+    return NULL;
+}
+
+const char *test_type_script(const struct model_reader *reader, const char *type)
+{
+    FOR_EACH_CHILD (entry, checkout_file(reader, BUILTIN "machines/test_types.xml"))
+        if (words_hold(text_squeeze(reader->arena, field_of(entry, "names")), type))
+            return entry->text;
+    return NULL;
+}
