@@ -166,7 +166,7 @@ static void a_file_that_cime_refuses_is_no_harmless_change(void)
     batchcfg_site *sound = load_site((batchcfg_site_options){.srcroot = "old"});
     batchcfg_site *refused = load_site((batchcfg_site_options){.srcroot = "new"});
     batchcfg_difference *difference;
-    assert_status(batchcfg_diff(sound, refused, NULL, diagnostics, &difference), BATCHCFG_INVALID);
+    assert_status(batchcfg_diff(sound, refused, diagnostics, &difference), BATCHCFG_INVALID);
     assert_among_diagnostics("error/schema");
     assert_holds(difference_text(diff_sites(refused, sound)), TEXTS("uncompared new/" BATCH));
 }

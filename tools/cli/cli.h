@@ -54,8 +54,11 @@ struct invocation {
     struct words skip_queues;
     struct words disable;
     struct words variables;
+    struct words mod_dirs;
     struct words program; /* what follows "--", for a command that takes a case */
     const char *machine;
+    const char *suite;
+    const char *test;
     const char *output;
     const char *revision;
     batchcfg_file template_file;

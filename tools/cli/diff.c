@@ -68,7 +68,10 @@ static enum exit_status run(struct invocation *invocation)
         invocation->revision ? load_git_sides(invocation) : load_named_sides(invocation);
     batchcfg_difference *difference = NULL;
     batchcfg_status status = BATCHCFG_INVALID;
-    if (sides.before && sides.after)
+    if (sides.before && sides.after && invocation->suite)
+        status = batchcfg_diff_suite(sides.before, sides.after, invocation->values,
+                                     invocation->diagnostics, &difference);
+    else if (sides.before && sides.after)
         status = batchcfg_diff_machine(sides.before, sides.after,
                                        invocation->machine ? invocation->machine : sides.machine,
                                        invocation->diagnostics, &difference);
@@ -96,7 +99,8 @@ const struct command diff_command = {
     .statuses[EXIT_FINDINGS] = "There is a difference, or a change that could not be compared.",
     .statuses[EXIT_CANNOT_RUN] = "The two sides could not be compared, for any reason.",
     .examples = "  batchcfg diff old/config_batch.xml new/config_batch.xml\n"
-                "  batchcfg diff --git main --machine pm-gpu\n",
+                "  batchcfg diff --git main --machine pm-gpu\n"
+                "  batchcfg diff --git main --machine chrysalis --suite e3sm_developer\n",
     .flags = FOR_TREE | FOR_OVERLAY | FOR_MACHINE | FOR_DIFF,
     .max_operands = 2,
     .extra_format = "markdown",

@@ -34,6 +34,18 @@ static char *job_text(const batchcfg_job_summary *job)
     return need(fclose(stream) == 0 ? text : NULL);
 }
 
+static void put_jobs(FILE *stream, const batchcfg_case_change *change, const char *if_alike)
+{
+    char *before = job_text(change->before);
+    char *after = job_text(change->after);
+    if (strcmp(before, after) == 0)
+        fprintf(stream, "  %s, %s\n", after, if_alike);
+    else
+        fprintf(stream, "- %s\n+ %s\n", before, after);
+    free(before);
+    free(after);
+}
+
 /* The case is written as the flags that ask for it. */
 static void put_case(FILE *stream, const batchcfg_case_change *change)
 {
@@ -44,14 +56,8 @@ static void put_case(FILE *stream, const batchcfg_case_change *change)
         fprintf(stream, flag ? " --%s %s" : " --set %s=%s", flag ? flag : value->name,
                 value->value);
     }
-    char *before = job_text(change->before);
-    char *after = job_text(change->after);
-    if (strcmp(before, after) == 0)
-        fprintf(stream, "\n  %s, as before\n", after);
-    else
-        fprintf(stream, "\n- %s\n+ %s\n", before, after);
-    free(before);
-    free(after);
+    fputc('\n', stream);
+    put_jobs(stream, change, "as before");
 }
 
 static void print_heading(const batchcfg_case_change *change, bool markdown)
@@ -87,4 +93,25 @@ void print_case_changes(const batchcfg_difference *difference, bool markdown)
         free(text);
     }
     free(is_printed);
+}
+
+void print_suite_changes(const batchcfg_difference *difference, bool markdown)
+{
+    char *text;
+    size_t size;
+    FILE *stream = need(open_memstream(&text, &size));
+    for (size_t i = 0; i < difference->case_change_count; i++) {
+        fprintf(stream, "%s\n", difference->case_changes[i]->name);
+        put_jobs(stream, difference->case_changes[i], "with other directives or commands");
+    }
+    need(fclose(stream) == 0 ? text : NULL);
+    if (size > 0)
+        print_block(text, "diff", markdown);
+    free(text);
+    double before = difference->node_hours_before;
+    double after = difference->node_hours_after;
+    put_count(stdout, (int64_t)difference->case_change_count, "test");
+    printf(" with another job. The suite asks for %.1f node-hours", after);
+    printf(after == before ? ", as before.\n" : ", in place of %.1f (%+.1f).\n", before,
+           after - before);
 }

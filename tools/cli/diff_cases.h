@@ -5,3 +5,6 @@
 
 /* Those that have one name stand together, under it. */
 void print_case_changes(const batchcfg_difference *difference, bool markdown);
+
+/* The same for the tests of a suite, with the change in its cost. */
+void print_suite_changes(const batchcfg_difference *difference, bool markdown);

@@ -91,7 +91,7 @@ static json_t *json_survey(const void *item)
 json_t *json_difference(const batchcfg_difference *diff)
 {
     /* clang-format off */
-    return JSON_PACK("{so so so so so so so so}",
+    return JSON_PACK("{so so so so so so so so sf sf}",
         "changes", json_each(diff->changes, diff->change_count, json_change),
         "added_machines", json_texts(diff->added_machines, diff->added_machine_count),
         "removed_machines", json_texts(diff->removed_machines, diff->removed_machine_count),
@@ -99,6 +99,8 @@ json_t *json_difference(const batchcfg_difference *diff)
         "queue_changes", json_each(diff->queue_changes, diff->queue_change_count, json_queue_change),
         "new_machines", json_each(diff->added_surveys, diff->added_machine_count, json_survey),
         "case_changes", json_each(diff->case_changes, diff->case_change_count, json_case_change),
-        "uncompared", json_each(diff->uncompared, diff->uncompared_count, json_uncompared));
+        "uncompared", json_each(diff->uncompared, diff->uncompared_count, json_uncompared),
+        "node_hours_before", diff->node_hours_before,
+        "node_hours_after", diff->node_hours_after);
     /* clang-format on */
 }

@@ -226,12 +226,15 @@ static void print_gaps(const char *heading, const batchcfg_value *const *gaps, s
     }
 }
 
-static void print_folded(const batchcfg_difference *difference, bool markdown)
+static void print_folded(const batchcfg_difference *difference, bool is_suite, bool markdown)
 {
     print_changes(difference, false, markdown);
     print_queue_changes(difference, markdown);
     print_changes(difference, true, markdown);
-    print_case_changes(difference, markdown);
+    if (is_suite)
+        print_suite_changes(difference, markdown);
+    else
+        print_case_changes(difference, markdown);
     print_machines("Machines removed", difference->removed_machines,
                    difference->removed_machine_count, markdown);
     print_machines("Machines added", difference->added_machines, difference->added_machine_count,
@@ -242,7 +245,7 @@ static void print_folded(const batchcfg_difference *difference, bool markdown)
                difference->incomplete_count, markdown);
     print_gaps("Changed, and not compared: ", difference->uncompared, difference->uncompared_count,
                markdown);
-    if (markdown && is_no_difference(difference))
+    if (markdown && !is_suite && is_no_difference(difference))
         puts("No case gets different directives, or another queue, walltime, submit command, "
              "launch line or environment.");
 }
@@ -252,5 +255,5 @@ void print_difference(const struct invocation *invocation, const batchcfg_differ
     if (invocation->format == FORMAT_JSON)
         json_print(invocation, json_difference(difference));
     else
-        print_folded(difference, invocation->format == FORMAT_MARKDOWN);
+        print_folded(difference, invocation->suite, invocation->format == FORMAT_MARKDOWN);
 }

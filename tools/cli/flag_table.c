@@ -104,6 +104,18 @@ static bool read_machine(struct invocation *invocation, const char *name)
     return set_variable(invocation, "MACH", name);
 }
 
+static bool read_suite(struct invocation *invocation, const char *name)
+{
+    invocation->suite = name;
+    return set_variable(invocation, "SUITE", name);
+}
+
+static bool read_test(struct invocation *invocation, const char *name)
+{
+    invocation->test = name;
+    return set_variable(invocation, "TEST_NAME", name);
+}
+
 /* Unlike NTASKS alone, it puts the components on the same tasks, unless --set places them. */
 static bool read_ntasks(struct invocation *invocation, const char *count)
 {
@@ -246,6 +258,14 @@ const struct flag flags[] = {
      "Use this MPI library. The default is the first that the machine lists.", SETS("MPILIB")},
     {"driver", "NAME", FOR_CASE,
      "Couple the components with this driver, such as mct, moab or nuopc.", SETS("COMP_INTERFACE")},
+    {"test", "NAME", FOR_CASE,
+     "Use the case that create_test makes of this name, such as SMS_P128x2.f19_g16.X, as it is "
+     "once it is built.",
+     CALLS(read_test), .variable = "TEST_NAME"},
+    {"suite", "NAME", FOR_CASE,
+     "Take the tests of this E3SM suite, or of this category of CESM's test lists. Only preview, "
+     "list and verify take a whole suite; the other commands need --test too.",
+     CALLS(read_suite), .variable = "SUITE"},
     {"project", "NAME", FOR_CASE, "Charge the jobs to this account.", SETS("PROJECT")},
     {"case", "NAME", FOR_CASE, "Give the case this name. The default is \"case\".", SETS("CASE")},
     {"exe", "PATH", FOR_CASE,
@@ -268,6 +288,9 @@ const struct flag flags[] = {
     {"pesfile", "FILE", FOR_CASE,
      "Take the layout from this config_pes.xml, or from another case's env_mach_pes.xml.",
      SETS("PES_SPEC_FILE")},
+    {"user-mods-dirs", "DIR...", FOR_CASE,
+     "Follow the scripts in these folders, as create_newcase would run them.",
+     AT(COLLECT, mod_dirs)},
     {"ntasks", "N", FOR_CASE,
      "Give every component N MPI tasks, starting at task 0. A negative N counts nodes, so -4 is "
      "four nodes' worth of tasks. Without a layout, the default is one node.",
@@ -379,6 +402,10 @@ const struct flag flags[] = {
      "folder above one; the default is the current folder. The old side's includes and machine "
      "folders come from the revision too.",
      AT(STORE, revision), .heading = "What to cover"},
+    {"suite", "NAME", FOR_DIFF,
+     "Compare the jobs of this suite's tests on one machine, and their node-hours.",
+     CALLS(read_suite), .variable = "SUITE"},
+    {"compiler", "NAME", FOR_DIFF, "Take this compiler for --suite.", SETS("COMPILER")},
     {"machine", "NAME", FOR_MACHINE, "Cover this machine only.", CALLS(read_machine)},
 
     {"machine", "NAME", FOR_INIT, "Give the new machine this name. This option is required.",

@@ -99,7 +99,10 @@ static bool read_flag(struct invocation *invocation, char ***at, char **end)
         print_error(value ? "--%s takes no value" : "--%s needs a value", flag->name);
         return false;
     }
-    return apply(invocation, flag, value);
+    bool done = apply(invocation, flag, value);
+    while (done && flag->value && strstr(flag->value, "...") && *at < end && ***at != '-')
+        done = apply(invocation, flag, *(*at)++);
+    return done;
 }
 
 /* The library takes the arguments as one text, which it splits as a shell would. */
@@ -142,6 +145,10 @@ bool read_flags(struct invocation *invocation, int count, char **words)
             return false;
     if (at < end && !read_rest(invocation, at + 1, end))
         return false;
+    char *mod_dirs = joined(&invocation->mod_dirs, ":");
+    if (mod_dirs)
+        set_variable(invocation, "USER_MODS_DIRS", mod_dirs);
+    free(mod_dirs);
     invocation->job.directives = invocation->directives.items;
     invocation->job.drops = invocation->drops.items;
     invocation->site.overlays = files_of(&invocation->overlays);
@@ -169,6 +176,7 @@ void free_flags(struct invocation *invocation)
 /* The library's names for its options, where they are not the flag's with underscores. */
 static const char *const option_flags[][2] = {
     {"MACH", "machine"},
+    {"USER_MODS_DIRS", "user-mods-dirs"},
     {"directives", "directive"},
     {"drops", "drop"},
     {"files", "config"},

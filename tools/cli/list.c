@@ -10,7 +10,8 @@ static const char *const subjects[] = {
     [BATCHCFG_MACHINES] = "machines", [BATCHCFG_QUEUES] = "queues",
     [BATCHCFG_COMPSETS] = "compsets", [BATCHCFG_VARIABLES] = "variables",
     [BATCHCFG_RULES] = "rules",       [BATCHCFG_GRIDS] = "grids",
-    [BATCHCFG_LAYOUTS] = "layouts",
+    [BATCHCFG_LAYOUTS] = "layouts",   [BATCHCFG_SUITES] = "suites",
+    [BATCHCFG_TESTS] = "tests",
 };
 
 /* 0 for a column that is empty throughout, which is left out. */
@@ -94,13 +95,16 @@ static enum exit_status run(struct invocation *invocation)
 
 const struct command list_command = {
     .name = "list",
-    .operands = "machines|queues|compsets|grids|layouts|variables|rules ",
-    .summary = "List machines, queues, compsets, grids, layouts, variables or rules.",
+    .operands = "machines|queues|compsets|grids|layouts|suites|tests|variables|rules ",
+    .summary =
+        "List machines, queues, compsets, grids, layouts, suites, tests, variables or rules.",
     .description = "Print a table. Machines, queues and compsets are those of the files, and "
                    "--machine narrows the first two. Each queue comes with the range of tasks that "
                    "it takes for the case. Grids and layouts are those that a checkout has for the "
                    "case, or for the case directory that was made from it, each with the job that "
-                   "it would give and its node-hours. Variables are the names that --set "
+                   "it would give and its node-hours. Suites come with their numbers of tests, and "
+                   "tests are those of --suite. "
+                   "Variables are the names that --set "
                    "knows, and rules are the names of all the diagnostics.",
     .examples =
         "  batchcfg list machines\n  batchcfg list queues --srcroot ~/E3SM --machine aurora\n"

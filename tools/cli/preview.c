@@ -22,6 +22,7 @@ struct rows {
     const batchcfg_diagnostics *diagnostics;
     struct row *items;
     size_t count;
+    batchcfg_table *tests; /* of a suite, or NULL */
 };
 
 static const char *name_of_row(const struct row *row)
@@ -195,6 +196,49 @@ static void print_rows(const struct rows *rows)
     free(cells);
 }
 
+/* ---- The totals of a suite ---- */
+
+/* Each queue's tests, nodes and node-hours, in the order of its first test. */
+static json_t *totals_by_queue(const struct rows *rows)
+{
+    json_t *totals = json_array();
+    for (const struct row *first = rows->items; first < rows->items + rows->count; first++) {
+        const char *queue = first->preview ? first->preview->main_job->plan->queue : NULL;
+        json_int_t tests = 0, nodes = 0;
+        double node_hours = 0;
+        for (const struct row *row = rows->items; queue && row < rows->items + rows->count; row++) {
+            if (!row->preview || strcmp(row->preview->main_job->plan->queue, queue) != 0)
+                continue;
+            if (row < first)
+                break;
+            tests++;
+            nodes += row->preview->main_job->plan->num_nodes;
+            node_hours += row->preview->node_hours;
+        }
+        if (tests > 0)
+            json_push(totals, JSON_PACK("{so sI sI sf}", "queue", json_text(queue), "tests", tests,
+                                        "nodes", nodes, "node_hours", node_hours));
+    }
+    return totals;
+}
+
+static void print_totals(const struct rows *rows)
+{
+    json_t *totals = totals_by_queue(rows);
+    size_t index;
+    json_t *total;
+    putchar('\n');
+    json_array_foreach (totals, index, total) {
+        int64_t tests = json_integer_value(json_object_get(total, "tests"));
+        int64_t nodes = json_integer_value(json_object_get(total, "nodes"));
+        const char *queue = json_string_value(json_object_get(total, "queue"));
+        printf("%s: " COUNTED " on " COUNTED ", %.12g node-hours\n", *queue ? queue : "no queue",
+               COUNT(tests, "test"), COUNT(nodes, "node"),
+               rounded(json_real_value(json_object_get(total, "node_hours"))));
+    }
+    json_decref(totals);
+}
+
 /* ---- JSON ---- */
 
 static void put_all(json_t *object, json_t *more)
@@ -240,42 +284,83 @@ static json_t *json_rows(const struct rows *rows)
                  json_diagnostics(rows->diagnostics, row->first_diagnostic, row->end_diagnostic));
         json_push(cases, object);
     }
-    return JSON_PACK("{so sf}", "cases", cases, "node_hours", total_node_hours(rows));
+    return JSON_PACK("{so so sf}", "cases", cases, "queues", totals_by_queue(rows), "node_hours",
+                     total_node_hours(rows));
 }
 
 /* ---- The command ---- */
 
-static enum exit_status make_row(struct invocation *invocation, struct row *row)
+static batchcfg_status preview_row(struct invocation *invocation, const batchcfg_site *site,
+                                   struct row *row)
+{
+    batchcfg_status status = batchcfg_preview_case(site, invocation->values, &invocation->job,
+                                                   invocation->diagnostics, &row->preview);
+    row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+    return status;
+}
+
+static enum exit_status preview_cases(struct invocation *invocation, struct rows *rows)
+{
+    const struct words *folders = &invocation->operands;
+    rows->count = folders->count ? folders->count : 1;
+    rows->items = need(calloc(rows->count, sizeof *rows->items));
+    enum exit_status worst = EXIT_DONE;
+    for (struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        batchcfg_site *site;
+        if (folders->count)
+            invocation->site.caseroot = row->label = folders->items[row - rows->items];
+        row->first_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+        batchcfg_status status = load_site(invocation, &site);
+        row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+        if (status == BATCHCFG_OK)
+            status = preview_row(invocation, site, row);
+        batchcfg_site_free(site);
+        enum exit_status own = exit_status_of(invocation, status);
+        worst = own > worst ? own : worst;
+    }
+    return worst;
+}
+
+static enum exit_status preview_suite(struct invocation *invocation, struct rows *rows)
 {
     batchcfg_site *site;
-    if (row->label)
-        invocation->site.caseroot = row->label;
-    row->first_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
     batchcfg_status status = load_site(invocation, &site);
     if (status == BATCHCFG_OK)
-        status = batchcfg_preview_case(site, invocation->values, &invocation->job,
-                                       invocation->diagnostics, &row->preview);
-    row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
+        status = batchcfg_list_for_case(site, BATCHCFG_TESTS, invocation->values, &invocation->job,
+                                        invocation->diagnostics, &rows->tests);
+    enum exit_status worst = rows->tests ? EXIT_DONE : conclude(invocation, status);
+    rows->count = rows->tests ? rows->tests->row_count : 0;
+    rows->items = need(calloc(rows->count + 1, sizeof *rows->items));
+    for (size_t i = 0; i < rows->count; i++) {
+        struct row *row = &rows->items[i];
+        row->label = rows->tests->cells[i * rows->tests->column_count];
+        row->first_diagnostic = i ? row[-1].end_diagnostic : 0;
+        if (batchcfg_case_set(invocation->values, "TEST_NAME", row->label) != BATCHCFG_OK ||
+            batchcfg_case_set(invocation->values, "CASE", row->label) != BATCHCFG_OK)
+            need(NULL);
+        if (preview_row(invocation, site, row) != BATCHCFG_OK)
+            worst = EXIT_FINDINGS;
+    }
     batchcfg_site_free(site);
-    return exit_status_of(invocation, status);
+    return worst;
 }
 
 static void print_result(const struct invocation *invocation, const struct rows *rows)
 {
-    if (rows->count == 1 && !rows->items->preview)
+    if (!rows->tests && (rows->count == 0 || (rows->count == 1 && !rows->items->preview)))
         return;
     if (invocation->format == FORMAT_JSON)
         json_print(invocation, json_rows(rows));
-    else if (rows->count == 1)
+    else if (rows->count == 1 && !rows->tests)
         print_preview(rows->items->preview);
     else
         print_rows(rows);
+    if (rows->tests && invocation->format != FORMAT_JSON)
+        print_totals(rows);
 }
 
-/* They come last, where they stay on the screen. */
 static void print_findings(const struct rows *rows)
 {
-    fflush(stdout);
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
         if (rows->count > 1 && row->end_diagnostic > row->first_diagnostic)
             fprintf(stderr, "\nIn %s:\n", row->label);
@@ -284,28 +369,60 @@ static void print_findings(const struct rows *rows)
     }
 }
 
+/* The tests of a suite share most of theirs, so each is given once, with who has it. */
+static void print_shared_findings(const struct rows *rows)
+{
+    json_t *groups = json_object();
+    for (size_t row = 0; row < rows->count; row++)
+        for (size_t i = rows->items[row].first_diagnostic; i < rows->items[row].end_diagnostic;
+             i++) {
+            const batchcfg_diagnostic *each = batchcfg_diagnostics_get(rows->diagnostics, i);
+            char *key = format_text("%s %s %u %s", each->rule, each->file ? each->file : "",
+                                    (unsigned)each->line, each->message);
+            if (!json_object_get(groups, key))
+                json_put(groups, key,
+                         JSON_PACK("{sI so}", "first", (json_int_t)i, "tests", json_object()));
+            json_put(json_object_get(json_object_get(groups, key), "tests"), rows->items[row].label,
+                     json_true());
+            free(key);
+        }
+    const char *key;
+    json_t *group;
+    json_object_foreach (groups, key, group) {
+        json_t *tests = json_object_get(group, "tests");
+        const char *first = json_object_iter_key(json_object_iter(tests));
+        if (json_object_size(tests) == 1)
+            fprintf(stderr, "\nIn %s:\n", first);
+        else
+            fprintf(stderr, "\nIn %zu tests, such as %s:\n", json_object_size(tests), first);
+        size_t index = (size_t)json_integer_value(json_object_get(group, "first"));
+        print_diagnostic(stderr, batchcfg_diagnostics_get(rows->diagnostics, index));
+    }
+    json_decref(groups);
+}
+
 static enum exit_status run(struct invocation *invocation)
 {
-    const struct words *folders = &invocation->operands;
     const batchcfg_site_options *site = &invocation->site;
-    if (folders->count > 0 &&
-        (site->srcroot || site->machines_dir || site->caseroot || invocation->catalogue))
+    if (invocation->operands.count > 0 && (site->srcroot || site->machines_dir || site->caseroot ||
+                                           invocation->catalogue || invocation->suite))
         return print_error("a case directory has its own files: give it without --srcroot, "
-                           "--machines-dir, --caseroot and --catalogue");
-    struct rows rows = {invocation->diagnostics, .count = folders->count ? folders->count : 1};
-    rows.items = need(calloc(rows.count, sizeof *rows.items));
-    enum exit_status worst = EXIT_DONE;
-    for (size_t i = 0; i < rows.count; i++) {
-        rows.items[i].label = folders->count ? folders->items[i] : NULL;
-        enum exit_status status = make_row(invocation, &rows.items[i]);
-        worst = status > worst ? status : worst;
-    }
+                           "--machines-dir, --caseroot, --catalogue and --suite");
+    struct rows rows = {.diagnostics = invocation->diagnostics};
+    enum exit_status status = invocation->suite && !invocation->test
+                                  ? preview_suite(invocation, &rows)
+                                  : preview_cases(invocation, &rows);
     print_result(invocation, &rows);
-    print_findings(&rows);
+    fflush(stdout); /* the findings come last, where they stay on the screen */
+    if (rows.tests)
+        print_shared_findings(&rows);
+    else
+        print_findings(&rows);
     for (size_t i = 0; i < rows.count; i++)
         batchcfg_preview_free(rows.items[i].preview);
     free(rows.items);
-    return worst;
+    batchcfg_table_free(rows.tests);
+    return status;
 }
 
 const struct command preview_command = {
@@ -316,11 +433,13 @@ const struct command preview_command = {
         "Show the job that the scheduler would get: its size, queue, walltime, account, "
         "node-hours, directives and commands, and the jobs that go with it. Also check the case, "
         "and give the command that mends each fault. Without CASE_DIR, the case is the one that "
-        "you are in, or the one that the options describe. Several cases give a table.",
+        "you are in, or the one that the options describe. Several cases give a table, as do the "
+        "tests of --suite.",
     .statuses[EXIT_FINDINGS] = "A case has no answer or, with --strict, a warning.",
     .examples = "  batchcfg preview\n"
                 "  batchcfg preview --nodes 60 --walltime 08:00:00\n"
                 "  batchcfg preview ~/cases/* --strict\n"
+                "  batchcfg preview --machine chrysalis --suite e3sm_developer\n"
                 "  batchcfg preview --machine pm-cpu --project m1234 --nodes 4 -- gmx mdrun -v\n",
     .flags = FOR_A_JOB,
     .max_operands = SIZE_MAX,

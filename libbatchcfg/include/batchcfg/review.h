@@ -143,6 +143,8 @@ typedef struct batchcfg_difference {
     size_t case_change_count;
     const batchcfg_value *const *uncompared; /* changed files that can bear on a job, and how */
     size_t uncompared_count;
+    double node_hours_before; /* of a suite's tests, from batchcfg_diff_suite; otherwise 0 */
+    double node_hours_after;
 } batchcfg_difference;
 
 /* The difference in behaviour. A $SHELL{} snippet is compared by its output, if that is known.
@@ -156,6 +158,14 @@ BATCHCFG_API batchcfg_status batchcfg_diff_machine(const batchcfg_site *before,
                                                    const batchcfg_site *after, const char *machine,
                                                    batchcfg_diagnostics *diagnostics,
                                                    batchcfg_difference **difference);
+
+/* Compares the tests of the SUITE in `values`, which may also give MACH, COMPILER and so on. Each
+ * test that gets another job, or that only one version has, is a case change with its name. */
+BATCHCFG_API batchcfg_status batchcfg_diff_suite(const batchcfg_site *before,
+                                                 const batchcfg_site *after,
+                                                 const batchcfg_case *values,
+                                                 batchcfg_diagnostics *diagnostics,
+                                                 batchcfg_difference **difference);
 BATCHCFG_API void batchcfg_difference_free(batchcfg_difference *difference);
 
 #ifdef __cplusplus

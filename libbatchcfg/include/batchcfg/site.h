@@ -121,6 +121,8 @@ typedef enum batchcfg_subject {
     BATCHCFG_RULES = 4,     /* needs no site */
     BATCHCFG_GRIDS = 5,     /* needs a case directory, or a checkout and COMPSET */
     BATCHCFG_LAYOUTS = 6,   /* likewise, and in a checkout RES too: see batchcfg_list_for_case */
+    BATCHCFG_SUITES = 7,    /* needs a checkout */
+    BATCHCFG_TESTS = 8,     /* likewise, and SUITE; each name is a TEST_NAME for that case */
 } batchcfg_subject;
 
 /* Column names are stable, and new columns come last. A cell without a value is "". */

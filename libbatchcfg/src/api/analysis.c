@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "lint/lint.h"
 #include "model/release.h"
+#include "review/cases.h"
 #include "review/diff.h"
 #include "review/survey.h"
 
@@ -33,6 +34,28 @@ batchcfg_status batchcfg_diff(const batchcfg_site *before, const batchcfg_site *
                               batchcfg_diagnostics *diagnostics, batchcfg_difference **difference)
 {
     return batchcfg_diff_machine(before, after, NULL, diagnostics, difference);
+}
+
+struct suite_call {
+    struct case_call before;
+    const batchcfg_site *after;
+};
+
+static void run_suite_diff(struct call *call)
+{
+    const struct suite_call *diff = call->arguments;
+    require_argument(call, diff->after, "after");
+    diff_suite(call->arena, call->findings,
+               (const batchcfg_site *[]){diff->before.site, diff->after},
+               request_of_call(call, &diff->before), call->result);
+}
+
+batchcfg_status batchcfg_diff_suite(const batchcfg_site *before, const batchcfg_site *after,
+                                    const batchcfg_case *values, batchcfg_diagnostics *diagnostics,
+                                    batchcfg_difference **difference)
+{
+    return call_for_result(run_suite_diff, &(struct suite_call){{before, values, NULL}, after},
+                           sizeof **difference, diagnostics, difference);
 }
 
 void batchcfg_difference_free(batchcfg_difference *difference)

@@ -1,6 +1,8 @@
 /* Tables of what a site, or batchcfg itself, knows. */
 #include "api/call.h"
 #include "base/scalar.h"
+#include "case/machine.h"
+#include "case/test.h"
 #include "job/offers.h"
 #include "job/plan.h"
 #include "job/resolver.h"
@@ -135,6 +137,36 @@ static void list_layouts(struct lister *lister)
     }
 }
 
+static void list_suites(struct lister *lister)
+{
+    struct variables bare =
+        variables_start(lister->arena, lister->findings, lister->site, NULL, NULL);
+    require_checkout(&bare);
+    struct model_reader reader =
+        site_model_reader(lister->arena, lister->findings, lister->site, NULL);
+    const char *compiler = table_get(lister->request->values, VAR(COMPILER));
+    struct test_platform platform = {lister->machines.count == 1
+                                         ? lister->machines.items[0]
+                                         : detect_machine(lister->findings, lister->site),
+                                     text_or(compiler, "*"), compiler};
+    string_list names = suite_names(&reader, platform.machine);
+    FOR_EACH (const char *, name, names) {
+        add(lister, *name);
+        add(lister, integer_text(lister->arena, (long)suite_tests(&reader, *name, platform).count));
+    }
+}
+
+static void list_tests(struct lister *lister)
+{
+    struct findings *findings = lister->findings;
+    test_list tests =
+        tests_of_suite(case_open(lister->arena, findings, lister->site, lister->request));
+    FOR_EACH (const struct listed_test, test, tests) {
+        add(lister, test->name);
+        add(lister, text_format(lister->arena, "%s:%u", test->at->source->path, test->at->line));
+    }
+}
+
 static void list_variables(struct lister *lister)
 {
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
@@ -170,6 +202,8 @@ static const struct {
     [BATCHCFG_RULES] = {"name severity summary commands", list_rules, false},
     [BATCHCFG_GRIDS] = {"alias " JOB_COLUMNS " sizes long_name note node_hours", list_grids, true},
     [BATCHCFG_LAYOUTS] = {"size " JOB_COLUMNS " source note node_hours", list_layouts, true},
+    [BATCHCFG_SUITES] = {"name tests", list_suites, true},
+    [BATCHCFG_TESTS] = {"name source", list_tests, true},
 };
 
 static struct lister new_lister(struct call *call, const struct list_call *listing)

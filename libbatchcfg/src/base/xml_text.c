@@ -58,7 +58,7 @@ bool format_has_element(const char *name)
                "config_batch batch_system overlay batch_jobs config_machines machine rules "
                "config_workflow workflow_jobs compsets compset file config_pes pesinfo "
                "grid_data grids model_grid domains gridmaps entry_id files definitions_variables "
-               "expectations",
+               "expectations config_test testlist",
                name);
 }
 

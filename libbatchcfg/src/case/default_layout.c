@@ -234,7 +234,7 @@ static void lay_out_on_grid(struct variables *variables, const char *alias, stru
         take_layout(variables, pecount);
     new_case->before_user_mods = table_copy(variables->arena, variables->model);
     new_case->tasks_are_forced = pecount.tasks > 0;
-    apply_user_mods(variables, &(mod_folder_list){0});
+    apply_user_mods(variables);
 }
 
 static void lay_out_without_grid(struct variables *variables, struct pecount pecount)
@@ -268,13 +268,15 @@ void settle_default_layout(struct variables *variables)
 {
     const char *alias = variable_given(variables, VAR(RES));
     const char *size = variable_given(variables, VAR(PECOUNT));
-    if (!alias && variable_given(variables, VAR(PES_SPEC_FILE))) {
+    bool has_mods = variable_given(variables, VAR(USER_MODS_DIRS));
+    if (!alias && (has_mods || variable_given(variables, VAR(PES_SPEC_FILE)))) {
         require_layouts(variables);
-        refuse_missing(variables->findings, NULL, VAR(RES), "a file of layouts");
+        refuse_missing(variables->findings, NULL, VAR(RES),
+                       has_mods ? "a folder of user mods" : "a file of layouts");
     }
     if (!alias && variables->new_case) {
         if (size || user_gives_tasks(variables))
-            warn_of_user_mods(variables, &(mod_folder_list){0});
+            warn_of_user_mods(variables);
         else
             add_note(variables->findings, NULL, RULE_DEFAULT_SIZE,
                      "give `RES` for the layout that create_newcase would choose",

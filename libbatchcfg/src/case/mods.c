@@ -2,6 +2,9 @@
 #include "case/mods.h"
 
 #include "base/files.h"
+#include "case/test.h"
+
+#include <errno.h>
 
 /* The scripts' view of the case. */
 struct modded_case {
@@ -186,19 +189,37 @@ static const char *users_value(const struct variables *variables, const struct v
     return own || !variable->whole ? own : variable_given(variables, variable->whole);
 }
 
-/* The MPI library is given to create_newcase, before the user mods run. Any other value of the
- * user's stands for an xmlchange after them. */
+/* These are flags of create_newcase, and come before the user mods. Any other value of the user's
+ * stands for an xmlchange after them. */
+static bool comes_before_mods(const struct variable *variable)
+{
+    return words_hold("MPILIB MULTI_DRIVER NINST",
+                      (variable->whole ? variable->whole : variable)->name);
+}
+
 static void settle_conflict(struct variables *variables, const struct variable *variable,
                             const struct change *change, const char *given)
 {
-    bool mods_win = variable == VAR(MPILIB);
-    if (mods_win)
+    bool mods_win = comes_before_mods(variable);
+    if (mods_win) {
         follow(variables, variable, change);
+        variable_give(variables, variable, change->text);
+    }
     add_warning(variables->findings, change->at, RULE_USER_MODS,
                 text_format(variables->arena, "for %s, use xmlchange in the new case", given),
-                "the user mods (scripts that adjust a new case) set %s to %s, but this "
-                "answer is for %s",
-                change->name, change->text, mods_win ? change->text : given);
+                "the user mods (scripts that adjust a new case) set %s to %s, %s %s", change->name,
+                change->text, mods_win ? "in place of your" : "but this answer is for", given);
+}
+
+/* xmlchange keeps a queue or a walltime as a request, which case.setup then follows. It also sets
+ * that of every other job, and only a test seldom has one. */
+static const struct variable *request_for(const struct variables *variables,
+                                          const struct variable *variable)
+{
+    if (variables->test && variable == VAR(JOB_QUEUE))
+        return VAR(USER_REQUESTED_QUEUE);
+    return variables->test && variable == VAR(JOB_WALLCLOCK_TIME) ? VAR(USER_REQUESTED_WALLTIME)
+                                                                  : NULL;
 }
 
 static void apply_change(void *context, const struct change *change)
@@ -210,6 +231,8 @@ static void apply_change(void *context, const struct change *change)
     remember(modded, change);
     if (!can_change_a_job(variables->arena, change->name))
         set_model_value(variables, variable, change->text, change->at);
+    else if (change->text && request_for(variables, variable))
+        variable_give(variables, request_for(variables, variable), change->text);
     else if (given && change->text && !text_equal(given, change->text))
         settle_conflict(variables, variable, change, given);
     else if (change->text && can_be_followed(variable))
@@ -235,29 +258,47 @@ static void warn_of_change(void *context, const struct change *change)
                 change->name);
 }
 
+/* As in create_newcase, one that is not a folder here is looked for among the model's. */
+static void add_users_folders(struct variables *variables, const char *primary,
+                              mod_folder_list *folders)
+{
+    struct arena *arena = variables->arena;
+    struct storage storage = site_storage(arena, variables->site);
+    const char *models = index_path(&variables->new_case->reader, "USER_MODS_DIR", primary);
+    string_list paths = strings_split(
+        arena, text_or(variable_given(variables, VAR(USER_MODS_DIRS)), ""), ":", false);
+    FOR_EACH (const char *, path, paths) {
+        const char *folder = storage_has_folder(&storage, *path) || !models
+                                 ? *path
+                                 : path_join(arena, models, *path);
+        if (!storage_has_folder(&storage, folder))
+            refuse_io(variables->findings, "read the user mods in", *path, ENOENT);
+        LIST_PUSH(arena, *folders, (struct mod_folder){folder, NULL});
+    }
+}
+
 static void follow_mods(struct variables *variables, const char *primary,
-                        const mod_folder_list *others,
                         void (*change)(void *context, const struct change *change))
 {
     struct new_case *new_case = variables->new_case;
     mod_folder_list folders = compset_mod_folders(&new_case->reader, &new_case->composition,
                                                   primary, text_or(new_case->grid.name, ""));
-    FOR_EACH (const struct mod_folder, folder, *others)
-        LIST_PUSH(variables->arena, folders, *folder);
+    add_users_folders(variables, primary, &folders);
+    add_test_mods(variables, &folders);
     struct modded_case modded = {.variables = variables};
     user_mods_follow(&new_case->reader, &folders,
                      &(struct mod_target){&modded, answer_query, change});
 }
 
-void apply_user_mods(struct variables *variables, const mod_folder_list *others)
+void apply_user_mods(struct variables *variables)
 {
-    follow_mods(variables, variables->new_case->primary, others, apply_change);
+    follow_mods(variables, variables->new_case->primary, apply_change);
 }
 
-void warn_of_user_mods(struct variables *variables, const mod_folder_list *others)
+void warn_of_user_mods(struct variables *variables)
 {
     struct new_case *new_case = variables->new_case;
     if (new_case->composition.components.count > 0 && !new_case->composition.unknown)
-        follow_mods(variables, primary_component(&new_case->reader, &new_case->composition), others,
+        follow_mods(variables, primary_component(&new_case->reader, &new_case->composition),
                     warn_of_change);
 }

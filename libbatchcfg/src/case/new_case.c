@@ -90,15 +90,17 @@ void open_new_case(struct variables *variables)
     variable_settle(variables, VAR(COMP_INTERFACE), variables->new_case->reader.driver);
 }
 
-static _Noreturn void refuse_source(const struct variables *variables)
+void require_checkout(const struct variables *variables)
 {
+    if (variables->site->checkout)
+        return;
     if (variables->site->is_case)
         refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
                "change its size with ./xmlchange, or use `srcroot` to ask about a new case",
                "a case directory has its grid and its layout already");
     refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
            "use `srcroot`, or give the size with `NTASKS` and `NTHRDS`",
-           "%s has no grids or layouts: they are in a checkout of the model",
+           "%s has no grids, layouts or tests: they are in a checkout of the model",
            table_get(&variables->site->paths, VAR(MACHDIR)) ? "a machines folder"
                                                             : "the catalogue");
 }
@@ -106,8 +108,7 @@ static _Noreturn void refuse_source(const struct variables *variables)
 struct new_case *require_layouts(struct variables *variables)
 {
     struct new_case *new_case = variables->new_case;
-    if (!new_case)
-        refuse_source(variables);
+    require_checkout(variables);
     if (!index_exists(&new_case->reader))
         refuse(variables->findings, NULL, RULE_NO_LAYOUTS,
                "is CIME checked out, in the folder cime?",

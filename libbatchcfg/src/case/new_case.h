@@ -25,6 +25,9 @@ void open_new_case(struct variables *variables);
  * do not have. */
 void settle_compset(struct variables *variables);
 
+/* Refuses any other source. */
+void require_checkout(const struct variables *variables);
+
 /* The new case, once it has a compset. It refuses a source that has no layouts, and a checkout
  * that lacks the files that they need. */
 struct new_case *require_layouts(struct variables *variables);

@@ -2,13 +2,7 @@
 
 #include "base/suggest.h"
 #include "case/layout.h"
-#include "model/suites.h"
 #include "model/test_name.h"
-#include "site/markup.h"
-
-#include <stdlib.h>
-
-#define TOPIC "case"
 
 /* ---- What the name says ---- */
 
@@ -35,7 +29,8 @@ static void read_option(struct variables *variables, struct name_part option)
     else if (is_one_of(*option.text, "NC"))
         insist(variables, VAR(NINST), value);
     else if (is_one_of(*option.text, "MV")) /* these outrank a flag */
-        variable_give(variables, *option.text == 'M' ? VAR(MPILIB) : VAR(COMP_INTERFACE), value.text);
+        variable_give(variables, *option.text == 'M' ? VAR(MPILIB) : VAR(COMP_INTERFACE),
+                      value.text);
     else if (!is_one_of(*option.text, "LRAIG") && !words_hold("B D E cG", option.text))
         refuse(variables->findings, option.at, RULE_BAD_TEST,
                "an option starts with A, C, G, I, L, M, N, P, R or V, or is B, D, E or cG",
@@ -44,35 +39,30 @@ static void read_option(struct variables *variables, struct name_part option)
         variable_give(variables, VAR(MULTI_DRIVER), "TRUE");
 }
 
-/* Its defaults are in the section [create_test] of ~/.cime/config. */
+/* Its defaults are in ~/.cime/config, where the section [create_test] outranks [main]. */
 static void take_user_settings(struct variables *variables)
 {
-    static const struct {
-        const char *key;
-        const struct variable *variable;
-    } settings[] = {
-        {TEST_SETTING "MACHINE", VAR(MACH)},
-        {TEST_SETTING "COMPILER", VAR(COMPILER)},
-        {TEST_SETTING "MPILIB", VAR(MPILIB)},
-        {TEST_SETTING "WALLTIME", VAR(USER_REQUESTED_WALLTIME)},
-        {TEST_SETTING "JOB_QUEUE", VAR(USER_REQUESTED_QUEUE)},
-        {"COMPILER", VAR(COMPILER)},
-        {"MPILIB", VAR(MPILIB)},
-        {"JOB_QUEUE", VAR(USER_REQUESTED_QUEUE)},
+    static const char *const settings[][2] = {
+        {"MACHINE", "MACH"},
+        {"COMPILER", "COMPILER"},
+        {"MPILIB", "MPILIB"},
+        {"WALLTIME", "USER_REQUESTED_WALLTIME"},
+        {"JOB_QUEUE", "USER_REQUESTED_QUEUE"},
+        {"PESFILE", "PES_SPEC_FILE"},
     };
+    const struct map *user = &variables->site->user;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *text = map_get(&variables->site->user, settings[i].key);
-        if (!text_is_blank(text) && !variable_given(variables, settings[i].variable))
-            variable_give(variables, settings[i].variable, text);
+        const struct variable *variable = variable_named(variables->arena, settings[i][1]);
+        const char *text =
+            map_get(user, text_concat(variables->arena, TEST_SETTING, settings[i][0]));
+        text = text_or(text, map_get(user, settings[i][0]));
+        if (!text_is_blank(text) && !variable_given(variables, variable))
+            variable_give(variables, variable, text);
     }
 }
 
-void open_test(struct variables *variables)
+static void read_name(struct variables *variables, const char *text)
 {
-    const char *text = variable_given(variables, VAR(TEST_NAME));
-    if (!text)
-        return;
-    require_checkout(variables);
     struct test_name name = test_name_read(variables->findings, text, &variables->site->machines);
     variables->test = arena_copy(variables->arena, &name, sizeof name);
     insist(variables, VAR(RES), name.grid);
@@ -83,7 +73,29 @@ void open_test(struct variables *variables)
     FOR_EACH (const struct name_part, option, name.options)
         read_option(variables, *option);
     variable_give(variables, VAR(TEST), "TRUE");
+}
+
+void open_test(struct variables *variables)
+{
+    const char *name = variable_given(variables, VAR(TEST_NAME));
+    if (!name && !variable_given(variables, VAR(SUITE)))
+        return;
+    require_checkout(variables);
+    if (name)
+        read_name(variables, name);
     take_user_settings(variables);
+}
+
+test_list tests_of_suite(struct variables *variables)
+{
+    const char *suite = variable_given(variables, VAR(SUITE));
+    if (!suite)
+        refuse_missing(variables->findings, NULL, VAR(SUITE), "a list of tests");
+    return suite_tests(
+        &variables->new_case->reader, suite,
+        (struct test_platform){variables->machine->name,
+                               text_or(variable_settled(variables, VAR(COMPILER)), ""),
+                               variable_given(variables, VAR(COMPILER))});
 }
 
 static const struct name_part *option_starting(const struct test_name *name, char letter)
@@ -156,8 +168,9 @@ static const char *e3sm_walltime(struct variables *variables, const char *full_n
                  "on %s, a test that has run before asks for a time that follows from its last "
                  "run, but BASELINE_ROOT cannot be read from here",
                  variables->machine->name);
-    struct preset time = suite_walltime(
-        &variables->new_case->reader, text_concat(arena, variables->test->start, variables->test->end));
+    struct preset time =
+        suite_walltime(&variables->new_case->reader,
+                       text_concat(arena, variables->test->start, variables->test->end));
     if (time.text)
         explain(variables->findings, "walltime", FACT, time.at,
                 "of the suites that list the test, %s has the shortest time", time.name);
@@ -204,7 +217,8 @@ void settle_test(struct variables *variables)
     else if (!is_asked)
         walltime = e3sm_walltime(variables, full_name);
     if (walltime && !is_asked)
-        variable_give(variables, VAR(USER_REQUESTED_WALLTIME), text_trim(variables->arena, walltime));
+        variable_give(variables, VAR(USER_REQUESTED_WALLTIME),
+                      text_trim(variables->arena, walltime));
 }
 
 void add_test_mods(struct variables *variables, mod_folder_list *folders)
@@ -271,9 +285,11 @@ static bool follow_script(struct variables *variables, const char *name)
     build.laid_out.findings = &aside;
     if (!guard_try(lay_out, &build))
         findings_refuse_faults(variables->findings, &aside);
-    const char *code = text_format(arena, "type=%s all='%s'\n%s", name,
-                                   strings_join(arena, &new_case->composition.classes, " "), script);
-    user_script_follow(&new_case->reader, code, &(struct mod_target){&build, answer_query, apply_change});
+    const char *code =
+        text_format(arena, "type=%s all='%s'\n%s", name,
+                    strings_join(arena, &new_case->composition.classes, " "), script);
+    user_script_follow(&new_case->reader, code,
+                       &(struct mod_target){&build, answer_query, apply_change});
     explain(variables->findings, "layout", FACT, NULL,
             "%s resizes the case, which until then has %s on %s", name,
             text_count(arena, build.layout->whole.tasks, "task"),
@@ -284,6 +300,9 @@ static bool follow_script(struct variables *variables, const char *name)
 void build_test(struct variables *variables)
 {
     const struct test_name *test = variables->test;
+    if (!test && variable_given(variables, VAR(SUITE)))
+        refuse_missing(variables->findings, NULL, VAR(TEST_NAME),
+                       "a question about one job of a suite");
     if (!test)
         return;
     const struct model_reader *reader = &variables->new_case->reader;
@@ -305,8 +324,7 @@ void build_test(struct variables *variables)
     if (option_starting(test, 'R'))
         follow_script(variables, "_R");
     if (!text_starts(test->type.text, "TEST") && !follow_script(variables, test->type.text))
-        add_warning(variables->findings, NULL, RULE_TEST,
-                    "build the test, and then use `caseroot`",
+        add_warning(variables->findings, NULL, RULE_TEST, "build the test, and then use `caseroot`",
                     "the type %s is a component's own, and this answer leaves out any way in which "
                     "its build resizes the case",
                     test->type.text);

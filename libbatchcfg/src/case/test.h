@@ -2,10 +2,14 @@
 #pragma once
 
 #include "case/new_case.h"
+#include "model/suites.h"
 #include "model/user_mods.h"
 
 /* Adds what the name says to the user's values, before the machine is chosen. */
 void open_test(struct variables *variables);
+
+/* Those of SUITE, once the machine is settled. */
+test_list tests_of_suite(struct variables *variables);
 
 /* Names the case, and asks for its walltime, once the machine is settled. */
 void settle_test(struct variables *variables);

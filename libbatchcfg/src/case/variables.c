@@ -130,6 +130,13 @@ bool variable_is_set_by_case(const struct variables *variables, const struct var
            (variables->model && table_get(variables->model, variable));
 }
 
+void variable_give(struct variables *variables, const struct variable *variable, const char *text)
+{
+    struct table *given = table_copy(variables->arena, variables->given);
+    table_set(variables->arena, given, variable, text);
+    variables->given = given;
+}
+
 void variable_settle(struct variables *variables, const struct variable *variable, const char *text)
 {
     table_set(variables->arena, &variables->settled, variable, text);

@@ -48,7 +48,8 @@ struct variables {
 
     /* Each is NULL until its stage has run. */
     const struct machine *machine;
-    struct new_case *new_case; /* stays NULL without a checkout */
+    struct new_case *new_case;    /* stays NULL without a checkout */
+    const struct test_name *test; /* likewise without TEST_NAME */
     const struct job_spec *spec;
     const struct case_layout *layout;
     const struct case_layout *booked; /* for which the queue is chosen */
@@ -89,6 +90,9 @@ struct duration value_as_time(struct findings *findings, const char *name, const
 /* Refuses, because `needed_by` needs a variable that the case lacks. */
 _Noreturn void refuse_missing(struct findings *findings, const struct place *at,
                               const struct variable *variable, const char *needed_by);
+
+/* Goes on as if the user had given this value. */
+void variable_give(struct variables *variables, const struct variable *variable, const char *text);
 
 /* What the user has set it to, or NULL. */
 static inline const char *variable_given(const struct variables *variables,

@@ -7,6 +7,7 @@
 #include "case/new_case.h"
 #include "case/roster.h"
 #include "case/select.h"
+#include "case/test.h"
 #include "case/user_values.h"
 #include "job/blocks.h"
 #include "job/booking.h"
@@ -27,7 +28,7 @@ struct creation {
 /* Any other value that resizes a case stands for an xmlchange. */
 static bool is_flag_of_create_newcase(const struct variable *variable)
 {
-    return words_hold("COMPILER MPILIB MULTI_DRIVER NINST PECOUNT PES_SPEC_FILE RES",
+    return words_hold("COMPILER MPILIB MULTI_DRIVER NINST PECOUNT PES_SPEC_FILE RES TEST_NAME",
                       variable->name);
 }
 
@@ -254,12 +255,14 @@ struct variables *case_open(struct arena *arena, struct findings *findings,
                             const struct batchcfg_site *site, const struct request *request)
 {
     struct variables *variables = new_variables(arena, findings, site, request);
+    open_test(variables);
     accept_user_values(variables);
     open_new_case(variables);
     settle_machine(variables, choose_machine(variables));
     if (variables->machine->at && variables->machine->at->source->builtin)
         note_catalogue(findings, site);
     settle_compset(variables);
+    settle_test(variables);
     report_release(findings, &site->release);
     return variables;
 }
@@ -268,6 +271,7 @@ struct variables *case_open(struct arena *arena, struct findings *findings,
 static struct job *job_of_case(struct variables *variables, const struct request *request)
 {
     settle_default_layout(variables);
+    build_test(variables);
     struct platform platform = choose_blocks(variables);
     struct job shared = shared_part(variables, &platform, request);
     if (needs_primary_queue(&shared))

@@ -4,9 +4,9 @@
 #include "base/findings.h"
 
 struct literal {
-    const char *text;                    /* of a string or a word; otherwise NULL */
-    LIST(const struct literal *) items;  /* of a list or a tuple */
-    struct map members;                  /* of a dictionary: key -> literal */
+    const char *text;                   /* of a string or a word; otherwise NULL */
+    LIST(const struct literal *) items; /* of a list or a tuple */
+    struct map members;                 /* of a dictionary: key -> literal */
     struct place at;
 };
 

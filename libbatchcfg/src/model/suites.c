@@ -74,8 +74,9 @@ static const char *on_platform(struct arena *arena, const char *name, struct tes
     const char *end = name;
     for (int fields = 0; fields < 3; fields++)
         end += strcspn(end + (*end == '.'), ".") + (*end == '.');
-    return text_format(arena, "%.*s.%s_%s%s", (int)(end - name), name, platform.machine,
-                       platform.compiler, text_replace(arena, end, "/", "-"));
+    return text_format(arena, "%.*s.%s_%s%s", (int)(end - name), name,
+                       text_or(platform.machine, "*"), platform.compiler,
+                       text_replace(arena, end, "/", "-"));
 }
 
 static void gather_suite(struct gathering *gathering, const struct literal *named, size_t depth)
@@ -178,14 +179,14 @@ static struct listed_test listed_on(struct arena *arena, const struct xml_node *
         &test->place, option_of(machine, "wallclock"), option_of(machine, "workflow").text};
 }
 
-/* The <machine> elements of this name, in a category or, with NULL, in any. */
+/* The <machine> elements of this name, in this category. NULL stands for any. */
 static node_list listings(const struct model_reader *reader, const char *category, const char *name)
 {
     node_list tests = entries_of(reader, "TESTS_SPEC_FILE");
     node_list found = {0};
     FOR_EACH (const struct xml_node *, test, tests)
         FOR_EACH_CHILD (machine, xml_is(*test, "test") ? xml_child(*test, "machines") : NULL)
-            if (text_equal(xml_attribute(machine, "name"), name) &&
+            if ((!name || text_equal(xml_attribute(machine, "name"), name)) &&
                 (!category || text_equal(xml_attribute(machine, "category"), category)))
                 LIST_PUSH(reader->arena, found, machine);
     return found;
@@ -220,7 +221,8 @@ string_list suite_names(const struct model_reader *reader, const char *machine)
 test_list suite_tests(const struct model_reader *reader, const char *suite,
                       struct test_platform platform)
 {
-    struct gathering gathering = {.reader = reader, .platform = platform, .suites = python_suites(reader)};
+    struct gathering gathering = {
+        .reader = reader, .platform = platform, .suites = python_suites(reader)};
     if (map_get(&gathering.suites, suite)) {
         gather_suite(&gathering, &(struct literal){.text = suite}, 0);
         return gathering.tests;
@@ -232,7 +234,8 @@ test_list suite_tests(const struct model_reader *reader, const char *suite,
                "the checkout has no suite '%.100s' for %s", suite, platform.machine);
     }
     FOR_EACH (const struct xml_node *, listing, all)
-        if (!platform.is_chosen || text_equal(xml_attribute(*listing, "compiler"), platform.compiler))
+        if (!platform.is_chosen ||
+            text_equal(xml_attribute(*listing, "compiler"), platform.compiler))
             gather(&gathering, listed_on(reader->arena, *listing));
     return gathering.tests;
 }
@@ -246,8 +249,9 @@ bool test_type_presets(const struct model_reader *reader, const char *type, pres
         if (!text_equal(xml_attribute(*entry, "NAME"), type))
             continue;
         FOR_EACH_CHILD (value, *entry)
-            LIST_PUSH(reader->arena, *presets,
-                      (struct preset){value->name, text_trim(reader->arena, value->text), &value->place});
+            LIST_PUSH(
+                reader->arena, *presets,
+                (struct preset){value->name, text_trim(reader->arena, value->text), &value->place});
         return true;
     }
     return false;

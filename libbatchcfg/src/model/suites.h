@@ -13,7 +13,7 @@ struct listed_test {
 
 typedef LIST(struct listed_test) test_list;
 
-/* The suites, and the categories that have a test for the machine. */
+/* The suites, and the categories that have a test for the machine or, with NULL, for any. */
 string_list suite_names(const struct model_reader *reader, const char *machine);
 
 /* Where tests are to run. A category names its own compilers, and `is_chosen` narrows it to one. */

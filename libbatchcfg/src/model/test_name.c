@@ -47,7 +47,8 @@ static void read_mods(struct findings *findings, struct name_part field, struct 
         mod->text = text_replace(arena, mod->text, "-", "/");
         if (!strchr(mod->text, '/'))
             refuse(findings, mod->at, RULE_BAD_TEST, FORM,
-                   "'%s' is neither MACHINE_COMPILER nor a test mod, such as eam-rrtmgp", mod->text);
+                   "'%s' is neither MACHINE_COMPILER nor a test mod, such as eam-rrtmgp",
+                   mod->text);
     }
 }
 
@@ -58,7 +59,8 @@ static bool is_platform(struct arena *arena, const char *field, const struct map
     return map_get(machines, machine) || !strpbrk(machine, "-/");
 }
 
-struct test_name test_name_read(struct findings *findings, const char *text, const struct map *machines)
+struct test_name test_name_read(struct findings *findings, const char *text,
+                                const struct map *machines)
 {
     struct arena *arena = findings->arena;
     struct source *source = NEW(arena, struct source);
@@ -80,9 +82,11 @@ struct test_name test_name_read(struct findings *findings, const char *text, con
         .options = {words.items + 1, words.count - 1, words.count - 1},
         .grid = fields.items[1],
         .compset = fields.items[2],
-        .start = text_slice(arena, whole.text, fields.items[2].at->offset + strlen(fields.items[2].text)),
+        .start = text_slice(arena, whole.text,
+                            fields.items[2].at->offset + strlen(fields.items[2].text)),
         .end = ""};
-    bool has_platform = fields.count == 5 || (fields.count == 4 && is_platform(arena, fields.items[3].text, machines));
+    bool has_platform = fields.count == 5 ||
+                        (fields.count == 4 && is_platform(arena, fields.items[3].text, machines));
     if (has_platform)
         read_platform(findings, fields.items[3], &name);
     if (fields.count > 3u + has_platform)

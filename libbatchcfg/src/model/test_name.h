@@ -26,7 +26,8 @@ struct test_name {
 /* As in E3SM's suites, the mods may follow the compset at once; the keys of `machines` tell
  * which is meant. It refuses a name that is not well
  * formed, and points at the field. */
-struct test_name test_name_read(struct findings *findings, const char *text, const struct map *machines);
+struct test_name test_name_read(struct findings *findings, const char *text,
+                                const struct map *machines);
 
 const char *test_full_name(struct arena *arena, const struct test_name *name, const char *machine,
                            const char *compiler);

@@ -246,6 +246,15 @@ void user_mods_follow(struct model_reader *reader, const mod_folder_list *folder
     }
 }
 
+void user_script_follow(struct model_reader *reader, const char *code,
+                        const struct mod_target *target)
+{
+    struct source source = {.path = BUILTIN "script", .text = code, .size = strlen(code)};
+    struct joined_script script = {.reader = reader, .target = target};
+    LIST_PUSH(reader->arena, script.parts, arena_copy(reader->arena, &source, sizeof source));
+    follow_script(&script);
+}
+
 /* ---- Finding the folders of a compset ---- */
 
 struct mods_search {

@@ -37,3 +37,7 @@ struct mod_target {
  * Nothing is run. It warns of a folder that is absent, and of a script that is sure to fail. */
 void user_mods_follow(struct model_reader *reader, const mod_folder_list *folders,
                       const struct mod_target *target);
+
+/* The same for one script of our own. */
+void user_script_follow(struct model_reader *reader, const char *code,
+                        const struct mod_target *target);

@@ -95,8 +95,9 @@ class JobOptions(TypedDict, total=False):
 
     The rest describe the case, as the command's flags of the same names do, and outrank its
     mapping: machine, compset, compiler, mpilib, project, exe, res, pecount, nodes, ntasks,
-    nthreads, tasks_per_node, ninst, multi_driver, queue and walltime. `program` is a list, of the
-    program and its arguments. With any of these, `case` may be the case's name.
+    nthreads, tasks_per_node, ninst, multi_driver, queue, walltime, driver, pesfile, test and suite.
+    `user_mods_dirs` is a list, as is `program`, which has the program and its arguments.
+    With any of these, `case` may be the case's name.
     """
 
     job: str | None
@@ -123,6 +124,11 @@ class JobOptions(TypedDict, total=False):
     multi_driver: bool | None
     queue: str | None
     walltime: str | None
+    driver: str | None
+    pesfile: PathName | None
+    user_mods_dirs: Iterable[PathName] | None
+    test: str | None
+    suite: str | None
 
 
 # The keywords that each stand for one variable.
@@ -143,6 +149,10 @@ _VARIABLES = {
     "multi_driver": "MULTI_DRIVER",
     "queue": "USER_REQUESTED_QUEUE",
     "walltime": "USER_REQUESTED_WALLTIME",
+    "driver": "COMP_INTERFACE",
+    "pesfile": "PES_SPEC_FILE",
+    "test": "TEST_NAME",
+    "suite": "SUITE",
 }
 
 _JOB_FIELDS: dict[str, Any] = {field[0]: field[1] for field in batchcfg_job_options._fields_}
@@ -190,6 +200,8 @@ def described_case(case: Case | str | None, given: JobOptions) -> Case:
     if keywords.get("program") is not None:
         words = [os.fspath(word) for word in listed(keywords["program"])]
         values.update(EXE=words[0] if words else None, EXE_ARGS=shlex.join(words[1:]))
+    if keywords.get("user_mods_dirs") is not None:
+        values["USER_MODS_DIRS"] = ":".join(map(os.fspath, listed(keywords["user_mods_dirs"])))
     mapping: Any = {"CASE": case} if isinstance(case, str) and values else case
     on_shared_tasks = {"ROOTPE": 0, "PSTRID": 1} if "NTASKS" in values else {}
     return {**on_shared_tasks, **dict(case_items(mapping)), **values}

@@ -119,6 +119,9 @@ class CaseChange:
     after: JobSummary
 
 
+_BESIDE = ("node_hours_before", "node_hours_after", "warnings")
+
+
 @dataclass(frozen=True)
 class Difference:
     """How two sites differ in behaviour. It is false only if they are known to behave alike.
@@ -126,7 +129,8 @@ class Difference:
     It has a Change for each class of case that differs, a QueueChange for each machine whose queues
     differ, and a CaseChange for each layout that does. `incomplete` maps each machine that has
     cases left unchecked to the reason, and `uncompared` maps each changed file that can bear on a
-    job, but was not compared, to what it holds. Either makes the result true.
+    job, but was not compared, to what it holds. Either makes the result true. For a suite,
+    each CaseChange is a test, and the node-hours are those of all its tests.
     """
 
     changes: tuple[Change, ...]
@@ -137,7 +141,9 @@ class Difference:
     added_surveys: tuple[Survey, ...]
     case_changes: tuple[CaseChange, ...]
     uncompared: Record
+    node_hours_before: float
+    node_hours_after: float
     warnings: tuple[Diagnostic, ...]
 
     def __bool__(self) -> bool:
-        return any(value for name, value in vars(self).items() if name != "warnings")
+        return any(value for name, value in vars(self).items() if name not in _BESIDE)

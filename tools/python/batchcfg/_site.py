@@ -282,8 +282,9 @@ class Site:
         case: Case | str | None = None,
         **keywords: Unpack[JobOptions],
     ) -> Table:
-        """Lists a `subject`: machines, queues, compsets, grids, layouts, variables or rules.
+        """Lists a `subject`: machines, queues, compsets, grids, layouts, suites, tests, and so on.
 
+        The others are variables and rules. Tests are those of a `suite`.
         `machine`, or the case's MACH, narrows machines and queues. Grids and layouts need a case
         directory, or a checkout with COMPSET and, for layouts, RES. Each comes with the job that it
         would give, or with a note that says why there is none. It also takes the keywords of
@@ -382,8 +383,10 @@ class Site:
         return handle
 
 
-def diff(old: Site, new: Site, *, machine: str | None = None) -> Difference:
+def diff(old: Site, new: Site, *, machine: str | None = None, suite: str | None = None, compiler: str | None = None) -> Difference:
     """The cases that the sites `old` and `new` treat differently, on all machines or one `machine`.
+
+    With `suite`, they are that suite's tests on one machine, with `compiler` if that is given.
 
     >>> block = '''<batch_system MACH="cluster" type="slurm">
     ...   <directives compiler="gnugpu"><directive>--constraint=gpu</directive></directives>
@@ -398,6 +401,9 @@ def diff(old: Site, new: Site, *, machine: str | None = None) -> Difference:
     if not isinstance(old, Site) or not isinstance(new, Site):
         raise TypeError("diff compares two sites, such as Site(srcroot=...) or Site(files=[...])")
     sites = (old._open(), new._open())
+    if suite is not None:
+        values = case_handle({"SUITE": suite, "MACH": machine, "COMPILER": compiler})
+        return call_for_copy(Difference, "batchcfg_diff_suite", *sites, values)
     if machine is None:
         return call_for_copy(Difference, "batchcfg_diff", *sites)
     return call_for_copy(Difference, "batchcfg_diff_machine", *sites, string(machine))
