@@ -1,7 +1,8 @@
 <?xml version="1.0"?>
 <!-- What CIME's own types of test do to the layout while they build, as the xmlchange commands that
      would do the same. batchcfg works these scripts out as it does user mods, and never runs them.
-     $all holds the classes of the case's components, and $type the type. -->
+     $all holds the classes of the case's components, $type the type, and $mcc_ignores_instances that
+     trait of the release. -->
 <test_types>
   <!-- A second run, if there is one, is a copy of the case inside the same job. -->
   <type names="DAE ERI ERIO ERP ERR ERRI ERS ERS2 ERT FUNIT HOMME HOMMEBFB ICP IRT LDSTA NODEFAIL PEM PFS
@@ -42,8 +43,9 @@
 
   <type names="MCC">
     instances=$(./xmlquery --value NINST_ATM)
+    if [ $instances -le 1 -o $mcc_ignores_instances = 1 ]; then instances=3; fi
     ./xmlchange MULTI_DRIVER=TRUE
-    for c in $all; do ./xmlchange NINST_$c=$((instances > 1 ? instances : 3)); done
+    for c in $all; do ./xmlchange NINST_$c=$instances; done
   </type>
 
   <type names="MVK">

@@ -168,8 +168,9 @@ class ResolveTest(PackageTest):
 class TableTest(PackageTest):
     def test_each_table_is_what_the_command_prints(self):
         site = Site(srcroot=CHECKOUT)
-        case = {"COMPSET": "Column", "RES": "c4_c4"}
+        one_case = {"COMPSET": "Column", "RES": "c4_c4"}
         for subject in typing.get_args(_tables.SubjectName):
+            case = {"SUITE": "quick"} if subject == "tests" else one_case
             table = site.list(subject, case)
             printed = command_says("list", case, subject, f"--srcroot={CHECKOUT}")[subject]
             self.assertEqual(json.loads(json.dumps(table)), printed)

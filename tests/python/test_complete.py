@@ -12,7 +12,7 @@ from unittest import mock
 
 import batchcfg
 from batchcfg import Document, JobOptions, Site, _abi, _calls, _diagnostics, _library
-from fixtures import CLUSTER, ROOT, SCREAM, PackageTest
+from fixtures import CHECKOUT, CLUSTER, ROOT, SCREAM, PackageTest
 
 EXPORTS = (ROOT / "tests/package/exports.txt").read_text().split()
 # Python has shlex and difflib, and batchcfg_validate is short for batchcfg_validate_files.
@@ -113,6 +113,7 @@ class WatchedTest(PackageTest):
         batchcfg.locate("a.xml", reader=lambda path: CLUSTER if path.endswith("a.xml") else None)
         batchcfg.diff(site, site, machine="pm-gpu")
         batchcfg.diff(*[Site(builtin_machines=False)] * 2)
+        batchcfg.diff(*[Site(srcroot=CHECKOUT)] * 2, suite="quick")
         site.resolve(SCREAM).variable("RUNDIR")
         site.launch(SCREAM)
         site.preview(SCREAM)

@@ -349,6 +349,20 @@ static batchcfg_status diff(const struct inputs *inputs, batchcfg_diagnostics *d
     return status;
 }
 
+static batchcfg_status diff_suite(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
+{
+    batchcfg_case *suite = batchcfg_case_new();
+    batchcfg_difference *difference = NULL;
+    batchcfg_status status =
+        suite ? batchcfg_case_set(suite, "SUITE", "quick") : BATCHCFG_NO_MEMORY;
+    if (status == BATCHCFG_OK)
+        status = batchcfg_diff_suite(inputs->checkout, inputs->checkout, suite, diagnostics,
+                                     &difference);
+    batchcfg_difference_free(difference);
+    batchcfg_case_free(suite);
+    return status;
+}
+
 static batchcfg_status survey(const struct inputs *inputs, batchcfg_diagnostics *diagnostics)
 {
     batchcfg_survey *survey;
@@ -405,6 +419,7 @@ const struct call calls[] = {
     CALL(locate_and_load, BATCHCFG_OK),
     CALL(lint_expectations, BATCHCFG_INVALID),
     CALL(diff, BATCHCFG_OK),
+    CALL(diff_suite, BATCHCFG_OK),
     CALL(survey, BATCHCFG_OK),
     CALL(init_without_slurm, BATCHCFG_IO),
     CALL(verify_without_slurm, BATCHCFG_IO),

@@ -60,3 +60,18 @@ void subjects_for_grid(const char *srcroot, struct subject pair[2])
     pair[0] = resolving(srcroot, "ne30pg2_r05_IcoswISC30E3r5");
     pair[1] = parsing(srcroot, sizeof needed_files / sizeof *needed_files);
 }
+
+void subjects_for_suite(const char *srcroot, struct subject pair[2])
+{
+    pair[0] = process_of((const char *[]){BATCHCFG_COMMAND, "preview", "--srcroot", srcroot,
+                                          "--no-user-config", "--machine", "pm-cpu", "--project",
+                                          "e3sm", "--suite", "e3sm_developer", NULL});
+    pair[1] = resolving(srcroot, "ne30pg2_r05_IcoswISC30E3r5");
+}
+
+void subjects_for_probes(const char *srcroot, struct subject pair[2])
+{
+    pair[0] = resolving(srcroot, NULL);
+    pair[1] = process_of((const char *[]){BATCHCFG_COMMAND, "resolve", "--srcroot", srcroot,
+                                          "--no-user-config", CASE, "--release", "current", NULL});
+}

@@ -7,3 +7,7 @@
  */
 void subjects_for_alias(const char *srcroot, struct subject pair[2]);
 void subjects_for_grid(const char *srcroot, struct subject pair[2]);
+
+/* These two need a whole checkout, with its CIME. */
+void subjects_for_suite(const char *srcroot, struct subject pair[2]);
+void subjects_for_probes(const char *srcroot, struct subject pair[2]);

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MACHINE "pm-gpu"
 #define COMPILER "gnugpu"
@@ -81,6 +82,18 @@ static void compare_in_checkout(const struct folder *folder)
     subjects_for_grid(srcroot, pair);
     measure_in_turns(pair, 2, ROUNDS);
     print_ratio("a grid / xmllint on eight files", pair, 1.1);
+    char *cime;
+    if (asprintf(&cime, "%s/cime/CIME/utils.py", srcroot) < 0)
+        err(EXIT_FAILURE, "%s", srcroot);
+    if (access(cime, R_OK) == 0) {
+        subjects_for_probes(srcroot, pair);
+        measure_in_turns(pair, 2, ROUNDS);
+        print_ratio("with probes / a named release", pair, 1.1);
+        subjects_for_suite(srcroot, pair);
+        measure_in_turns(pair, 2, ROUNDS);
+        print_ratio("e3sm_developer / a grid", pair, 8);
+    }
+    free(cime);
     free(srcroot);
 }
 

@@ -369,7 +369,8 @@ static void print_findings(const struct rows *rows)
     }
 }
 
-/* The tests of a suite share most of theirs, so each is given once, with who has it. */
+/* The tests of a suite share most of theirs, so each is given once, with who has it. A
+ * warning about one line of a file counts as the same, whatever figures it has. */
 static void print_shared_findings(const struct rows *rows)
 {
     json_t *groups = json_object();
@@ -377,8 +378,9 @@ static void print_shared_findings(const struct rows *rows)
         for (size_t i = rows->items[row].first_diagnostic; i < rows->items[row].end_diagnostic;
              i++) {
             const batchcfg_diagnostic *each = batchcfg_diagnostics_get(rows->diagnostics, i);
-            char *key = format_text("%s %s %u %s", each->rule, each->file ? each->file : "",
-                                    (unsigned)each->line, each->message);
+            bool is_placed = each->file && each->severity != BATCHCFG_ERROR;
+            char *key = format_text("%s %u %s", each->rule, (unsigned)each->line,
+                                    is_placed ? each->file : each->message);
             if (!json_object_get(groups, key))
                 json_put(groups, key,
                          JSON_PACK("{sI so}", "first", (json_int_t)i, "tests", json_object()));

@@ -286,7 +286,8 @@ static bool follow_script(struct variables *variables, const char *name)
     if (!guard_try(lay_out, &build))
         findings_refuse_faults(variables->findings, &aside);
     const char *code =
-        text_format(arena, "type=%s all='%s'\n%s", name,
+        text_format(arena, "type=%s mcc_ignores_instances=%d all='%s'\n%s", name,
+                    release_has(new_case->reader.release, MCC_IGNORES_INSTANCES),
                     strings_join(arena, &new_case->composition.classes, " "), script);
     user_script_follow(&new_case->reader, code,
                        &(struct mod_target){&build, answer_query, apply_change});

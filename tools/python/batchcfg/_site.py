@@ -383,7 +383,14 @@ class Site:
         return handle
 
 
-def diff(old: Site, new: Site, *, machine: str | None = None, suite: str | None = None, compiler: str | None = None) -> Difference:
+def diff(
+    old: Site,
+    new: Site,
+    *,
+    machine: str | None = None,
+    suite: str | None = None,
+    compiler: str | None = None,
+) -> Difference:
     """The cases that the sites `old` and `new` treat differently, on all machines or one `machine`.
 
     With `suite`, they are that suite's tests on one machine, with `compiler` if that is given.

@@ -10,7 +10,9 @@ from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._structs import decode
 
-SubjectName = Literal["machines", "queues", "compsets", "grids", "layouts", "suites", "tests", "variables", "rules"]
+SubjectName = Literal[
+    "machines", "queues", "compsets", "grids", "layouts", "suites", "tests", "variables", "rules"
+]
 
 
 def _refuse_change(self: object, *arguments: Any, **keywords: Any) -> NoReturn:
