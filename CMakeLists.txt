@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(batchcfg VERSION 0.1.0 LANGUAGES C
+project(batchcfg VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Validate CIME batch files, and resolve them into scheduler directives")
 
 # Inside another project there are no tests or packages, and the host chooses the build type.
