@@ -128,11 +128,33 @@ static void warn_of_traps(struct variables *variables, const struct selector *se
 
 /* ---- An element's selectors and its when attribute ---- */
 
+/* Where the references of an expression get their values. */
+struct expression_scope {
+    struct variables *variables;
+    const struct place *at;
+};
+
+static const char *fill_reference(void *context, const struct token *reference)
+{
+    const struct expression_scope *scope = context;
+    return value_fill(scope->variables, NULL,
+                      (struct value){.text = token_text(scope->variables->arena, reference),
+                                     .kind = VALUE_REQUIRED,
+                                     .at = scope->at});
+}
+
 static bool when_holds(struct variables *variables, const struct scope *scope)
 {
     const char *assumed = variables->assumed ? map_get(variables->assumed, scope->when) : NULL;
-    return assumed ? text_equal(assumed, "TRUE")
-                   : expression_holds(variables, scope->when, scope->at, NULL);
+    if (assumed)
+        return text_equal(assumed, "TRUE");
+    struct expression_result result =
+        expression_evaluate(variables->arena, scope->when, fill_reference,
+                            &(struct expression_scope){variables, scope->at});
+    if (result.end == EXPRESSION_FAILED || result.end == EXPRESSION_FOREIGN)
+        refuse(variables->findings, scope->at, RULE_EXPRESSION, NULL,
+               "cannot evaluate '%.200s': %s", scope->when, result.text);
+    return result.truth;
 }
 
 /* As in CIME, the first selector that fails decides, and those after it are not looked at. */
@@ -175,34 +197,6 @@ bool scope_applies_explained(struct variables *variables, const struct scope *sc
             scope->element,
             reasons.count ? strings_join(variables->arena, &reasons, ", and ") : "no selectors");
     return applies;
-}
-
-/* Where the references of an expression get their values. */
-struct expression_scope {
-    struct variables *variables;
-    const struct place *at;
-};
-
-static const char *fill_reference(void *context, const struct token *reference)
-{
-    const struct expression_scope *scope = context;
-    return value_fill(scope->variables, NULL,
-                      (struct value){.text = token_text(scope->variables->arena, reference),
-                                     .kind = VALUE_REQUIRED,
-                                     .at = scope->at});
-}
-
-bool expression_holds(struct variables *variables, const char *text, const struct place *at,
-                      bool *foreign)
-{
-    struct expression_result result = expression_evaluate(
-        variables->arena, text, fill_reference, &(struct expression_scope){variables, at});
-    if (foreign)
-        *foreign = result.end == EXPRESSION_FOREIGN;
-    if (result.end == EXPRESSION_FAILED || (result.end == EXPRESSION_FOREIGN && !foreign))
-        refuse(variables->findings, at, RULE_EXPRESSION, NULL, "cannot evaluate '%.200s': %s", text,
-               result.text);
-    return result.truth;
 }
 
 /* ---- A machine's own warnings and errors ---- */

@@ -14,11 +14,6 @@ bool scope_applies(struct variables *variables, const struct scope *scope);
 bool scope_applies_explained(struct variables *variables, const struct scope *scope,
                              const char *topic);
 
-/* Evaluates an expression whose references the case fills. `foreign` is set, instead of refusing,
- * if it is not in our language. */
-bool expression_holds(struct variables *variables, const char *text, const struct place *at,
-                      bool *foreign);
-
 /* Reports each of a machine file's <warning> and <error> elements that applies, and refuses at the
  * first error. */
 void run_checks(struct variables *variables, const clause_list *checks);

@@ -156,7 +156,8 @@ bool queue_takes_size(const struct queue *queue, struct extent extent)
     return queue->jobname || judge_size(queue, extent) == FITS;
 }
 
-bool queue_takes_time(const struct queue *queue, struct duration time)
+/* The time may be absent. */
+static bool queue_takes_time(const struct queue *queue, struct duration time)
 {
     return !time.form || (time.seconds >= queue->min_time.seconds &&
                           (!queue->max_time.form || time.seconds <= queue->max_time.seconds));

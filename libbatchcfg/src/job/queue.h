@@ -59,7 +59,6 @@ const char *queue_name_in_cime(const struct queue *queue);
 const struct queue *queue_named(const struct batch *batch, const char *name);
 
 bool queue_takes_size(const struct queue *queue, struct extent extent);
-bool queue_takes_time(const struct queue *queue, struct duration time); /* which may be absent */
 
 /* Which limit keeps out a size that the queue does not take, in words. */
 const char *size_refusal(struct arena *arena, const struct queue *queue, struct extent extent);

@@ -53,11 +53,6 @@ bool release_has_on(const struct release *release, enum trait trait, const char 
     return (!glob || fnmatch(glob, machine, 0) == 0) && release_has(release, trait);
 }
 
-const char *trait_meaning(enum trait trait)
-{
-    return traits[trait].meaning;
-}
-
 const char *tag_name(struct arena *arena, long tag)
 {
     return text_format(arena, "cime%ld.%ld.%ld", tag / CIME(1, 0, 0), tag / CIME(0, 1, 0) % 1000,

@@ -68,7 +68,5 @@ tag_list other_guesses(struct arena *arena, const struct release *release);
 /* As in cime6.1.59. */
 const char *tag_name(struct arena *arena, long tag);
 
-const char *trait_meaning(enum trait trait);
-
 /* Says which rules apply: as steps and, if that is uncertain, as a finding too. */
 void report_release(struct findings *findings, const struct release *release);

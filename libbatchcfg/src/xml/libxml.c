@@ -4,21 +4,17 @@
 #include <libxml/xmlschemastypes.h>
 #include <pthread.h>
 
+/* Older versions set up their tables on first use, without a lock. */
 static void start(void)
 {
     xmlInitParser();
     xmlSchemaInitTypes();
 }
 
-void libxml_start(void)
+xmlParserCtxt *libxml_sax_parser(const xmlSAXHandler *handler, void *user)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-}
-
-xmlParserCtxt *libxml_sax_parser(const xmlSAXHandler *handler, void *user)
-{
-    libxml_start();
 #if LIBXML_VERSION >= 21100
     return xmlNewSAXParserCtxt(handler, user);
 #else

@@ -10,8 +10,5 @@ typedef const xmlError *libxml_error;
 typedef xmlError *libxml_error;
 #endif
 
-/* Older versions set up their tables on first use, without a lock. */
-void libxml_start(void);
-
 /* A parser that calls `handler` with `user`, or NULL. */
 xmlParserCtxt *libxml_sax_parser(const xmlSAXHandler *handler, void *user);
