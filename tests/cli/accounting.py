@@ -2,9 +2,11 @@
 
 import getpass
 import os
+import shutil
 import subprocess
 
 from clusters import MODELS, ClusterTest, start_cluster
+from support import BATCHCFG
 
 CLUSTER = """
 EnforcePartLimits=NO
@@ -143,7 +145,7 @@ class ByQos(AccountingTest):
 
     def test_limits_on_a_node_and_on_minutes(self):
         self.init()
-        for limit, said in [("MaxTRESPerNode", "at most 16 CPUs"), ("MaxTRESMins", "CPU minutes")]:
+        for limit, said in [("MaxTRESPerNode", "PerNode=cpu=16"), ("MaxTRESMins", "Mins=cpu=16")]:
             with self.subTest(limit):
                 change = f"modify qos regular set {limit}=cpu="
                 administer("sacctmgr", change + "16")
@@ -153,11 +155,36 @@ class ByQos(AccountingTest):
                     administer("sacctmgr", change + "-1")
                 self.assert_finds(result, "error/job-stuck", ">regular<", said)
 
-    def test_a_limit_that_is_not_worked_out_is_named(self):
+    def test_each_kind_of_limit_has_its_own_precedence(self):
+        self.change("modify qos small set GrpTRES=node=9", "modify qos small set GrpTRES=node=-1")
+        limit = "modify qos regular set MaxTRESPU=node="
+        self.change(limit + "2", limit + "-1")
+        self.init("--partition=green", "--queues-from=partitions")
+        self.assertEqual(self.limits()["green"][0], "2")
+
+    def test_a_limit_on_the_whole_account(self):
+        limit = "modify account climate set GrpTRES=cpu="
+        self.change(limit + "100", limit + "-1")
         self.init()
-        change = "modify qos regular set MaxTRES=billing="
-        self.change(change + "64", change + "-1")
-        self.assert_finds(self.verify(), "note/unchecked", "", "QOS 'regular'", "billing=64")
+        self.assertEqual(self.limits()["regular"][0], "3")
+
+    def test_a_limit_on_minutes_shortens_the_queue(self):
+        limit = "modify qos regular set GrpTRESRunMins=cpu="
+        self.change(limit + "3200", limit + "-1")
+        self.init()
+        self.assertEqual(self.limits()["regular"][1], "01:40:00")
+        self.assert_finds(self.verify(), "note/queue-limit", ">regular<", "both large and long")
+
+    def test_a_limit_that_cannot_be_judged_is_no_acceptance(self):
+        self.init()
+        limit = "modify qos regular set MaxTRES=mem="
+        self.change(limit + "64G", limit + "-1")  # where memory is not a consumable resource
+        result = self.verify("--ntasks=-1")
+        self.assert_finds(result, "note/unchecked", "", "QOS 'regular'", "mem=64G")
+        self.assertEqual(result["trials"][0]["verdict"], "not fully checked")
+        text = self.batchcfg("verify", "--machine=pipit", "--ntasks=-1").stdout
+        self.assertIn("is not fully checked", text)
+        self.assertNotIn("accepted", text)
 
     def test_another_account(self):
         self.init()
@@ -167,7 +194,9 @@ class ByQos(AccountingTest):
     def test_a_database_that_is_out_of_reach(self):
         self.init()
         self.stand_in("sacctmgr", "echo 'sacctmgr: error: Connection refused' >&2; exit 1")
-        self.assert_finds(self.verify(), "note/unchecked", "", "QOS", "Connection refused")
+        result = self.verify()
+        self.assert_finds(result, "note/unchecked", "", "QOS", "Connection refused")
+        self.assertEqual({trial["verdict"] for trial in result["trials"]}, {"not fully checked"})
         self.assertIn("lacks any limits of QOS", self.init().stderr)
 
 
@@ -212,3 +241,57 @@ class ByPartition(AccountingTest):
         self.assert_sound()
         result = self.verify("--project=climate", status=1)
         self.assert_finds(result, "warning/closed-queue", ">ocean<", "account 'climate'")
+
+
+class Private(ClusterTest):
+    """Root sees everything, so these ask as nobody, who is a member of a sub-account."""
+
+    def start(self, private):
+        lines = f"""PrivateData={private},cloud
+            EnforcePartLimits=NO
+            NodeName=n[1-8] CoresPerSocket=16
+            PartitionName=work Nodes=ALL Default=YES MaxTime=60 AllowAccounts=science,ice
+            PartitionName=lab Nodes=ALL MaxTime=90 AllowAccounts=science
+            PartitionName=other Nodes=ALL MaxTime=120 AllowAccounts=arts
+            """
+        self.env["SLURM_CONF"] = start_cluster(lines, "--accounting")
+        self.execute("sacctmgr", "-i", "add", "account", "science,arts", "GrpTRES=cpu=64")
+        self.execute("sacctmgr", "-i", "add", "account", "ice", "parent=science")
+        self.execute("sacctmgr", "-i", "add", "user", "nobody", "account=ice")
+        self.version = self.execute("sbatch", "--version").stdout.split()[-1]
+        self.open_queues = ["work", "lab"] if self.version >= "23" else ["work"]
+        self.folder.parent.chmod(0o755)
+        shutil.chown(self.home, "nobody")
+
+    def execute(self, *argv, **options):
+        user = ["setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"]
+        return super().execute(*(user if argv[0] == BATCHCFG else []), *argv, **options)
+
+    def test_users(self):
+        self.start("users")
+        self.init()
+        self.assertEqual(list(self.queues()), self.open_queues)
+        self.assertEqual(self.queues()["work"]["nodemax"], "4")
+        self.assert_sound()
+
+    def test_users_and_usage(self):
+        self.start("users,usage")
+        is_hidden = self.version >= "23.11"  # before that, slurmdbd shows the accounts above
+        self.assertEqual("hides the limits on the whole account" in self.init().stderr, is_hidden)
+        self.assertEqual(list(self.queues()), self.open_queues)
+        verdicts = {trial["verdict"] for trial in self.verify()["trials"]}
+        self.assertEqual(verdicts, {"not fully checked" if is_hidden else "accepted"})
+
+    def test_nodes(self):
+        self.start("jobs,nodes")
+        self.assert_holds(self.init(status=1).stderr, "not show its nodes", "--scheduler slurm")
+        self.init("--scheduler=slurm", "--cores-per-node=16", "--queue=work,walltimemax=01:00:00")
+        result = self.verify("--ntasks=-4")
+        self.assert_finds(result, "note/unchecked", "", "nodes of the partition 'work'")
+        self.assertEqual(result["trials"][0]["verdict"], "accepted")
+        self.assert_finds(self.verify("--ntasks=-5", status=1), "error/job-stuck", "", "cpu=64")
+
+    def test_partitions(self):
+        self.start("jobs,partitions")
+        self.init("--scheduler=slurm", "--cores-per-node=16", "--queue=work,walltimemax=01:00:00")
+        self.assertEqual(self.verify("--ntasks=-1")["trials"][0]["verdict"], "not fully checked")

@@ -17,6 +17,7 @@ def start_cluster(lines, *options, submit_filter=None):
     """Starts a cluster that lasts until the module ends, and returns its SLURM_CONF."""
     folder = Path(tempfile.mkdtemp(prefix="slurm-", dir="/tmp"))  # a socket's path must be short
     unittest.addModuleCleanup(shutil.rmtree, folder)
+    folder.chmod(0o755)  # some tests ask as another user
     (folder / "shape").write_text(lines)
     if submit_filter:
         (folder / "job_submit.lua").write_text(submit_filter)
@@ -83,7 +84,7 @@ class ClusterTest(CommandTest):
     def use_model(self, name):
         for path, text in MODELS[name].items():
             self.write(f"{name}/{path}", text)
-        self.source = ["--srcroot", name]
+        self.source = ["--srcroot", name, *(["--release=current"] if name == "e3sm" else [])]
 
     def init(self, *args, **options):
         shutil.rmtree(self.home / ".cime", ignore_errors=True)

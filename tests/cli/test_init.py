@@ -33,11 +33,24 @@ NodeName=g[1-2] CoresPerSocket=32 Features=ib,milan,volta Gres=gpu:2
 PartitionName=all Nodes=ALL MaxTime=UNLIMITED
 PartitionName=few Nodes=b[1-3] MaxTime=60
 """
+# Memory is a consumable resource, and the default is a quarter of a node's.
+RATIONED = """
+EnforcePartLimits=NO
+SelectTypeParameters=CR_Core_Memory
+DefMemPerCPU=1024
+NodeName=n[1-4] CoresPerSocket=48 RealMemory=195584 MemSpecLimit=1024
+PartitionName=DEFAULT Nodes=ALL MaxTime=60
+PartitionName=work Default=YES
+PartitionName=capped MaxMemPerNode=102400
+PartitionName=even MaxMemPerCPU=2048
+PartitionName=ample DefMemPerNode=194560
+"""
 conf = {}
 
 
 def setUpModule():
     conf.update(campus=start_cluster(CAMPUS), mixed=start_cluster(MIXED))
+    conf.update(rationed=start_cluster(RATIONED))
 
 
 class Campus(ClusterTest):
@@ -199,6 +212,144 @@ class Mixed(ClusterTest):
         self.assertEqual([queue["nodemax"] for queue in self.queues().values()], ["3", "3"])
         self.assertIn("--constraint=skylake", self.options())
         self.assert_sound()
+
+
+class Memory(ClusterTest):
+    def setUp(self):
+        super().setUp()
+        self.env["SLURM_CONF"] = conf["rationed"]
+        self.init()
+
+    def test_each_queue_asks_for_all_that_it_may_have(self):
+        wanted = {
+            "work": (["--mem=0"], 194560),
+            "capped": (["--mem=102400M"], 102400),
+            "even": (["--mem-per-cpu=2048M"], 98304),
+            "ample": ([], 194560),
+        }
+        given = {t["queue"]: t["memory_mb"] for t in self.verify()["trials"]}
+        for queue, (options, megabytes) in wanted.items():
+            asked = [option for option in self.options(f"--queue={queue}") if "--mem" in option]
+            self.assertEqual((asked, given[queue]), (options, megabytes))
+        self.assert_sound()
+
+    def test_whole_nodes_without_their_memory(self):
+        done = self.batchcfg("verify", "--machine=pipit", "--ntasks=-2", "--drop=--mem", status=1)
+        self.assert_holds(done.stdout, "only 49152 MB", "--mem=0", "48 GB of the 190 GB")
+
+    def test_a_request_for_less_is_the_users_choice(self):
+        (trial,) = self.verify("--ntasks=-2", "--directive=--mem=10G")["trials"]
+        self.assertEqual((trial["memory_mb"], trial["node_memory_mb"]), (10240, 194560))
+
+    def test_more_than_the_partition_allows(self):
+        result = self.verify("--queue=capped", "--directive=--mem=0", status=1)
+        self.assert_finds(result, "error/job-stuck", ">capped<", "MaxMemPerNode=102400")
+
+    def test_an_old_release_asks_for_the_same_in_each_queue(self):
+        self.use_model("cesm-2.1")
+        self.assertIn("'capped' is left out", self.init().stderr)
+        self.assertIn("--mem=0", self.options("--queue=ample"))
+        self.assert_sound()
+
+
+class Described(ClusterTest):
+    """With --scheduler, no program is run."""
+
+    NODES = ["--cores-per-node=64", "--queue=main,nodemax=100,walltimemax=12:00:00"]
+
+    def describe(self, scheduler, *args, **options):
+        flags = [f"--scheduler={scheduler}", *self.NODES, *args]
+        return self.init(*flags, env={"PATH": "/nonexistent"}, **options)
+
+    def test_every_port_lints_clean(self):
+        more = ["--queue=short,nodemax=2,walltimemax=00:30:00", "--queue=any", "--project=p"]
+        for name in [None, *MODELS]:
+            for scheduler in ("slurm", "pbs", "lsf"):
+                with self.subTest(model=name, scheduler=scheduler):
+                    if name:
+                        self.use_model(name)
+                    done = self.describe(scheduler, *more, "--threads-per-core=2")
+                    self.assertIn("was not asked, so these are not checked", done.stderr)
+                    self.assertEqual("batchcfg verify" in done.stdout, scheduler == "slurm")
+                    self.assertEqual(self.lines("lint", *self.source, self.home / ".cime"), [])
+                    self.assertEqual(list(self.queues()), ["main", "short", "any"])
+                    if (name, scheduler) != ("cesm-2.1", "lsf"):
+                        self.assertEqual(self.plan("--walltime=13:00:00")["queue"], "any")
+
+    def test_pbs(self):
+        self.describe("pbs", "--gpus-per-node=4", "--memory-per-node=235", "--project=p")
+        plan = self.plan("--ntasks=64", "--nthreads=2", "--walltime=01:00:00")
+        self.assert_holds(
+            [line["text"] for line in plan["directives"]],
+            "#PBS -l select=2:ncpus=64:mpiprocs=32:ompthreads=2:ngpus=4:mem=235gb",
+            "#PBS -l place=scatter:excl",
+            "#PBS -V",
+        )
+        self.assertEqual(" ".join(plan["submit_args"]), "-l walltime=01:00:00 -q main -A p")
+        launch = self.lines("launch", "--machine=pipit", "--ntasks=64", "--nthreads=2")
+        self.assertIn("mpirun -np 64 --map-by ppr:32:node:PE=2 ", launch[-1])
+
+    def test_lsf(self):
+        self.assertIn("jobs ask for no memory", self.describe("lsf", "--project=p").stderr)
+        plan = self.plan("--ntasks=-2", "--walltime=01:30:00")
+        lines = [line["text"] for line in plan["directives"]]
+        self.assert_holds(lines, "#BSUB -n 128", '#BSUB -R "span[ptile=64]"', "#BSUB -x")
+        self.assertEqual(" ".join(plan["submit_args"]), "-W 01:30 -q main -P p")
+
+    def test_an_old_release_passes_a_queues_time_as_typed(self):
+        self.use_model("cesm-2.1")
+        self.describe("lsf")
+        self.assertEqual(self.plan()["submit_args"][:2], ["-W", "12:00"])
+
+    def test_the_account_is_never_left_bare(self):
+        self.assertIn("Name the project", self.describe("pbs").stdout)
+        self.assertEqual(self.plan()["submit_args"][-2:], ["-A", "default"])
+
+    def test_a_real_slurm_takes_the_port(self):
+        queue = "--queue=work,nodemax=4,walltimemax=01:00:00"
+        self.init("--scheduler=slurm", "--cores-per-node=48", queue)
+        self.env["SLURM_CONF"] = conf["rationed"]
+        self.assert_sound()
+
+    def test_bad_descriptions(self):
+        for args, words in [
+            ("flux", "slurm, pbs or lsf"),
+            ("pbs --queue=main", "given twice"),
+            ("pbs --queue=a,walltimemax=12:00", "HH:MM:SS"),
+            ("pbs --queue=a,b", "a queue is written as"),
+            ("pbs --queue=a:4", "a queue is written as"),
+            ("pbs --queue=$(id)", "a queue is written as"),
+            ("pbs --queue=", "a queue is written as"),
+            ("pbs --queue=a,nodemin=3,nodemax=2", "contradict"),
+            ("pbs --constraint=big", "only Slurm"),
+            ("pbs --cores-per-node=0", "takes a number"),
+            ("slurm --memory-per-node=4", "only a port for PBS"),
+            ("slurm --partition=a", "given as a queue"),
+        ]:
+            with self.subTest(args):
+                self.assertIn(words, self.describe(*args.split(), status=2).stderr)
+                self.assertFalse((self.home / ".cime").exists())
+        self.assertIn("name the scheduler", self.init(*self.NODES, status=2).stderr)
+        self.assertIn("cores of a node", self.init("--scheduler=pbs", status=2).stderr)
+
+    def test_a_host_without_slurm_is_told_of_it(self):
+        self.assertIn("--scheduler", self.init(env={"PATH": "/nonexistent"}, status=2).stderr)
+
+
+class Quiet(ClusterTest):
+    def test_is_no_refusal(self):
+        self.env["SLURM_CONF"] = conf["campus"]
+        self.init()
+        path = self.home / ".cime/config_batch.xml"
+        text = path.read_text()
+        for words in ("--quiet", "-Q", "--qui", "-OQ", "-QQ", "-QJQ", "-J -Q"):
+            with self.subTest(words):
+                argument = f"<submit_args><argument>{words}</argument>"
+                path.write_text(text.replace("<submit_args>", argument))
+                trial = self.verify("--ntasks=1", status=None)["trials"][0]
+                self.assertEqual(trial["verdict"], "accepted")
+        path.write_text(text)
+        self.assertIsNotNone(self.verify("--ntasks=1", "--directive=-Q")["trials"][0]["start"])
 
 
 class MadeUp(ClusterTest):

@@ -42,6 +42,14 @@ class ClusterTest(unittest.TestCase):
         self.assertEqual([trial.verdict for trial in result.trials], ["accepted"] * 3)
         self.assertEqual(calls, [(done, 3) for done in range(4)])
 
+    def test_a_port_with_no_cluster(self):
+        queues = ["main,nodemax=9", "short,walltimemax=00:30:00"]
+        port = batchcfg.init("wren", scheduler="pbs", cores_per_node=8, queues=queues)
+        self.assertEqual((port.cluster, port.node), (None, "8 cores"))
+        self.assertIn(":ncpus=8:", port.files[-1].text)
+        with self.assertRaises(batchcfg.UsageError):
+            batchcfg.init("wren", scheduler="pbs", cores_per_node=-8, queues=queues)
+
     def test_a_port_is_written_once(self):
         with tempfile.TemporaryDirectory() as folder:
             port = batchcfg.init("pipit", folder, partition="debug", queues_from="partitions")

@@ -1,10 +1,9 @@
 /* Reading Slurm's output, and its rules. The real Slurm is tested from tests/cli/, and the lines
  * here are what only other versions print, or only a node that is really there. */
+#include "base/scalar.h"
 #include "cluster/port_files.h"
-#include "cluster/slurm/cluster.h"
-#include "cluster/slurm/policy.h"
+#include "cluster/slurm/limits.h"
 #include "cluster/slurm/sbatch.h"
-#include "cluster/test_job.h"
 #include "inner.h"
 
 static void times(void **state)
@@ -91,81 +90,183 @@ static void forecasts(void **state)
     assert_null(read_slurm_forecast(arena, "allocation failure: Invalid qos specification").start);
 }
 
-static struct cluster *cluster_with_accounts(void)
+/* A row as sacctmgr prints it, from words such as MaxTRES=node=4. */
+static const char *row_of(const char *columns, const char *words)
+{
+    string_list names = strings_split(arena, columns, ",", false);
+    string_list settings = strings_split(arena, words, " ", false);
+    FOR_EACH (const char *, name, names) {
+        const char *lead = text_concat(arena, *name, "=");
+        *name = "";
+        FOR_EACH (const char *, setting, settings)
+            *name = text_starts(*setting, lead) ? *setting + strlen(lead) : *name;
+    }
+    return strings_join(arena, &names, "|");
+}
+
+/* The user is in the account ice, which is below science. Each text may be NULL. */
+struct settings {
+    const char *config, *partition;
+    const char *shared, *qos; /* the partition's QOS, and the job's */
+    const char *user, *parent;
+    const char *usage;
+    bool hides_accounts;
+};
+
+static void add_association(struct cluster *cluster, const char *words, const char *more)
+{
+    words = text_concat(arena, words, text_or(more, ""));
+    read_slurm_associations(arena, cluster, row_of(association_columns(arena, cluster), words));
+}
+
+static struct cluster *cluster_with(struct settings settings)
 {
     struct cluster *cluster = NEW(arena, struct cluster);
-    read_slurm_config(arena, cluster,
-                      "Configuration\nAccountingStorageEnforce = associations,limits,qos\n");
-    read_slurm_partitions(arena, cluster,
-                          "PartitionName=p AllowAccounts=science QoS=part MaxNodes=50 "
-                          "MaxTime=10:00:00 Exclusive=NO NodeSets=ALL State=UP TotalNodes=100\n");
-    read_slurm_qoses(
+    read_slurm_config(
         arena, cluster,
-        "part||02:00:00|||||||\n"
-        "plain||01:00:00|||||||\n"
-        "over|OverPartQOS|1-00:00:00|cpu=20|gres/gpu:a100=1,gres/gpu=16|||||\n"
-        "free|OverPartQOS,PartitionTimeLimit,PartitionMaxNodes|1-00:00:00||node=1K|||||\n"
-        "share|Relative|||node=5|||||\n"
-        "gpus|||gres/gpu=9|||||cpu=8,gres/gpu=4|\n"
-        "half||||||||cpu=4|\n"
-        "one||||||||gres/gpu=1|\n"
-        "dear||||billing=64,node=7|||||cpu=6000,mem=1G\n");
-    read_slurm_associations(arena, cluster, "ice||plain,over,free,share|plain||node=30|||\n");
+        text_concat(arena, text_or(settings.config, ""),
+                    "\nAccountingStorageEnforce = associations,limits,qos\n"
+                    "SelectTypeParameters = CR_CORE_MEMORY\nSLURM_VERSION = 26.05.3"));
+    read_slurm_partitions(arena, cluster,
+                          text_concat(arena, "PartitionName=p Default=YES QoS=shared ",
+                                      text_or(settings.partition, "")));
+    read_slurm_nodes(arena, cluster,
+                     "NodeName=n CPUTot=8 CoresPerSocket=8 RealMemory=8192 Gres=gpu:a100:4");
+    const char *const qoses[][2] = {{"Name=shared ", settings.shared}, {"Name=own ", settings.qos}};
+    for (size_t i = 0; i < COUNT_OF(qoses); i++)
+        read_slurm_qoses(arena, cluster,
+                         row_of(qos_columns(arena, cluster),
+                                text_concat(arena, qoses[i][0], text_or(qoses[i][1], ""))));
+    add_association(cluster, "Account=ice User=ann QOS=own Lineage=/science/ice/0-ann/ ",
+                    settings.user);
+    if (!settings.hides_accounts) {
+        add_association(cluster, "Account=root", NULL);
+        add_association(cluster, "Account=science ParentName=root ", settings.parent);
+        add_association(cluster, "Account=ice ParentName=science", NULL);
+    }
+    read_slurm_usage(arena, cluster, text_or(settings.usage, ""));
     cluster->default_account = "ice";
     cluster->knows_accounts = true;
     return cluster;
 }
 
-static void limits_follow_slurms_precedence(void **state)
+static struct footprint job_on(const struct cluster *cluster, const char *options)
+{
+    struct given *given = NEW(arena, struct given);
+    struct uses *uses = NEW(arena, struct uses);
+    given->text = options;
+    *uses = uses_read(arena, &scheduler_slurm, (given_list){given, 1, 1});
+    struct footprint job = {cluster->partitions.items, cluster->node_sets.items[0], uses,
+                            .nodes = 1};
+    return footprint_of(arena, cluster, job);
+}
+
+/* "NODES MINUTES" for one whole node, with - for no limit, and a ? for each doubt. */
+static const char *allowed(struct settings settings)
+{
+    const struct cluster *cluster = cluster_with(settings);
+    struct footprint job = job_on(cluster, "--exclusive");
+    struct allowance got =
+        route_allowance(arena, cluster, &(struct route){.partition = job.partition}, &job);
+    long nodes = got.most_nodes.value;
+    long seconds = least(got.most_seconds.value, got.seconds_left.value);
+    return text_format(arena, "%s %s%.*s", nodes == UNLIMITED ? "-" : integer_text(arena, nodes),
+                       seconds == UNLIMITED ? "-" : integer_text(arena, seconds / MINUTE),
+                       (int)got.doubts.count, "????");
+}
+
+#define SAFE "AccountingStorageEnforce = associations,limits,safe"
+#define USED(text) "ClusterName=c Account=science UserName= ParentAccount=root(1) " text
+
+static void limits_follow_slurms_rules(void **state)
 {
     (void)state;
     static const struct {
-        const char *qos;
-        long hours, least, most;
-    } rows[] = {{NULL, 2, 0, 30},   {"over", 10, 3, 4}, {"free", 24, 0, 100}, {"share", 2, 0, 30},
-                {"gpus", 2, 3, 30}, {"half", 2, 0, 0},  {"one", 2, 0, 0},     {"dear", 2, 0, 7}};
-    const struct cluster *cluster = cluster_with_accounts();
+        const char *allowed;
+        struct settings settings;
+    } rows[] = {
+        {"- -", {0}},
+        {"4 -", {.shared = "GrpTRES=node=24", .qos = "MaxTRES=node=4"}},
+        {"24 -", {.shared = "MaxTRES=node=24", .qos = "MaxTRES=node=4"}},
+        {"4 -", {.shared = "MaxTRES=node=24", .qos = "MaxTRES=node=4 Flags=OverPartQOS"}},
+        {"2 -", {.shared = "MaxTRES=node=24", .qos = "MaxTRES=cpu=23"}},
+        {"1024 120", {.qos = "MaxTRES=node=1K MaxWall=02:00:00", .user = "MaxWall=01:00:00"}},
+        {"3 -", {.user = "GrpTRES=node=9", .parent = "GrpTRES=mem=24G MaxTRES=node=1"}},
+        {"9 -", {.qos = "GrpTRES=node=9", .parent = "GrpTRES=node=3"}},
+        {"6 -", {.shared = "LimitFactor=2.000000", .parent = "GrpTRES=node=3"}},
+        {"2 -", {.qos = "MaxTRESPA=gres/gpu:a100=8,gres/gpu:h100=0,license/x=0,gres/mps=0"}},
+        {"10 -",
+         {.partition = "TRESBillingWeights=CPU=1.0,Mem=0.25G", .qos = "MaxTRES=billing=100"}},
+        {"12 -",
+         {"PriorityFlags = MAX_TRES", "TRESBillingWeights=CPU=1.0,Mem=0.25G",
+          .qos = "MaxTRES=billing=100"}},
+        {"0 -", {.qos = "MaxTRESPerNode=gres/gpu=3"}},
+        {"0 -", {.user = "MaxJobs=0"}},
+        {"- -", {.qos = "MaxJobsPA=2", .user = "MaxJobs=0"}},
+        {"- 100", {.qos = "MaxTRESRunMinsPU=cpu=807"}},
+        {"- -", {"SLURM_VERSION = 23.11.1", .qos = "MaxTRESRunMinsPU=cpu=807"}},
+        {"5 60", {.partition = "MaxNodes=5 MaxTime=01:00:00", .qos = "MaxWall=02:00:00"}},
+        {"5 -", {.partition = "MaxNodes=5 MaxTime=01:00:00", .qos = "Flags=PartitionTimeLimit"}},
+        {"- -", {.usage = USED("GrpTRESMins=cpu=800(799),mem=N(0)")}},
+        {"- 0", {.usage = USED("GrpTRESMins=cpu=800(800)")}},
+        {"- 0", {.usage = USED("GrpWall=60(61.50)")}},
+        {"- 0", {.usage = "QOS=own(2) UsageRaw=1.0 GrpTRESMins=node=5(9)"}},
+        {"- 25", {SAFE, .usage = USED("GrpTRESMins=cpu=5000000000(4999999800)")}},
+        {"- 100?", {SAFE, .parent = "GrpTRESMins=cpu=800"}},
+        {"- -?", {.qos = "Flags=Relative MaxTRES=node=5", .user = "MaxTRES=node=1"}},
+        {"- -?", {.qos = "Flags=UsageFactorSafe UsageFactor=0.5 MaxWall=01:00:00"}},
+        {"- -?", {.hides_accounts = true}},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(text_format(arena, "%zu: %s", i, allowed(rows[i].settings)),
+                            text_format(arena, "%zu: %s", i, rows[i].allowed));
+}
+
+static void a_job_is_counted_however_it_asks(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *options;
+        long cpus, memory, gpus;
+    } rows[] = {
+        {"-N3 --ntasks-per-node=2 -c3", 18, 1800, 0},
+        {"-N3 -n7 --mem=1G", 7, 3072, 0},
+        {"-N3 -n6 --gres=gpu:a100:2", 6, 3000, 6},
+        {"-N3 -n6 --gpus-per-node=2 --mem-per-gpu=10", 6, 60, 6},
+        {"-N3 -n6 --gpus-per-task=1 --mem=0", 6, 24576, 6},
+        {"-N3-5 --gpus=7 --mem-per-cpu=2GB", 3, 6144, 7},
+        {"-N2 --exclusive --mem-per-cpu=1", 16, 16, 8},
+        {"-N2 --exclusive=user", 2, 200, 0},
+    };
+    const struct cluster *cluster = cluster_with(
+        (struct settings){"DefMemPerCPU = 100", .partition = "JobDefaults=DefMemPerGPU=500"});
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct route route = {cluster_partition(cluster, "p"), rows[i].qos, NULL};
-        struct allowance got =
-            route_allowance(arena, cluster, &route, (struct footprint){8, 4, 100});
-        assert_int_equal(got.most_seconds.value, rows[i].hours * 3600);
-        assert_int_equal(got.least_nodes.value, rows[i].least);
-        assert_int_equal(got.most_nodes.value, rows[i].most);
+        struct footprint job = job_on(cluster, rows[i].options);
+        assert_int_equal(job.cpus, rows[i].cpus);
+        assert_int_equal(job.memory, rows[i].memory);
+        assert_int_equal(gpus_count(&job.gpus, NULL), rows[i].gpus);
     }
 }
 
-static void limits_without_a_measure_are_named(void **state)
+static const char *admission(const char *version, const char *gate)
 {
-    (void)state;
-    const struct cluster *cluster = cluster_with_accounts();
-    struct route route = {cluster_partition(cluster, "p"), "dear", NULL};
-    struct allowance got = route_allowance(arena, cluster, &route, (struct footprint){8, 0, 100});
-    assert_int_equal(got.most_cpu_minutes.value, 6000);
-    assert_string_equal(strings_join(arena, &got.others, ";"),
-                        "the QOS 'dear' has MaxTRES billing=64, MaxTRESMinsPerJob mem=1G");
+    const struct cluster *cluster = cluster_with((struct settings){
+        text_concat(arena, "SLURM_VERSION = ", version), gate, .hides_accounts = true});
+    struct route route = {.partition = cluster->partitions.items};
+    return route_obstacle(arena, cluster, &route)        ? "no"
+           : route_may_be_closed(arena, cluster, &route) ? "perhaps"
+                                                         : "yes";
 }
 
-static void gpus_are_counted_for_a_node_however_they_are_asked_for(void **state)
+static void a_subaccount_may_use_its_hidden_parents_partition(void **state)
 {
     (void)state;
-    const char *const options[] = {"--gres=gpu:a100:4", "--gpus-per-node=4", "--gpus-per-task=2",
-                                   "--gpus=12"};
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        struct given given = {.text = options[i]};
-        struct uses uses = uses_read(arena, &scheduler_slurm, (given_list){&given, 1, 1});
-        assert_int_equal(gpus_taken_per_node(arena, &uses, 3, 2), 4);
-    }
-}
-
-static void a_subaccount_may_use_its_parents_partition(void **state)
-{
-    (void)state;
-    struct cluster *cluster = cluster_with_accounts();
-    struct route route = {.partition = cluster_partition(cluster, "p")};
-    assert_string_equal(route_obstacle(arena, cluster, &route), "does not admit the account 'ice'");
-    read_slurm_parents(arena, cluster, "root|\nscience|root\nice|science\nice|\n");
-    assert_null(route_obstacle(arena, cluster, &route));
+    assert_string_equal(admission("26.05.3", "AllowAccounts=science"), "yes");
+    assert_string_equal(admission("26.05.3", "AllowAccounts=arts"), "no");
+    assert_string_equal(admission("26.05.3", "DenyAccounts=science"), "no");
+    assert_string_equal(admission("23.02.7", "AllowAccounts=science"), "perhaps");
+    assert_string_equal(admission("23.02.7", "AllowAccounts=ice"), "yes");
+    assert_string_equal(admission("22.05.8", "AllowAccounts=science"), "no");
 }
 
 static bool is_hazard(const char *arguments, const char *directive)
@@ -208,10 +309,9 @@ int main(void)
         ARENA_TEST(gpus),
         ARENA_TEST(constraints),
         ARENA_TEST(forecasts),
-        ARENA_TEST(limits_follow_slurms_precedence),
-        ARENA_TEST(limits_without_a_measure_are_named),
-        ARENA_TEST(gpus_are_counted_for_a_node_however_they_are_asked_for),
-        ARENA_TEST(a_subaccount_may_use_its_parents_partition),
+        ARENA_TEST(limits_follow_slurms_rules),
+        ARENA_TEST(a_job_is_counted_however_it_asks),
+        ARENA_TEST(a_subaccount_may_use_its_hidden_parents_partition),
         ARENA_TEST(hazards),
         ARENA_TEST(host_patterns),
     };

@@ -83,10 +83,18 @@ static void put_verify(FILE *out, const struct invocation *invocation, const bat
 static void (*const next_commands[])(FILE *, const struct invocation *,
                                      const batchcfg_port *) = {put_lint, put_verify};
 
+/* Only Slurm can be verified. */
+static size_t next_count(const struct invocation *invocation)
+{
+    const char *scheduler = invocation->init.scheduler;
+    return COUNT_OF(next_commands) - (scheduler && strcmp(scheduler, "slurm") != 0);
+}
+
 static void print_port(const struct invocation *invocation, const batchcfg_port *port)
 {
-    printf("%s is ported to the cluster %s, on nodes with %s.\nQueues: %s (the default)",
-           port->machine, port->cluster, port->node, port->queues[0]);
+    printf("%s is ported to %s%s, on nodes with %s.\nQueues: %s (the default)", port->machine,
+           port->cluster ? "the cluster " : "a cluster that was not asked",
+           port->cluster ? port->cluster : "", port->node, port->queues[0]);
     for (size_t i = 1; i < port->queue_count; i++)
         printf(", %s", port->queues[i]);
     fputs("\n\nWritten:", stdout);
@@ -100,7 +108,7 @@ static void print_port(const struct invocation *invocation, const batchcfg_port 
     if (!is_user_folder(invocation->output))
         fputs("\n\nCIME reads these files once they are in ~/.cime.", stdout);
     fputs("\n\nNext:", stdout);
-    for (size_t i = 0; i < COUNT_OF(next_commands); i++) {
+    for (size_t i = 0; i < next_count(invocation); i++) {
         fputs("\n  ", stdout);
         next_commands[i](stdout, invocation, port);
     }
@@ -129,7 +137,7 @@ static json_t *json_todos(const struct invocation *invocation, const batchcfg_po
 static json_t *json_next(const struct invocation *invocation, const batchcfg_port *port)
 {
     json_t *commands = json_array();
-    for (size_t i = 0; i < COUNT_OF(next_commands); i++) {
+    for (size_t i = 0; i < next_count(invocation); i++) {
         char *text = NULL;
         size_t size;
         FILE *out = need(open_memstream(&text, &size));
@@ -159,6 +167,7 @@ static enum exit_status run(struct invocation *invocation)
             "init needs --machine NAME for the new machine, and -o DIR to write into");
     batchcfg_init_options options = invocation->init;
     options.machine = invocation->machine;
+    options.queues = invocation->queues.items;
     options.folder = invocation->output;
     invocation->site.no_user_config = true;
 
@@ -180,10 +189,11 @@ static enum exit_status run(struct invocation *invocation)
 const struct command init_command = {
     .name = "init",
     .operands = "",
-    .summary = "Write the files for a new machine, by asking this cluster's Slurm.",
+    .summary = "Write the files for a new machine, from this cluster's Slurm or from flags.",
     .description =
         "Ask Slurm about the cluster that this host belongs to, and write the files that describe "
-        "it to CIME as a new machine. CIME reads them once they are in ~/.cime. What Slurm cannot "
+        "it to CIME as a new machine. CIME reads them once they are in ~/.cime. With --scheduler, "
+        "nothing is asked, and you describe the nodes and queues with flags. What only you can "
         "know is marked TODO for you to fill in. No file is ever overwritten.",
     .statuses[EXIT_DONE] = "The files were written.",
     .statuses[EXIT_FINDINGS] = "No machine could be made from what you asked for.",
@@ -191,7 +201,9 @@ const struct command init_command = {
         "The command could not run: it was used wrongly, a file could not be "
         "read or written, or Slurm could not be asked.",
     .examples = "  batchcfg init --machine pipit --srcroot ~/CESM -o ~/.cime\n"
-                "  batchcfg init --machine pipit-gpu --srcroot ~/E3SM --partition gpu -o port\n",
+                "  batchcfg init --machine pipit-gpu --srcroot ~/E3SM --partition gpu -o port\n"
+                "  batchcfg init --machine wren --scheduler pbs --cores-per-node 128 --queue main "
+                "-o port\n",
     .flags = FOR_TREE | FOR_INIT,
     .run = run,
 };

@@ -1,4 +1,4 @@
-/* Asking a live Slurm: writing a port, and verifying one. Neither queues a job.
+/* Writing a port, and verifying one against a live Slurm. Neither queues a job.
  * batchcfg.h states the rules that all calls follow. */
 #ifndef BATCHCFG_CLUSTER_H
 #define BATCHCFG_CLUSTER_H
@@ -24,6 +24,16 @@ typedef struct batchcfg_init_options {
     const char *project;    /* the account; default: the user's own default */
     batchcfg_queue_source queues_from;
     unsigned timeout_ms; /* for each of Slurm's commands; default 30 seconds */
+
+    /* With a scheduler, no cluster is asked, and the rest of these describe it. */
+    const char *scheduler; /* slurm, pbs or lsf; NULL: ask the Slurm of this host */
+    /* Each is NAME[,nodemin=N][,nodemax=N][,walltimemax=HH:MM:SS][,walltimedef=HH:MM:SS]. The first
+     * is the default, and is required. Ends with NULL. */
+    const char *const *queues;
+    unsigned cores_per_node;   /* required */
+    unsigned threads_per_core; /* that the scheduler counts as CPUs; default 1 */
+    unsigned gpus_per_node;
+    unsigned memory_per_node; /* the GB that a PBS job asks for; default: it asks for none */
 } batchcfg_init_options;
 
 #define BATCHCFG_INIT_OPTIONS_INIT BATCHCFG_OPTIONS_(batchcfg_init_options)
@@ -42,7 +52,7 @@ typedef struct batchcfg_todo {
 
 typedef struct batchcfg_port {
     const char *machine;
-    const char *cluster;
+    const char *cluster;       /* NULL if none was asked */
     const char *node;          /* its shape, in words */
     const char *const *queues; /* the default first */
     size_t queue_count;
@@ -82,11 +92,16 @@ typedef struct batchcfg_trial {
     const char *queue;
     const char *walltime;
     int64_t num_nodes;
-    const char *command;   /* the `batchcfg resolve` command that shows it */
-    const char *verdict;   /* accepted; refused; stuck, if it would wait for ever; or untried */
+    const char *command; /* the `batchcfg resolve` command that shows it */
+    /* "accepted"; "refused"; "stuck", if it would wait for ever; "not fully checked", if sbatch
+     * takes it but a limit could not be judged; or "untried". */
+    const char *verdict;
     const char *reply;     /* Slurm's words, or why it was not tried */
     const char *partition; /* that it would run in, or NULL */
     const char *start;     /* Slurm's estimate, in local time as YYYY-MM-DDTHH:MM:SS, or NULL */
+    int64_t
+        memory_mb; /* that it gets of each node; 0 if not known, or if Slurm does not ration it */
+    int64_t node_memory_mb; /* that jobs may use of such a node, or 0 */
 } batchcfg_trial;
 
 typedef struct batchcfg_verification {

@@ -202,27 +202,17 @@ static struct goal *goal_for(struct case_collector *collector, const void *queue
                       map_key_of(collector->arena, queue_or_job), sizeof(struct goal));
 }
 
-/* `size` counts nodes if it is negative. */
-static bool try_size(struct case_collector *collector, const struct witness *base,
-                     const struct queue *queue, long size)
-{
-    struct arena *scratch = collector->scratch;
-    struct witness witness = witness_with(scratch, base, "NTASKS", integer_text(scratch, size));
-    return try_witness(collector, goal_for(collector, queue), &witness, queue);
-}
-
-/* Whole nodes come first, but they may miss a queue's limits on tasks. Then the fewest and the most
- * tasks of the cell are tried. */
 static bool try_size_cell(struct case_collector *collector, const struct witness *base,
                           const struct queue *queue, size_t cell)
 {
     struct extent least = space_extent(collector->sizes, cell);
-    long most_tasks = point_of(space_axis(collector->sizes, AXIS_TASKS), cell)->range.max;
-    if (!range_holds(queue->nodes, least.nodes) || !range_holds(queue->tasks, least.tasks))
-        return false;
-    return try_size(collector, base, queue, -least.nodes) ||
-           (least.tasks > least.nodes && try_size(collector, base, queue, least.tasks)) ||
-           (most_tasks != NO_LIMIT && try_size(collector, base, queue, most_tasks));
+    witness_list sized = {0};
+    if (range_holds(queue->nodes, least.nodes) && range_holds(queue->tasks, least.tasks))
+        witness_add_sizes(collector->scratch, &sized, *base, least);
+    FOR_EACH (const struct witness, witness, sized)
+        if (try_witness(collector, goal_for(collector, queue), witness, queue))
+            return true;
+    return false;
 }
 
 /* Tries the classes of sizes from the smallest up. The queue's own minimum is not enough, since an

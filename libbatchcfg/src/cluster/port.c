@@ -1,13 +1,15 @@
-/* Makes a port: checks the options, drafts it from the cluster, and writes its files. */
+/* Makes a port: checks the options, drafts it, and writes its files. */
 #include "cluster/port.h"
 
 #include "base/files.h"
 #include "base/writing.h"
 #include "case/machine.h"
+#include "cluster/backend.h"
 #include "cluster/port_files.h"
-#include "cluster/slurm/commands.h"
 #include "lint/lint.h"
 #include "site/locator.h"
+
+#include <stdlib.h>
 
 struct porter {
     struct arena *arena;
@@ -17,7 +19,7 @@ struct porter {
     struct draft draft;
 };
 
-/* ---- Before Slurm is asked ---- */
+/* ---- Before the draft ---- */
 
 /* The name becomes that of a folder, and goes into CIME's patterns and commands unquoted. */
 static bool is_machine_name(const char *name)
@@ -41,6 +43,10 @@ static void check_options(const struct porter *porter)
         refuse_misuse(findings, "a constraint must be the names of features, joined by '&' or '|'");
     if (options->project && (!*options->project || strchr(options->project, '$')))
         refuse_misuse(findings, "a project must be the name of an account");
+    if (!options->scheduler &&
+        (options->cores_per_node || options->threads_per_core || options->gpus_per_node ||
+         options->memory_per_node || (options->queues && *options->queues)))
+        refuse_misuse(findings, "to describe the nodes and queues yourself, name the scheduler");
     const struct machine *known = map_get(&porter->site->machines, options->machine);
     if (known && known->at && !known->at->source->builtin)
         refuse(findings, known->at, RULE_MACHINE_EXISTS, "give the new machine another name",
@@ -85,27 +91,35 @@ static void proofread(void *context)
                &(batchcfg_lint_options){0});
 }
 
-/* A site may give long times only to large jobs. Lint would take that for a mistake, so the file
- * disables the rules that would complain. */
+/* A site may give long times only to large jobs, and an old CIME may rule out strict queues. Lint
+ * would take those for mistakes, so the file disables the rules that would complain. */
 static string_list waivers_for(struct arena *arena, const char *batch_text)
 {
     struct proofreading reading = {{.arena = arena}, {BATCH_FILE, batch_text, strlen(batch_text)}};
     string_list rules = {0};
     guard_try(proofread, &reading);
     FOR_EACH (batchcfg_diagnostic *, finding, reading.findings.list)
-        if (finding_is(*finding, RULE_SIZE_HOLE) || finding_is(*finding, RULE_WALLTIME_HOLE))
+        if (finding_is(*finding, RULE_SIZE_HOLE) || finding_is(*finding, RULE_WALLTIME_HOLE) ||
+            finding_is(*finding, RULE_QUEUE_NOT_STRICT))
             strings_add_new(arena, &rules, (*finding)->rule);
     return rules;
 }
 
 static const char *batch_text_of(const struct porter *porter, const struct block *generic)
 {
-    struct batch_facts facts = {.machine = porter->options->machine,
-                                .reads_arguments = !site_has(porter->site, ARGUMENT_IS_UNREAD),
-                                .reads_default_time = !site_has(porter->site, ONLY_WALLTIMEMAX)};
+    struct batch_facts facts = {
+        .machine = porter->options->machine,
+        .reads_arguments = !site_has(porter->site, ARGUMENTS_NAME_VARIABLES),
+        .reads_default_time = !site_has(porter->site, ONLY_WALLTIMEMAX),
+        .passes_times_as_typed = site_has(porter->site, WALLTIME_STAYS_AS_TYPED)};
     facts.waivers =
         waivers_for(porter->arena, batch_file_text(porter->arena, &porter->draft, &facts));
     facts.generic = generic;
+    FOR_EACH (const char *const, name, porter->site->machines.keys)
+        facts.hides_machines |=
+            porter->site->has_machines_v3 &&
+            text_equal(machine_batch_type(map_get(&porter->site->machines, *name)),
+                       plain_type(&porter->draft));
     return batch_file_text(porter->arena, &porter->draft, &facts);
 }
 
@@ -115,7 +129,7 @@ static string_list file_texts(const struct porter *porter)
     struct arena *arena = porter->arena;
     const struct block *generic = fitting_generic(arena, porter->site, &porter->draft);
     struct machine_facts facts = {
-        porter->options->machine, generic ? generic->type : "slurm",
+        porter->options->machine, generic ? generic->type : plain_type(&porter->draft),
         host_pattern(arena, surroundings_host(arena, &porter->site->surroundings, false)),
         site_has(porter->site, INPUT_FOLDER_MUST_EXIST)};
     string_list texts = {0};
@@ -160,8 +174,8 @@ static void publish(const struct porter *porter, const string_list *names, const
     FOR_EACH (const struct draft_queue, queue, porter->draft.queues)
         LIST_PUSH(arena, queues, queue->name);
     *port = (batchcfg_port){.machine = text_copy(arena, porter->options->machine),
-                            .cluster = porter->draft.cluster->name,
-                            .node = shape_text(arena, porter->draft.node),
+                            .cluster = porter->draft.cluster,
+                            .node = porter->draft.shape,
                             .queues = queues.items,
                             .queue_count = queues.count,
                             .files = files.items,
@@ -172,12 +186,13 @@ static void publish(const struct porter *porter, const string_list *names, const
 static void note_doubts(const struct porter *porter)
 {
     struct findings *findings = porter->findings;
-    const char *fault = porter->draft.cluster->database_fault;
     const char *detected = detect_machine(findings, porter->site);
-    if (fault)
-        add_warning(findings, NULL, RULE_UNCHECKED, NULL,
-                    "the port lacks any limits of QOS and accounts, since sacctmgr fails: %s",
-                    fault);
+    bool takes_one_node = false;
+    FOR_EACH (const struct draft_queue, queue, porter->draft.queues)
+        takes_one_node |= queue->least_nodes <= 1;
+    if (!takes_one_node)
+        add_warning(findings, NULL, RULE_PORT_CHOICE, "add a queue for it by hand",
+                    "no queue of these nodes takes a job of one node, such as case.st_archive");
     if (!table_get(&porter->site->paths, VAR(MACHDIR)))
         add_note(findings, NULL, RULE_PORT_CHOICE, "for CESM, give `srcroot`",
                  "with no checkout named, the files are laid out for E3SM, and current CESM cannot "
@@ -186,6 +201,20 @@ static void note_doubts(const struct porter *porter)
         add_note(findings, NULL, RULE_PORT_CHOICE, NULL,
                  "CIME takes this host for the machine '%s', so always name the new one to it",
                  detected);
+}
+
+/* CIME takes the first queue that fits, and a shorter queue is as a rule the quicker. */
+static int by_trial_order(const void *left, const void *right)
+{
+    const struct draft_queue *a = left;
+    const struct draft_queue *b = right;
+    if (a->is_default != b->is_default)
+        return a->is_default ? -1 : 1;
+    if (a->most_seconds != b->most_seconds)
+        return a->most_seconds < b->most_seconds ? -1 : 1;
+    if (a->most_nodes != b->most_nodes)
+        return a->most_nodes < b->most_nodes ? -1 : 1;
+    return strcmp(a->name, b->name);
 }
 
 void make_port(struct arena *arena, struct findings *findings, const struct batchcfg_site *site,
@@ -197,9 +226,13 @@ void make_port(struct arena *arena, struct findings *findings, const struct batc
     if (options->folder)
         check_room(&porter, &names);
 
-    struct slurm slurm = {findings, &site->surroundings, options->timeout_ms};
-    porter.draft = draft_port(arena, &slurm, cluster_inquire(arena, &slurm), options,
-                              !site_has(site, SELECTORS_MISS_THE_QUEUE));
+    struct channel channel = {findings, &site->surroundings, options->timeout_ms};
+    struct draft *draft = &porter.draft;
+    *draft = options->scheduler ? draft_described(findings, options)
+                                : backend_slurm.draft(&channel, options,
+                                                      !site_has(site, SELECTORS_MISS_THE_QUEUE));
+    draft->user = text_or(draft->user, surroundings_get(&site->surroundings, "USER"));
+    qsort(draft->queues.items, draft->queues.count, sizeof *draft->queues.items, by_trial_order);
     string_list texts = file_texts(&porter);
     publish(&porter, &names, &texts, port);
     note_doubts(&porter);

@@ -12,13 +12,17 @@ const char *todo_in(struct arena *arena, const char *line);
 struct batch_facts {
     const char *machine;
     const struct block *generic; /* the model's block to build on, or NULL to write one */
-    bool reads_arguments;        /* the model knows <argument>, */
-    bool reads_default_time;     /* and walltimedef */
-    string_list waivers;         /* rules of lint that the cluster's own limits break */
+    bool reads_arguments;        /* the model fills an <argument>, */
+    bool reads_default_time;     /* and knows walltimedef */
+    bool passes_times_as_typed;
+    bool hides_machines; /* of its type, whose own batch files CIME will no longer read */
+    string_list waivers; /* rules of lint that the cluster's own limits break */
 };
 
-/* The model's generic Slurm block that names the queue as the draft does, or not at all; or NULL.
- */
+/* The batch type of a port that has no generic block to build on. */
+const char *plain_type(const struct draft *draft);
+
+/* The model's generic block that names the queue as the draft does, or not at all; or NULL. */
 const struct block *fitting_generic(struct arena *arena, const struct batchcfg_site *site,
                                     const struct draft *draft);
 

@@ -2,7 +2,6 @@
 #include "cluster/test_job.h"
 
 #include "base/shell.h"
-#include "cluster/slurm/cluster.h"
 #include "job/options.h"
 
 /* ---- Findings, each made once ---- */
@@ -48,8 +47,7 @@ static void add_options(struct test_job *test_job, struct job *job)
         else if (given_is_argument(given))
             shell_split(arena, given->text, &test_job->proposal.arguments);
     }
-    test_job->hazard = proposal_hazard(arena, &test_job->proposal);
-    test_job->uses = uses_read(arena, &scheduler_slurm, known);
+    test_job->uses = uses_read(arena, job->platform.batch->scheduler, known);
 }
 
 /* If the machine does not state `variable`, the value comes from `shape`, so that field is blamed.
@@ -96,54 +94,4 @@ struct test_job *test_job_of(struct job *job, const struct witness *witness)
     add_figures(test_job, job);
     add_options(test_job, job);
     return test_job;
-}
-
-/* ---- The GPUs that a job asks for ---- */
-
-static const char *const gpu_keys[] = {"--gres", "--gpus-per-node", "--gpus-per-task", "--gpus"};
-
-/* All but --gres leave out the resource's name: a100:2,v100:1. */
-static gpu_list gpus_of(struct arena *arena, const struct use *use)
-{
-    const char *value = text_or(use->option->value, "");
-    if (!text_equal(use->option->key, "--gres"))
-        value = text_concat(arena, "gpu:", text_replace(arena, value, ",", ",gpu:"));
-    return slurm_gpus(arena, value);
-}
-
-static const struct use *use_for_gpus(struct arena *arena, const struct uses *uses)
-{
-    for (size_t i = 0; i < COUNT_OF(gpu_keys); i++) {
-        const struct use *use = uses_find(uses, gpu_keys[i]);
-        if (use && gpus_of(arena, use).count > 0)
-            return use;
-    }
-    return NULL;
-}
-
-struct gpu_need gpus_needed(struct arena *arena, const struct uses *uses)
-{
-    const struct use *use = use_for_gpus(arena, uses);
-    if (!use)
-        return (struct gpu_need){0};
-    gpu_list gpus = gpus_of(arena, use);
-    FOR_EACH (struct gpus, each, gpus)
-        if (text_equal(use->option->key, "--gpus")) /* which Slurm may spread as it likes */
-            each->count = 1;
-    return (struct gpu_need){gpus, use->given->at};
-}
-
-long gpus_taken_per_node(struct arena *arena, const struct uses *uses, long nodes,
-                         long tasks_per_node)
-{
-    const struct use *use = use_for_gpus(arena, uses);
-    if (!use)
-        return 0;
-    gpu_list gpus = gpus_of(arena, use);
-    long count = 0;
-    FOR_EACH (const struct gpus, each, gpus)
-        count += each->count;
-    if (text_equal(use->option->key, "--gpus"))
-        return divide_up(count, nodes);
-    return text_equal(use->option->key, "--gpus-per-task") ? count * tasks_per_node : count;
 }

@@ -1,9 +1,8 @@
-/* A resolved job as it is put to Slurm, and the findings about it. */
+/* A resolved job as it is put to a scheduler, and the findings about it. */
 #pragma once
 
 #include "base/containers.h"
 #include "base/findings.h"
-#include "cluster/slurm/sbatch.h"
 #include "job/uses.h"
 #include "space/witness.h"
 
@@ -32,7 +31,12 @@ struct figure {
     const struct place *at;
 };
 
-/* A resolved job, reduced to what is put to Slurm and compared with the cluster. */
+struct proposal {
+    string_list directives; /* each of one line, and without its prefix */
+    string_list arguments;  /* words */
+};
+
+/* A resolved job, reduced to what is put to the scheduler and compared with the cluster. */
 struct test_job {
     const char *job;
     const char *queue_name;
@@ -50,8 +54,7 @@ struct test_job {
 
     struct proposal proposal;
     struct uses uses;
-    const char *hazard;  /* why the proposal must not be put to sbatch, or NULL */
-    const char *unknown; /* why the proposal is not all that sbatch would get, or NULL */
+    const char *unknown; /* why the proposal is not all that the scheduler would get, or NULL */
     const char *remedy;  /* for that, or NULL */
     const char *command; /* that resolves it */
 };
@@ -60,14 +63,3 @@ typedef LIST(const struct test_job *) test_job_list;
 
 /* It lives in the job's arena. `witness` is the case that the job is of. */
 struct test_job *test_job_of(struct job *job, const struct witness *witness);
-
-struct gpu_need {
-    gpu_list gpus; /* that each node must have */
-    const struct place *at;
-};
-
-struct gpu_need gpus_needed(struct arena *arena, const struct uses *uses);
-
-/* How many GPUs a job of this size takes of each node, on average. */
-long gpus_taken_per_node(struct arena *arena, const struct uses *uses, long nodes,
-                         long tasks_per_node);

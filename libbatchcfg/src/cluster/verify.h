@@ -11,5 +11,5 @@ struct verifier *verifier_open(struct arena *arena, struct findings *findings,
                                const batchcfg_verify_options *options);
 
 /* Fills `result` as it goes, and then raises BATCHCFG_INVALID if the machine and the cluster
- * disagree, or BATCHCFG_IO if Slurm stopped answering. */
+ * disagree, or BATCHCFG_IO if the scheduler stopped answering. */
 void verifier_run(struct verifier *verifier, batchcfg_verification *result);

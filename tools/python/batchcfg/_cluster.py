@@ -12,7 +12,7 @@ from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._structs import copy_struct
 
-_MOST_TRIALS = 1_000_000
+_LARGEST_COUNT = 1_000_000
 _QUEUE_SOURCES = {
     None: QueueSource.FROM_EITHER,
     "partitions": QueueSource.FROM_PARTITIONS,
@@ -42,7 +42,7 @@ class Port:
     """A new machine's files. The first queue is the default, and `warnings` note each choice."""
 
     machine: str
-    cluster: str
+    cluster: str | None
     node: str
     queues: tuple[str, ...]
     files: tuple[PortFile, ...]
@@ -59,10 +59,12 @@ class Trial:
     walltime: str
     num_nodes: int
     command: str
-    verdict: Literal["accepted", "refused", "stuck", "untried"]
+    verdict: Literal["accepted", "refused", "stuck", "not fully checked", "untried"]
     reply: str
     partition: str | None
     start: str | None
+    memory_mb: int
+    node_memory_mb: int
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,10 @@ def queue_source(name: str | None) -> QueueSource:
     return _QUEUE_SOURCES[name]
 
 
-def trial_limit(count: int | None) -> int:
+def count_of(name: str, count: int | None) -> int:
     """0 asks for the library's default."""
-    if count is not None and not 1 <= count <= _MOST_TRIALS:
-        raise UsageError(f"max_trials takes a number from 1 to {_MOST_TRIALS}")
+    if count is not None and not 1 <= count <= _LARGEST_COUNT:
+        raise UsageError(f"{name} takes a number from 1 to {_LARGEST_COUNT}")
     return count or 0
 
 

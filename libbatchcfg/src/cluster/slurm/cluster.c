@@ -1,10 +1,36 @@
 /* Reads Slurm's notations, and looks things up in a cluster's description. */
 #include "cluster/slurm/cluster.h"
 
-#include "base/limits.h"
-#include "scheduler/scheduler.h"
-
 #include <strings.h>
+
+enum { DEEPEST_ACCOUNT = 64 };
+
+#define LARGEST_AMOUNT 1e15
+
+const struct limit_kind limit_kinds[] = {
+    {"MaxWall", MINUTES, false, 0},
+    {"MaxTRES", MOST, false, 0},
+    {"MaxTRESPerNode", EACH_NODE, false, 0},
+    {"MaxTRESMins", MINUTES, false, 0},
+    {"MaxJobs", JOBS, false, 0},
+    {"GrpWall", BUDGET, false, 0},
+    {"GrpTRES", MOST, false, 0},
+    {"GrpTRESMins", BUDGET, false, 0},
+    {"GrpTRESRunMins", MINUTES, false, 0},
+    {"GrpJobs", JOBS, false, 0},
+    {"MinTRES", LEAST, true, 0},
+    {"MaxTRESPU", MOST, true, 0},
+    {"MaxTRESPA", MOST, true, 0},
+    {"MaxJobsPA", JOBS, true, 0},
+    {"MaxTRESRunMinsPU", MINUTES, true, 2405},
+    {"MaxTRESRunMinsPA", MINUTES, true, 2405},
+    {0},
+};
+
+long capped_product(long a, long b)
+{
+    return (double)a * (double)b < LARGEST_AMOUNT ? a * b : (long)LARGEST_AMOUNT;
+}
 
 /* ---- Slurm's notations ---- */
 
@@ -18,6 +44,39 @@ long slurm_count(const char *text, long fallback)
     if (is_one_of(*text, "KM"))
         count <<= *text++ == 'K' ? 10 : 20;
     return *text || count > MAX_COUNT ? fallback : count;
+}
+
+double slurm_real(const char **text)
+{
+    double number = 0;
+    double scale = 1;
+    bool in_fraction = false;
+    for (; is_digit(**text) || (**text == '.' && !in_fraction); ++*text)
+        if (**text == '.') {
+            in_fraction = true;
+        } else if (number < LARGEST_AMOUNT && scale < LARGEST_AMOUNT) {
+            number = number * 10 + (**text - '0');
+            scale *= in_fraction ? 10 : 1;
+        }
+    return number / scale;
+}
+
+double slurm_unit(char suffix, bool is_memory)
+{
+    static const char suffixes[] = "KkMmGgTtPp";
+    if (!is_one_of(suffix, suffixes))
+        return 1;
+    long power = (strchr(suffixes, suffix) - suffixes) / 2 + 1;
+    return (double)(1L << 10 * power) / (is_memory ? 1 << 20 : 1);
+}
+
+double slurm_amount(const char *text, bool is_memory, double fallback)
+{
+    if (!text || !is_digit(*text))
+        return fallback;
+    double amount = slurm_real(&text);
+    amount *= slurm_unit(*text, is_memory);
+    return amount < LARGEST_AMOUNT ? amount : LARGEST_AMOUNT;
 }
 
 long slurm_seconds(struct arena *arena, const char *text)
@@ -128,6 +187,24 @@ const struct association *cluster_association(const struct cluster *cluster, con
     return general;
 }
 
+struct lineage cluster_lineage(struct arena *arena, const struct cluster *cluster,
+                               const struct association *own)
+{
+    struct lineage lineage = {.shows_limits = true};
+    LIST_PUSH(arena, lineage.links, own);
+    for (const char *name = own->account; name && lineage.links.count < DEEPEST_ACCOUNT;) {
+        const struct association *account = map_get(&cluster->accounts, name);
+        if (!account)
+            break;
+        LIST_PUSH(arena, lineage.links, account);
+        lineage.shows_limits &= account->is_shown;
+        lineage.is_whole = text_equal(name, "root");
+        name = account->parent;
+    }
+    lineage.shows_limits &= lineage.is_whole;
+    return lineage;
+}
+
 const struct qos *cluster_qos(const struct cluster *cluster, const char *name)
 {
     FOR_EACH (const struct qos, qos, cluster->qoses)
@@ -162,10 +239,10 @@ node_set_list cluster_nodes(struct arena *arena, const struct cluster *cluster,
     return sets;
 }
 
-long node_gpus(const struct node_set *nodes, const char *type)
+long gpus_count(const gpu_list *list, const char *type)
 {
     long count = 0;
-    FOR_EACH (const struct gpus, gpus, nodes->gpus)
+    FOR_EACH (const struct gpus, gpus, *list)
         if (!type || text_equal(gpus->type, type))
             count += gpus->count;
     return count;

@@ -35,10 +35,10 @@ static bool blames_connection(const char *words)
     return false;
 }
 
-static bool is_on_path(const struct slurm *slurm, const char *program)
+static bool is_on_path(const struct channel *channel, const char *program)
 {
-    struct arena *arena = slurm->findings->arena;
-    const char *path = text_or(surroundings_get(slurm->surroundings, "PATH"), "");
+    struct arena *arena = channel->findings->arena;
+    const char *path = text_or(surroundings_get(channel->surroundings, "PATH"), "");
     string_list folders = strings_split(arena, path, ":", false);
     FOR_EACH (const char *, folder, folders)
         if (file_exists(path_join(arena, *folder, program)))
@@ -46,20 +46,20 @@ static bool is_on_path(const struct slurm *slurm, const char *program)
     return false;
 }
 
-struct reply slurm_run(struct arena *arena, const struct slurm *slurm, const char *const *argv,
+struct reply slurm_run(struct arena *arena, const struct channel *channel, const char *const *argv,
                        const char *input)
 {
     struct process process = {
         .argv = argv,
-        .inherited = slurm->surroundings->environment,
+        .inherited = channel->surroundings->environment,
         .supervised = true, /* so it is found on the site's PATH, and its status is known */
         .input = input,
         .output_limit = LONGEST_REPLY,
-        .timeout_ms = slurm->timeout_ms ? slurm->timeout_ms : DEFAULT_SLURM_TIMEOUT_MS,
+        .timeout_ms = channel->timeout_ms ? channel->timeout_ms : DEFAULT_SLURM_TIMEOUT_MS,
     };
     LIST_PUSH(arena, process.environment, "SLURM_TIME_FORMAT=standard");
-    struct process_result result = process_run(arena, slurm->findings, &process);
-    if (result.status == NOT_FOUND_STATUS && !is_on_path(slurm, argv[0]))
+    struct process_result result = process_run(arena, channel->findings, &process);
+    if (result.status == NOT_FOUND_STATUS && !is_on_path(channel, argv[0]))
         return (struct reply){REPLY_NO_PROGRAM, "", "it is not on the PATH"};
     if (result.end == PROCESS_TOO_LOUD)
         return (struct reply){REPLY_FAILED, "", "it prints too much"};
@@ -74,74 +74,77 @@ struct reply slurm_run(struct arena *arena, const struct slurm *slurm, const cha
 }
 
 /* The submit command of another scheduler that is installed here, or NULL. */
-static const char *other_command(const struct slurm *slurm)
+static const char *other_command(const struct channel *channel)
 {
     for (const struct scheduler *const *other = schedulers; *other; other++)
-        if (*other != &scheduler_slurm && is_on_path(slurm, (*other)->command))
+        if (*other != &scheduler_slurm && is_on_path(channel, (*other)->command))
             return (*other)->command;
     return NULL;
 }
 
-static void report_no_program(const struct slurm *slurm, const char *program)
+static void report_no_program(const struct channel *channel, const char *program)
 {
-    const char *other = other_command(slurm);
+    const char *other = other_command(channel);
     if (other)
-        add_error(slurm->findings, NULL, RULE_OTHER_SCHEDULER, NULL,
+        add_error(channel->findings, NULL, RULE_OTHER_SCHEDULER,
+                  "init can write a port without asking, if you give it `scheduler`",
                   "this host has %s and no %s, so its scheduler is not Slurm, which is the only "
                   "one that batchcfg can ask",
                   other, program);
     else
         add_error(
-            slurm->findings, NULL, RULE_NO_SLURM,
-            "run this on a login node of the cluster, with Slurm's module loaded if it has one",
+            channel->findings, NULL, RULE_NO_SLURM,
+            "run this on a login node, with Slurm's module loaded if it has one; init can also "
+            "write a port for Slurm, PBS or LSF without asking, if you give it `scheduler`",
             "there is no Slurm here: %s is not on the PATH", program);
 }
 
-void slurm_give_up(const struct slurm *slurm, const char *program, struct reply reply)
+void slurm_give_up(const struct channel *channel, const char *program, struct reply reply)
 {
     if (reply.kind == REPLY_NO_PROGRAM)
-        report_no_program(slurm, program);
+        report_no_program(channel, program);
     else if (reply.kind == REPLY_NO_SERVER)
-        add_error(slurm->findings, NULL, RULE_NO_CONTROLLER,
+        add_error(channel->findings, NULL, RULE_NO_CONTROLLER,
                   "try again later or, if it is only slow, raise `timeout_ms`",
                   "Slurm's controller does not answer %s: %s", program, reply.words);
     else
-        add_error(slurm->findings, NULL, RULE_NO_SLURM, NULL, "Slurm's %s does not work here: %s",
+        add_error(channel->findings, NULL, RULE_NO_SLURM, NULL, "Slurm's %s does not work here: %s",
                   program, *reply.words ? reply.words : "it gives no reason");
     guard_raise(BATCHCFG_IO);
 }
 
 /* ---- Asking what the cluster is like ---- */
 
-enum { FIRST_WITH_SUBACCOUNTS = 23 }; /* the major version from which AllowAccounts covers them */
-
 struct inquiry {
     struct arena *arena;
-    const struct slurm *slurm;
+    const struct channel *channel;
     struct cluster *cluster;
 };
 
-static const char *require(const struct inquiry *inquiry, const char *const *argv)
-{
-    struct reply reply = slurm_run(inquiry->arena, inquiry->slurm, argv, NULL);
-    if (reply.kind != REPLY_DONE)
-        slurm_give_up(inquiry->slurm, argv[0], reply);
-    return reply.output;
-}
-
-/* --all adds the partitions that are hidden, or closed to the user. */
+/* A site may keep any of these private. --all adds the partitions that are hidden, or closed. */
 static const char *show_all(const struct inquiry *inquiry, const char *subject)
 {
-    return require(inquiry, (const char *[]){"scontrol", "--all", "--local", "--oneliner", "show",
-                                             subject, NULL});
+    const char *argv[] = {"scontrol", "--all", "--local", "--oneliner", "show", subject, NULL};
+    struct reply reply = slurm_run(inquiry->arena, inquiry->channel, argv, NULL);
+    if (reply.kind == REPLY_DONE)
+        return reply.output;
+    if (reply_is_breakdown(reply))
+        slurm_give_up(inquiry->channel, "scontrol", reply);
+    inquiry->cluster->refusal =
+        text_format(inquiry->arena, "Slurm does not show its %s (%s)", subject,
+                    *reply.words ? reply.words : text_squeeze(inquiry->arena, reply.output));
+    return "";
 }
 
 static void ask_controller(const struct inquiry *inquiry)
 {
-    read_slurm_config(inquiry->arena, inquiry->cluster,
-                      require(inquiry, (const char *[]){"scontrol", "show", "config", NULL}));
+    const char *argv[] = {"scontrol", "show", "config", NULL};
+    struct reply reply = slurm_run(inquiry->arena, inquiry->channel, argv, NULL);
+    if (reply.kind != REPLY_DONE)
+        slurm_give_up(inquiry->channel, "scontrol", reply);
+    read_slurm_config(inquiry->arena, inquiry->cluster, reply.output);
     if (!*inquiry->cluster->version)
-        slurm_give_up(inquiry->slurm, "scontrol",
+        slurm_give_up(inquiry->channel, "scontrol",
                       (struct reply){REPLY_FAILED, "", "it does not print Slurm's configuration"});
     read_slurm_partitions(inquiry->arena, inquiry->cluster, show_all(inquiry, "partitions"));
     read_slurm_nodes(inquiry->arena, inquiry->cluster, show_all(inquiry, "nodes"));
@@ -150,7 +153,7 @@ static void ask_controller(const struct inquiry *inquiry)
 /* Slurm goes by the process's own identity, whatever $USER says. */
 static const char *identity(const struct inquiry *inquiry, const char *flag)
 {
-    return slurm_run(inquiry->arena, inquiry->slurm, (const char *[]){"id", flag, NULL}, NULL)
+    return slurm_run(inquiry->arena, inquiry->channel, (const char *[]){"id", flag, NULL}, NULL)
         .output;
 }
 
@@ -164,49 +167,52 @@ static const char *ask_database(const struct inquiry *inquiry, const char *const
     do
         LIST_PUSH(inquiry->arena, argv, *words);
     while (*words++);
-    struct reply reply = slurm_run(inquiry->arena, inquiry->slurm, argv.items, NULL);
+    struct reply reply = slurm_run(inquiry->arena, inquiry->channel, argv.items, NULL);
     if (reply.kind == REPLY_DONE)
         return reply.output;
     inquiry->cluster->database_fault = reply.words;
     return "";
 }
 
-static bool needs_parents(const struct inquiry *inquiry)
+/* With an empty name, sacctmgr lists the accounts themselves. */
+static void ask_associations(const struct inquiry *inquiry, const char *user)
 {
-    const char *version = inquiry->cluster->version;
-    bool gated = false;
-    FOR_EACH (const struct partition, partition, inquiry->cluster->partitions)
-        gated |= partition->accounts.allowed.count + partition->accounts.denied.count > 0;
-    return gated && slurm_count(text_slice(inquiry->arena, version, strcspn(version, ".")), 0) >=
-                        FIRST_WITH_SUBACCOUNTS;
+    struct arena *arena = inquiry->arena;
+    struct cluster *cluster = inquiry->cluster;
+    const char *words[] = {"assoc",
+                           "where",
+                           text_concat(arena, "user=", user),
+                           text_concat(arena, "cluster=", cluster->name),
+                           text_concat(arena, "format=", association_columns(arena, cluster)),
+                           NULL};
+    read_slurm_associations(arena, cluster, ask_database(inquiry, words));
 }
 
 static void ask_accounts(const struct inquiry *inquiry)
 {
     struct arena *arena = inquiry->arena;
     struct cluster *cluster = inquiry->cluster;
-    const char *here = text_concat(arena, "cluster=", cluster->name);
-    const char *user = text_concat(arena, "user=", cluster->user);
-    read_slurm_qoses(arena, cluster,
-                     ask_database(inquiry, (const char *[]){"qos", QOS_FORMAT, NULL}));
-    read_slurm_associations(arena, cluster,
-                            ask_database(inquiry, (const char *[]){"assoc", "where", user, here,
-                                                                   ASSOCIATION_FORMAT, NULL}));
+    const char *user = text_concat(arena, "users=", cluster->user);
+    const char *format = text_concat(arena, "format=", qos_columns(arena, cluster));
+    read_slurm_qoses(arena, cluster, ask_database(inquiry, (const char *[]){"qos", format, NULL}));
+    ask_associations(inquiry, cluster->user);
     const char *account = ask_database(
         inquiry, (const char *[]){"user", "where", user, "format=DefaultAccount", NULL});
     if (*account)
         cluster->default_account = text_slice(arena, account, strcspn(account, "\n"));
-    if (needs_parents(inquiry))
-        read_slurm_parents(
-            arena, cluster,
-            ask_database(inquiry, (const char *[]){"assoc", "where", here, PARENT_FORMAT, NULL}));
+    if (cluster->enforces_accounts) {
+        const char *argv[] = {"scontrol", "--oneliner",      "show", "assoc_mgr",
+                              user,       "flags=assoc,qos", NULL};
+        ask_associations(inquiry, "");
+        read_slurm_usage(arena, cluster, slurm_run(arena, inquiry->channel, argv, NULL).output);
+    }
     cluster->knows_accounts = !cluster->database_fault;
 }
 
-struct cluster *cluster_inquire(struct arena *arena, const struct slurm *slurm)
+struct cluster *cluster_inquire(struct arena *arena, const struct channel *channel)
 {
     struct cluster *cluster = NEW(arena, struct cluster);
-    struct inquiry inquiry = {arena, slurm, cluster};
+    struct inquiry inquiry = {arena, channel, cluster};
     ask_controller(&inquiry);
     cluster->user = identity(&inquiry, "-un");
     cluster->user_groups = strings_split(arena, identity(&inquiry, "-Gn"), " ", false);

@@ -1,14 +1,8 @@
 /* Running Slurm's commands, and asking them what the cluster is like. */
 #pragma once
 
+#include "cluster/backend.h"
 #include "cluster/slurm/cluster.h"
-#include "site/surroundings.h"
-
-struct slurm {
-    struct findings *findings;
-    const struct surroundings *surroundings;
-    unsigned timeout_ms; /* 0 for the default */
-};
 
 enum reply_kind { REPLY_DONE, REPLY_FAILED, REPLY_NO_PROGRAM, REPLY_NO_SERVER };
 
@@ -25,12 +19,13 @@ static inline bool reply_is_breakdown(struct reply reply)
 }
 
 /* Runs a command with a time limit. `argv` ends with NULL. `input` may be NULL. */
-struct reply slurm_run(struct arena *arena, const struct slurm *slurm, const char *const *argv,
+struct reply slurm_run(struct arena *arena, const struct channel *channel, const char *const *argv,
                        const char *input);
 
 /* Raises BATCHCFG_IO, with one message on why `program` gave this reply. */
-_Noreturn void slurm_give_up(const struct slurm *slurm, const char *program, struct reply reply);
+_Noreturn void slurm_give_up(const struct channel *channel, const char *program,
+                             struct reply reply);
 
 /* Asks Slurm what the cluster is like. It gives up if the controller does not answer, and does
  * without the accounting database. */
-struct cluster *cluster_inquire(struct arena *arena, const struct slurm *slurm);
+struct cluster *cluster_inquire(struct arena *arena, const struct channel *channel);

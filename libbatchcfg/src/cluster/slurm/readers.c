@@ -24,26 +24,6 @@ static const char *word_after(struct arena *arena, const char *text, const char 
     return text_slice(arena, start, strcspn(start, WHITESPACE));
 }
 
-/* ---- scontrol ---- */
-
-static const char *setting(struct arena *arena, const char *output, const char *name)
-{
-    const char *line = strstr(output, text_format(arena, "\n%s ", name));
-    return text_or(line ? word_after(arena, line, "= ") : NULL, "");
-}
-
-void read_slurm_config(struct arena *arena, struct cluster *cluster, const char *output)
-{
-    const char *enforced = setting(arena, output, "AccountingStorageEnforce");
-    cluster->name = setting(arena, output, "ClusterName");
-    cluster->version = setting(arena, output, "SLURM_VERSION");
-    cluster->selects_gpus = text_ends(setting(arena, output, "SelectType"), "cons_tres");
-    cluster->has_database = text_ends(setting(arena, output, "AccountingStorageType"), "slurmdbd");
-    cluster->enforces_limits = words_hold(enforced, "limits");
-    cluster->enforces_qos = words_hold(enforced, "qos");
-    cluster->enforces_accounts = words_hold(enforced, "associations");
-}
-
 /* One line of NAME=VALUE words. Free text, such as a node's Reason, follows all that is read here,
  * so the first use of a name is the real one. */
 struct record {
@@ -73,6 +53,50 @@ static bool is_set(const struct record *record, const char *name)
     return text_equal(field(record, name), "YES");
 }
 
+/* ---- scontrol ---- */
+
+static void read_memory(const struct record *record, const char *lead, struct memory *memory)
+{
+    long per_cpu = count_field(record, text_concat(record->arena, lead, "PerCPU"), 0);
+    long per_node = count_field(record, text_concat(record->arena, lead, "PerNode"), 0);
+    if (per_cpu + per_node > 0)
+        *memory = (struct memory){greatest(per_cpu, per_node), per_cpu > 0 ? PER_CPU : PER_NODE};
+}
+
+/* The cluster and each partition have these settings. */
+static void read_memories(const struct record *record, struct partition *partition)
+{
+    const char *per_gpu = word_after(record->arena, record->line, "DefMemPerGPU=");
+    read_memory(record, "DefMem", &partition->default_memory);
+    read_memory(record, "MaxMem", &partition->most_memory);
+    partition->default_gpu_memory =
+        (long)slurm_amount(per_gpu, true, (double)partition->default_gpu_memory);
+}
+
+void read_slurm_config(struct arena *arena, struct cluster *cluster, const char *output)
+{
+    struct buffer words = {.arena = arena};
+    for (const char *line; next_line(arena, &output, &line);)
+        buffer_format(&words, " %s", text_replace(arena, text_squeeze(arena, line), " = ", "="));
+    const struct record *record = &(struct record){arena, buffer_text(&words)};
+    const char *enforced = field(record, "AccountingStorageEnforce");
+    const char *selector = text_or(field(record, "SelectType"), "");
+    cluster->name = text_or(field(record, "ClusterName"), "");
+    cluster->version = text_or(field(record, "SLURM_VERSION"), "");
+    cluster->release =
+        (int)least((long)(slurm_amount(cluster->version, false, 0) * 100 + 0.5), 9999);
+    cluster->selects_gpus = text_ends(selector, "cons_tres");
+    cluster->defaults.is_exclusive = text_ends(selector, "linear");
+    cluster->rations_memory = strstr(text_or(field(record, "SelectTypeParameters"), ""), "MEMORY");
+    cluster->priority_flags = text_or(field(record, "PriorityFlags"), "");
+    cluster->has_database = text_ends(text_or(field(record, "AccountingStorageType"), ""), "dbd");
+    cluster->enforces_limits = words_hold(enforced, "limits");
+    cluster->enforces_safely = words_hold(enforced, "safe");
+    cluster->enforces_qos = words_hold(enforced, "qos");
+    cluster->enforces_accounts = words_hold(enforced, "associations");
+    read_memories(record, &cluster->defaults);
+}
+
 static struct gate gate_of(const struct record *record, const char *allow, const char *deny)
 {
     struct gate gate = {.denied = names_field(record, deny)};
@@ -81,13 +105,22 @@ static struct gate gate_of(const struct record *record, const char *allow, const
     return gate;
 }
 
-static struct partition partition_of(const struct record *record)
+static struct partition partition_of(const struct record *record, const struct partition *defaults)
 {
     struct partition partition = {
         .name = text_or(field(record, "PartitionName"), ""),
         .state = text_or(field(record, "State"), "UP"),
         .qos = field(record, "QoS"),
-        .limits = NO_LIMITS,
+        .least_nodes = count_field(record, "MinNodes", 0),
+        .most_nodes = count_field(record, "MaxNodes", UNLIMITED),
+        .most_seconds = slurm_seconds(record->arena, field(record, "MaxTime")),
+        .default_memory = defaults->default_memory,
+        .most_memory = defaults->most_memory,
+        .default_gpu_memory = defaults->default_gpu_memory,
+        .billing_weights = names_field(record, "TRESBillingWeights"),
+        .is_exclusive = defaults->is_exclusive ||
+                        words_hold("NODE TOPO", field(record, "Exclusive")) ||
+                        text_equal(field(record, "OverSubscribe"), "EXCLUSIVE"),
         .node_count = count_field(record, "TotalNodes", 0),
         .cpus_per_node = count_field(record, "MaxCPUsPerNode", UNLIMITED),
         .default_seconds = slurm_seconds(record->arena, field(record, "DefaultTime")),
@@ -99,9 +132,7 @@ static struct partition partition_of(const struct record *record)
         .root_only = is_set(record, "RootOnly"),
         .needs_reservation = is_set(record, "ReqResv"),
     };
-    partition.limits.of[MOST_SECONDS] = slurm_seconds(record->arena, field(record, "MaxTime"));
-    partition.limits.of[MOST_NODES] = count_field(record, "MaxNodes", UNLIMITED);
-    partition.limits.of[LEAST_NODES] = count_field(record, "MinNodes", 0);
+    read_memories(record, &partition);
     return partition;
 }
 
@@ -110,7 +141,7 @@ void read_slurm_partitions(struct arena *arena, struct cluster *cluster, const c
     for (const char *line; next_line(arena, &output, &line);) {
         struct record record = {arena, text_concat(arena, " ", line)};
         if (text_starts(line, "PartitionName="))
-            LIST_PUSH(arena, cluster->partitions, partition_of(&record));
+            LIST_PUSH(arena, cluster->partitions, partition_of(&record, &cluster->defaults));
     }
 }
 
@@ -149,6 +180,11 @@ static struct node_set *node_set_of(const struct record *record)
     struct node_set *nodes = NEW(record->arena, struct node_set);
     read_cores(record, nodes);
     nodes->gpus = slurm_gpus(record->arena, text_or(field(record, "Gres"), ""));
+    nodes->memory =
+        greatest(count_field(record, "RealMemory", 0) - count_field(record, "MemSpecLimit", 0), 1);
+    string_list resources = names_field(record, "Gres");
+    FOR_EACH (const char *, resource, resources)
+        nodes->has_other_gres |= is_letter(**resource) && !text_starts(*resource, "gpu:");
     nodes->features = names_field(record, "AvailableFeatures");
     nodes->partitions = names_field(record, "Partitions");
     return nodes;
@@ -156,8 +192,8 @@ static struct node_set *node_set_of(const struct record *record)
 
 static const char *node_set_key(struct arena *arena, const struct node_set *nodes)
 {
-    return text_format(arena, "%s %s %s", shape_text(arena, nodes),
-                       strings_join(arena, &nodes->features, ","),
+    return text_format(arena, "%s %ld %d %s %s", shape_text(arena, nodes), nodes->memory,
+                       nodes->has_other_gres, strings_join(arena, &nodes->features, ","),
                        strings_join(arena, &nodes->partitions, ","));
 }
 
@@ -181,114 +217,167 @@ void read_slurm_nodes(struct arena *arena, struct cluster *cluster, const char *
 
 /* ---- sacctmgr ---- */
 
-/* Sets `cells` to those of the next line that has `count` of them. False at the end. */
-static bool next_row(struct arena *arena, const char **text, size_t count, const char ***cells)
+enum { FIRST_WITH_FACTOR = 2108, FIRST_WITH_LINEAGE = 2311 };
+
+static const char *with_limits(struct arena *arena, const struct cluster *cluster,
+                               const char *columns, bool of_qos)
 {
+    for (const struct limit_kind *kind = limit_kinds; kind->name; kind++)
+        if ((of_qos || !kind->is_for_qos) && cluster->release >= kind->since)
+            columns = text_format(arena, "%s,%s", columns, kind->name);
+    return columns;
+}
+
+const char *qos_columns(struct arena *arena, const struct cluster *cluster)
+{
+    const char *factor = cluster->release >= FIRST_WITH_FACTOR ? ",LimitFactor" : "";
+    return with_limits(arena, cluster, text_concat(arena, "Name,Flags,UsageFactor", factor), true);
+}
+
+const char *association_columns(struct arena *arena, const struct cluster *cluster)
+{
+    const char *usual = "Account,User,Partition,ParentName,QOS,DefaultQOS";
+    const char *lineage = cluster->release >= FIRST_WITH_LINEAGE ? ",Lineage" : "";
+    return with_limits(arena, cluster, text_concat(arena, usual, lineage), false);
+}
+
+/* Makes a record of the next line that has a cell for each column. False at the end. */
+static bool next_row(const char **text, const char *columns, struct record *record)
+{
+    struct arena *arena = record->arena;
+    string_list names = strings_split(arena, columns, ",", false);
     for (const char *line; next_line(arena, text, &line);) {
-        string_list row = strings_split(arena, line, "|", true);
-        *cells = row.items;
-        if (row.count == count)
-            return true;
+        string_list cells = strings_split(arena, line, "|", true);
+        struct buffer words = {.arena = arena};
+        if (cells.count != names.count)
+            continue;
+        for (size_t i = 0; i < cells.count; i++)
+            buffer_format(&words, " %s=%s", names.items[i], cells.items[i]);
+        record->line = buffer_text(&words);
+        return true;
     }
     return false;
 }
 
-static const char *or_null(const char *cell)
-{
-    return *cell ? cell : NULL;
-}
-
-/* A limit on all the jobs of a user or a group is also one on each job. */
-#define MAXIMA "MaxTRES MaxTRESPU MaxTRESPA GrpTRES"
-
-/* MEASURES if this resource of this column has none. */
-static enum measure measure_of(const char *column, const char *resource)
-{
-    static const struct {
-        const char *columns, *resource;
-    } sources[MEASURES] = {
-        [MOST_NODES] = {MAXIMA, "node"},
-        [MOST_CPUS] = {MAXIMA, "cpu"},
-        [MOST_GPUS] = {MAXIMA, "gres/gpu"},
-        [MOST_CPUS_PER_NODE] = {"MaxTRESPerNode", "cpu"},
-        [MOST_GPUS_PER_NODE] = {"MaxTRESPerNode", "gres/gpu"},
-        [MOST_CPU_MINUTES] = {"MaxTRESMinsPerJob", "cpu"},
-        [LEAST_NODES] = {"MinTRES", "node"},
-        [LEAST_CPUS] = {"MinTRES", "cpu"},
-        [LEAST_GPUS] = {"MinTRES", "gres/gpu"},
-    };
-    enum measure measure = 0;
-    while (measure < MEASURES && !(words_hold(sources[measure].columns, column) &&
-                                   text_equal(sources[measure].resource, resource)))
-        measure++;
-    return measure;
-}
-
-/* `entry` is one part of a list such as cpu=128,gres/gpu=4,node=2. */
-static void read_limit(struct arena *arena, struct limits *limits, const char *column,
+/* An entry is [RESOURCE=]VALUE[(USED)]. It replaces any limit of that kind on that resource. */
+static void read_limit(struct arena *arena, limit_list *limits, const struct limit_kind *kind,
                        const char *entry)
 {
-    const char *resource = text_slice(arena, entry, strcspn(entry, "="));
-    const char *count = word_after(arena, entry, "=");
-    enum measure measure = measure_of(column, resource);
-    if (measure == MEASURES)
-        LIST_PUSH(arena, limits->others, text_format(arena, "%s %s", column, entry));
-    else if (measure < LEAST_NODES)
-        limits->of[measure] = least(limits->of[measure], slurm_count(count, UNLIMITED));
-    else
-        limits->of[measure] = slurm_count(count, 0);
+    const char *equals = strchr(entry, '=');
+    const char *value = equals ? equals + 1 : entry;
+    if (!is_digit(*value))
+        return;
+    struct limit limit = {
+        kind, equals ? text_slice(arena, entry, (size_t)(equals - entry)) : NULL,
+        .used = (double)(long)slurm_amount(word_after(arena, entry, "("), false, UNKNOWN),
+        .text = text_format(arena, "%s=%.*s", kind->name, (int)strcspn(entry, "("), entry)};
+    value = text_slice(arena, value, strcspn(value, "("));
+    limit.value = text_ends(kind->name, "Wall")
+                      ? (double)divide_up(least(slurm_seconds(arena, value), MAX_COUNT), MINUTE)
+                      : slurm_amount(value, text_equal(limit.resource, "mem"), 0);
+    FOR_EACH (struct limit, known, *limits)
+        if (known->kind == kind && text_equal(known->resource, limit.resource)) {
+            *known = limit;
+            return;
+        }
+    LIST_PUSH(arena, *limits, limit);
 }
 
-/* There is a cell for each of the columns. */
-static void read_limits(struct arena *arena, struct limits *limits, const string_list *columns,
-                        const char **cells)
+static void read_limits(struct arena *arena, const struct record *record, limit_list *limits,
+                        bool only_groups)
 {
-    for (size_t i = 0; i < columns->count; i++) {
-        string_list entries = strings_split(arena, cells[i], ",", false);
+    for (const struct limit_kind *kind = limit_kinds; kind->name; kind++) {
+        string_list entries = names_field(record, kind->name);
         FOR_EACH (const char *, entry, entries)
-            read_limit(arena, limits, columns->items[i], *entry);
+            if (!only_groups || limit_is_groups(kind))
+                read_limit(arena, limits, kind, *entry);
     }
 }
 
 void read_slurm_qoses(struct arena *arena, struct cluster *cluster, const char *output)
 {
-    enum { NAME, FLAGS, WALL, TRES };
-    string_list columns = strings_split(arena, QOS_TRES, ",", false);
-    for (const char **cells; next_row(arena, &output, TRES + columns.count, &cells);) {
-        struct qos qos = {cells[NAME], NO_LIMITS, strings_split(arena, cells[FLAGS], ",", false)};
-        qos.limits.of[MOST_SECONDS] = slurm_seconds(arena, cells[WALL]);
-        if (strings_contain(&qos.flags, "Relative"))
-            LIST_PUSH(arena, qos.limits.others, "sizes that are percentages");
-        else
-            read_limits(arena, &qos.limits, &columns, cells + TRES);
+    const char *columns = qos_columns(arena, cluster);
+    for (struct record row = {.arena = arena}; next_row(&output, columns, &row);) {
+        struct qos qos = {.name = text_or(field(&row, "Name"), ""),
+                          .flags = names_field(&row, "Flags"),
+                          .limit_factor = slurm_amount(field(&row, "LimitFactor"), false, 0),
+                          .usage_factor = slurm_amount(field(&row, "UsageFactor"), false, 1)};
+        read_limits(arena, &row, &qos.limits, false);
         LIST_PUSH(arena, cluster->qoses, qos);
+    }
+}
+
+static struct association *account_named(struct arena *arena, struct cluster *cluster,
+                                         const char *name)
+{
+    struct association *account =
+        map_ensure(arena, &cluster->accounts, text_copy(arena, name), sizeof *account);
+    account->account = text_copy(arena, name);
+    return account;
+}
+
+/* `row` is an account's, from either command. */
+static void read_account(struct arena *arena, struct cluster *cluster, const struct record *row,
+                         const char *parent)
+{
+    struct association *account = account_named(arena, cluster, field(row, "Account"));
+    account->is_shown = true;
+    account->parent = parent ? text_slice(arena, parent, strcspn(parent, "(")) : NULL;
+    read_limits(arena, row, &account->limits, true);
+}
+
+/* A user's lineage, such as /science/ice/0-ann/, names the accounts even where they are hidden. */
+static void read_lineage(struct arena *arena, struct cluster *cluster, const char *lineage)
+{
+    string_list names = strings_split(arena, lineage, "/", false);
+    const char *parent = account_named(arena, cluster, "root")->account;
+    for (size_t i = 0; i < names.count && !text_starts(names.items[i], "0-"); i++) {
+        account_named(arena, cluster, names.items[i])->parent = parent;
+        parent = names.items[i];
     }
 }
 
 void read_slurm_associations(struct arena *arena, struct cluster *cluster, const char *output)
 {
-    enum { ACCOUNT, PARTITION, QOSES, DEFAULT_QOS, WALL, TRES };
-    string_list columns = strings_split(arena, ASSOCIATION_TRES, ",", false);
-    for (const char **cells; next_row(arena, &output, TRES + columns.count, &cells);) {
-        struct association association = {
-            .account = cells[ACCOUNT],
-            .partition = or_null(cells[PARTITION]),
-            .qoses = strings_split(arena, cells[QOSES], ",", false),
-            .default_qos = or_null(cells[DEFAULT_QOS]),
-            .limits = NO_LIMITS,
-        };
-        association.limits.of[MOST_SECONDS] = slurm_seconds(arena, cells[WALL]);
-        read_limits(arena, &association.limits, &columns, cells + TRES);
+    const char *columns = association_columns(arena, cluster);
+    struct record row = {.arena = arena_child(arena)}; /* there may be thousands of accounts */
+    for (; next_row(&output, columns, &row); arena_reset(row.arena)) {
+        if (!field(&row, "Account"))
+            continue;
+        if (!field(&row, "User")) {
+            read_account(arena, cluster, &row, field(&row, "ParentName"));
+            continue;
+        }
+        struct record own = {arena, text_copy(arena, row.line)};
+        struct association association = {.account = field(&own, "Account"),
+                                          .partition = field(&own, "Partition"),
+                                          .qoses = names_field(&own, "QOS"),
+                                          .default_qos = field(&own, "DefaultQOS")};
+        read_limits(arena, &own, &association.limits, false);
         LIST_PUSH(arena, cluster->associations, association);
+        if (field(&own, "Lineage"))
+            read_lineage(arena, cluster, field(&own, "Lineage"));
     }
 }
 
-void read_slurm_parents(struct arena *arena, struct cluster *cluster, const char *output)
+void read_slurm_usage(struct arena *arena, struct cluster *cluster, const char *output)
 {
-    enum { ACCOUNT, PARENT, CELLS };
-    for (const char **cells; next_row(arena, &output, CELLS, &cells);)
-        if (*cells[PARENT])
-            map_put(arena, &cluster->parents, cells[ACCOUNT], cells[PARENT]);
+    struct arena *scratch = arena_child(arena);
+    for (const char *line; next_line(scratch, &output, &line); arena_reset(scratch)) {
+        struct record row = {scratch, line};
+        const char *account = text_starts(line, "ClusterName=") ? field(&row, "Account") : NULL;
+        if (account && !field(&row, "UserName"))
+            read_account(arena, cluster, &row, field(&row, "ParentAccount"));
+        else if (account)
+            FOR_EACH (struct association, own, cluster->associations)
+                if (text_equal(own->account, account) &&
+                    text_equal(own->partition, field(&row, "Partition")))
+                    read_limits(arena, &row, &own->limits, true);
+        FOR_EACH (struct qos, qos, cluster->qoses)
+            if (text_starts(line, "QOS=") &&
+                text_starts(line, text_format(scratch, "QOS=%s(", qos->name)))
+                read_limits(arena, &row, &qos->limits, true);
+    }
 }
 
 /* ---- sbatch ---- */
@@ -301,5 +390,6 @@ struct forecast read_slurm_forecast(struct arena *arena, const char *output)
         return (struct forecast){0};
     sentence = text_slice(arena, sentence, strcspn(sentence, ";\n"));
     return (struct forecast){word_after(arena, sentence, " to start at "),
-                             word_after(arena, sentence, " in partition ")};
+                             word_after(arena, sentence, " in partition "),
+                             slurm_count(word_after(arena, sentence, " using "), 0)};
 }

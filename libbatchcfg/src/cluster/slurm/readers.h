@@ -11,19 +11,21 @@ void read_slurm_config(struct arena *arena, struct cluster *cluster, const char 
 void read_slurm_partitions(struct arena *arena, struct cluster *cluster, const char *output);
 void read_slurm_nodes(struct arena *arena, struct cluster *cluster, const char *output);
 
-/* sacctmgr --noheader --parsable2, with these formats */
-#define ASSOCIATION_TRES "MaxTRES,GrpTRES,MaxTRESPerNode,MaxTRESMinsPerJob"
-#define QOS_TRES "MinTRES,MaxTRES,MaxTRESPU,MaxTRESPA,GrpTRES,MaxTRESPerNode,MaxTRESMinsPerJob"
-#define QOS_FORMAT ("format=Name,Flags,MaxWall," QOS_TRES)
-#define ASSOCIATION_FORMAT ("format=Account,Partition,QOS,DefaultQOS,MaxWall," ASSOCIATION_TRES)
-#define PARENT_FORMAT "format=Account,ParentName"
+/* sacctmgr --noheader --parsable2, with the columns that the cluster's version has. The user's
+ * associations and the accounts have the same columns. */
+const char *qos_columns(struct arena *arena, const struct cluster *cluster);
+const char *association_columns(struct arena *arena, const struct cluster *cluster);
 void read_slurm_qoses(struct arena *arena, struct cluster *cluster, const char *output);
 void read_slurm_associations(struct arena *arena, struct cluster *cluster, const char *output);
-void read_slurm_parents(struct arena *arena, struct cluster *cluster, const char *output);
+
+/* scontrol --oneliner show assoc_mgr, after those. Only it has how much of each budget is used, and
+ * it may show the accounts that sacctmgr hides. */
+void read_slurm_usage(struct arena *arena, struct cluster *cluster, const char *output);
 
 struct forecast {
     const char *start;     /* NULL if Slurm has not accepted the job */
     const char *partition; /* or NULL */
+    long cpus;             /* that it would be given, or 0 */
 };
 
 /* sbatch --test-only */

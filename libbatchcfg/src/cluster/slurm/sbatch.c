@@ -55,6 +55,22 @@ static enum next_word word_after(struct arena *arena, const char *word)
     return !LIST_LAST(options).key && word[1] == '-' ? NEXT_MAY_BE_VALUE : NEXT_IS_OPTION;
 }
 
+/* The word without --quiet or its letter, which would keep sbatch from printing its forecast. NULL
+ * if nothing is left. */
+static const char *without_quiet(struct arena *arena, const char *word)
+{
+    option_list options = options_of_word(arena, word);
+    FOR_EACH (const struct option, option, options)
+        if (text_equal(option->key, "--quiet") && option->fault == OPTION_FINE) {
+            if (options.count == 1)
+                return NULL;
+            int before = (int)strcspn(word, "Q");
+            return without_quiet(arena,
+                                 text_format(arena, "%.*s%s", before, word, word + before + 1));
+        }
+    return word;
+}
+
 /* Appends the arguments to `argv`, and returns the first that sbatch would not read as an option or
  * its value, or NULL. A site's own option is joined to its value, in case it takes none. */
 static const char *add_arguments(struct arena *arena, const string_list *words, string_list *argv)
@@ -64,10 +80,11 @@ static const char *add_arguments(struct arena *arena, const string_list *words, 
         if (strcmp(*word, ":") == 0 || (next == NEXT_IS_OPTION && !is_option(*word)))
             return *word;
         bool is_value = next == NEXT_IS_VALUE || !is_option(*word);
+        const char *kept = is_value ? *word : without_quiet(arena, *word);
         if (is_value && next == NEXT_MAY_BE_VALUE)
             LIST_LAST(*argv) = text_format(arena, "%s=%s", LIST_LAST(*argv), *word);
-        else
-            LIST_PUSH(arena, *argv, *word);
+        else if (kept)
+            LIST_PUSH(arena, *argv, kept);
         next = is_value ? NEXT_IS_OPTION : word_after(arena, *word);
     }
     return NULL;
@@ -84,7 +101,7 @@ const char *proposal_hazard(struct arena *arena, const struct proposal *proposal
     return hazard;
 }
 
-struct ruling sbatch_test(struct arena *arena, const struct slurm *slurm,
+struct ruling sbatch_test(struct arena *arena, const struct channel *channel,
                           const struct proposal *proposal)
 {
     string_list argv = strings_from(arena, (const char *[]){"sbatch", "--test-only", NULL});
@@ -94,6 +111,6 @@ struct ruling sbatch_test(struct arena *arena, const struct slurm *slurm,
     buffer_add(&script, "#!/bin/sh\n");
     FOR_EACH (const char *const, directive, proposal->directives)
         buffer_format(&script, "#SBATCH %s\n", text_trim(arena, *directive));
-    struct reply reply = slurm_run(arena, slurm, argv.items, buffer_text(&script));
+    struct reply reply = slurm_run(arena, channel, argv.items, buffer_text(&script));
     return (struct ruling){reply, read_slurm_forecast(arena, reply.words)};
 }

@@ -8,11 +8,6 @@
 #include "cluster/slurm/commands.h"
 #include "cluster/slurm/readers.h"
 
-struct proposal {
-    string_list directives; /* each of one line, and without its prefix */
-    string_list arguments;  /* words */
-};
-
 /* Why the proposal is not to be put to sbatch, or NULL. */
 const char *proposal_hazard(struct arena *arena, const struct proposal *proposal);
 
@@ -22,5 +17,5 @@ struct ruling {
 };
 
 /* The proposal must have no hazard. */
-struct ruling sbatch_test(struct arena *arena, const struct slurm *slurm,
+struct ruling sbatch_test(struct arena *arena, const struct channel *channel,
                           const struct proposal *proposal);

@@ -1,16 +1,21 @@
 /* Finds the commonest kind of node in a partition, and the options that ask for it. */
-#include "cluster/kind.h"
+#include "cluster/slurm/kind.h"
 
-long kind_count(struct arena *arena, const struct cluster *cluster, const struct kind *kind,
-                const struct partition *partition)
+#include "base/scalar.h"
+
+struct node_set kind_nodes(struct arena *arena, const struct cluster *cluster,
+                           const struct kind *kind, const struct partition *partition)
 {
-    long count = 0;
+    struct node_set all = *kind->node;
     node_set_list sets = cluster_nodes(arena, cluster, partition);
+    all.count = 0;
     FOR_EACH (const struct node_set *, nodes, sets)
         if (same_shape(*nodes, kind->node) &&
-            constraint_admits(arena, kind->constraint, &(*nodes)->features))
-            count += (*nodes)->count;
-    return count;
+            constraint_admits(arena, kind->constraint, &(*nodes)->features)) {
+            all.memory = all.count > 0 ? least(all.memory, (*nodes)->memory) : (*nodes)->memory;
+            all.count += (*nodes)->count;
+        }
+    return all;
 }
 
 /* Breaks a tie between equally common kinds: most models want fewer GPUs, and then more cores. */
@@ -53,7 +58,7 @@ static node_set_list rivals_of(struct arena *arena, const struct cluster *cluste
     node_set_list rivals = {0};
     FOR_EACH (const struct partition, partition, cluster->partitions) {
         if (partition->hidden ||
-            !kind_count(arena, cluster, &(struct kind){.node = node}, partition))
+            !kind_nodes(arena, cluster, &(struct kind){.node = node}, partition).count)
             continue;
         node_set_list sets = cluster_nodes(arena, cluster, partition);
         FOR_EACH (const struct node_set *, other, sets)
@@ -79,9 +84,10 @@ static const char *distinguishing_constraint(struct arena *arena, const struct c
                                              const node_set_list *rivals)
 {
     string_list shared = {0};
-    long count = kind_count(arena, cluster, &(struct kind){.node = node}, partition);
+    long count = kind_nodes(arena, cluster, &(struct kind){.node = node}, partition).count;
     FOR_EACH (const char *const, feature, node->features) {
-        if (kind_count(arena, cluster, &(struct kind){node, *feature, false}, partition) < count)
+        if (kind_nodes(arena, cluster, &(struct kind){node, *feature, false}, partition).count <
+            count)
             continue;
         if (excludes(arena, *feature, rivals))
             return *feature;

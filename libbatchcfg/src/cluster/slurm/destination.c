@@ -1,7 +1,8 @@
 /* Follows a test job to its partition, QOS and nodes, and reports what is missing or closed. */
-#include "cluster/destination.h"
+#include "cluster/slurm/destination.h"
 
 #include "base/suggest.h"
+#include "cluster/slurm/footprint.h"
 
 /* One test job on its way to a partition and its nodes. */
 struct routing {
@@ -56,8 +57,7 @@ static const struct partition *asked_partition(const struct routing *routing)
         if (!partition && !routing->forecast)
             report_missing(routing, "--partition", "partition", *name,
                            cluster_partition_names(routing->arena, routing->cluster));
-        if (partition &&
-            (!best || partition->limits.of[MOST_SECONDS] > best->limits.of[MOST_SECONDS]))
+        if (partition && (!best || partition->most_seconds > best->most_seconds))
             best = partition;
     }
     return best;
@@ -249,7 +249,11 @@ struct destination find_destination(struct report *report, const struct cluster 
 {
     struct routing routing = {report->findings->arena, report, cluster, test_job,
                               ruling && ruling->forecast.start ? &ruling->forecast : NULL};
-    if (is_elsewhere(&routing))
+    bool is_hidden = cluster->partitions.count == 0 && cluster->refusal;
+    if (is_hidden)
+        report_note(report, NULL, RULE_UNCHECKED, NULL,
+                    "limits are not checked: Slurm does not show its partitions");
+    if (is_hidden || is_elsewhere(&routing))
         return (struct destination){0};
     struct destination destination = {.route = {find_partition(&routing), asked(&routing, "--qos"),
                                                 asked(&routing, "--account")}};
@@ -258,6 +262,7 @@ struct destination find_destination(struct report *report, const struct cluster 
         return (struct destination){0};
     destination.has_unknown_qos = cluster->has_database && destination.route.qos &&
                                   !cluster_qos(cluster, destination.route.qos);
+    destination.cpus = routing.forecast ? routing.forecast->cpus : 0;
     destination.is_closed = is_closed(&routing, &destination.route);
     return destination;
 }

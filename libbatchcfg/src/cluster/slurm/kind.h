@@ -15,9 +15,9 @@ struct kind {
 struct kind kind_of_partition(struct arena *arena, const struct cluster *cluster,
                               const struct partition *partition, const char *constraint);
 
-/* How many nodes of the kind a partition has. */
-long kind_count(struct arena *arena, const struct cluster *cluster, const struct kind *kind,
-                const struct partition *partition);
+/* The nodes of the kind that a partition has, as one set with the least memory of any. */
+struct node_set kind_nodes(struct arena *arena, const struct cluster *cluster,
+                           const struct kind *kind, const struct partition *partition);
 
 /* The options that ask for the kind's features and GPUs. */
 string_list kind_requests(struct arena *arena, const struct cluster *cluster,

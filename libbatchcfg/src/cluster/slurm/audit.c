@@ -1,5 +1,7 @@
 /* Compares a queue's limits, a machine's node and each test job with what the cluster allows. */
-#include "cluster/audit.h"
+#include "cluster/slurm/audit.h"
+
+#include "cluster/slurm/limits.h"
 
 /* ---- What a job takes of the nodes ---- */
 
@@ -27,25 +29,41 @@ static struct capacity capacity_of(const struct destination *destination)
     return most;
 }
 
-/* Nodes that are too small do not count, unless all are: that is a finding of its own. */
-static struct footprint footprint_of(struct arena *arena, const struct test_job *test_job,
-                                     const struct destination *destination, long tasks)
+/* The job on one kind of node, and what it is allowed there. */
+struct fit {
+    struct footprint footprint;
+    struct allowance allowance;
+};
+
+typedef LIST(struct fit) fit_list;
+
+/* One for each kind of node that it may get, or else one with no node. Nodes that are too small do
+ * not count, unless all are: that is a finding of its own. `count` is set to their number. */
+static fit_list fits_of(struct arena *arena, const struct cluster *cluster,
+                        const struct test_job *test_job, const struct destination *destination,
+                        long *count)
 {
     const struct partition *partition = destination->route.partition;
-    struct footprint footprint = {.cpus = tasks};
-    long smallest = UNLIMITED;
+    node_set_list sets = {0};
+    *count = 0;
     FOR_EACH (const struct node_set *const, nodes, destination->nodes)
-        if (usable_cpus(*nodes, partition) >= tasks) {
-            footprint.node_count += (*nodes)->count;
-            smallest = least(smallest, node_cpus(*nodes));
+        if (usable_cpus(*nodes, partition) >= test_job->tasks_per_node) {
+            LIST_PUSH(arena, sets, *nodes);
+            *count += (*nodes)->count;
         }
-    if (footprint.node_count == 0)
-        footprint.node_count = partition->node_count;
-    else if (uses_find(&test_job->uses, "--exclusive"))
-        footprint.cpus = smallest;
-    footprint.gpus =
-        gpus_taken_per_node(arena, &test_job->uses, test_job->nodes, test_job->tasks_per_node);
-    return footprint;
+    if (sets.count == 0) {
+        LIST_PUSH(arena, sets, destination->nodes.count > 0 ? destination->nodes.items[0] : NULL);
+        *count = partition->node_count;
+    }
+    fit_list fits = {0};
+    FOR_EACH (const struct node_set *, nodes, sets) {
+        struct footprint job = {partition, *nodes, &test_job->uses, .nodes = test_job->nodes,
+                                .cpus = destination->cpus};
+        job = footprint_of(arena, cluster, job);
+        LIST_PUSH(arena, fits,
+                  (struct fit){job, route_allowance(arena, cluster, &destination->route, &job)});
+    }
+    return fits;
 }
 
 static const char *nodes_text(struct arena *arena, long count)
@@ -57,23 +75,25 @@ static const char *nodes_text(struct arena *arena, long count)
 
 static const char *most_nodes_text(struct arena *arena, struct bound bound)
 {
-    return bound.physical ? text_format(arena, "the %s has %s for it", bound.source,
-                                        nodes_text(arena, bound.value))
-                          : text_format(arena, "the %s allows %s", bound.source,
-                                        nodes_text(arena, bound.value));
+    return bound_text(arena, bound, "allows", nodes_text(arena, bound.value));
+}
+
+static const char *all_nodes_text(struct arena *arena, const struct partition *partition,
+                                  long count)
+{
+    return text_format(arena, "the partition '%s' has %s for it", partition->name,
+                       nodes_text(arena, count));
 }
 
 static const char *most_time_text(struct arena *arena, struct bound bound)
 {
-    return bound.source ? text_format(arena, "the %s allows %s", bound.source,
-                                      duration_text(arena, bound.value))
+    return bound.source ? bound_text(arena, bound, "allows", duration_text(arena, bound.value))
                         : "the cluster has no limit";
 }
 
 static const char *least_nodes_text(struct arena *arena, struct bound bound)
 {
-    return bound.source ? text_format(arena, "the %s needs at least %s", bound.source,
-                                      nodes_text(arena, bound.value))
+    return bound.source ? bound_text(arena, bound, "needs at least", nodes_text(arena, bound.value))
                         : "the cluster has no minimum";
 }
 
@@ -133,18 +153,21 @@ static struct limit_comparison size_comparison(struct arena *arena, const char *
 }
 
 /* A queue needs no nodemax if the only limit is the number of nodes that exist. */
-static void compare_most_nodes(struct report *report, const struct queue *queue, struct bound most,
-                               long tasks_per_node)
+static void compare_most_nodes(struct report *report, const struct queue *queue,
+                               const struct fit *fit, long count, long tasks_per_node)
 {
     struct arena *arena = report->findings->arena;
-    const char *fact = most_nodes_text(arena, most);
+    struct bound bound = fit->allowance.most_nodes;
+    long most = least(bound.value, count);
+    const char *fact = count < bound.value ? all_nodes_text(arena, fit->footprint.partition, count)
+                                           : most_nodes_text(arena, bound);
     if (queue->nodes.max == NO_LIMIT && queue->tasks.max != NO_LIMIT)
         report_limit(
             report, queue,
-            size_comparison(arena, "jobmax", queue->tasks.max, most.value * tasks_per_node, fact));
-    else if (queue->nodes.max != NO_LIMIT || !most.physical)
+            size_comparison(arena, "jobmax", queue->tasks.max, most * tasks_per_node, fact));
+    else if (queue->nodes.max != NO_LIMIT || count >= bound.value)
         report_limit(report, queue,
-                     size_comparison(arena, "nodemax", queue->nodes.max, most.value, fact));
+                     size_comparison(arena, "nodemax", queue->nodes.max, most, fact));
 }
 
 static void compare_least_nodes(struct report *report, const struct queue *queue,
@@ -229,38 +252,42 @@ static void compare_shape(struct report *report, const struct test_job *test_job
     compare_gpus(report, test_job, destination, most.gpus);
 }
 
-/* A limit on CPU minutes bounds nodes times walltime, which a queue's attributes cannot express. */
-static void compare_cpu_minutes(struct report *report, const struct queue *queue,
-                                struct allowance allowance, struct footprint footprint)
+/* A limit on minutes bounds nodes times walltime, which a queue's attributes cannot express. */
+static void compare_minutes(struct report *report, const struct queue *queue, const struct fit *fit,
+                            long count)
 {
-    struct bound most = allowance.most_cpu_minutes;
-    double largest = (double)allowance.most_nodes.value * (double)footprint.cpus *
-                     (double)allowance.most_seconds.value / MINUTE;
-    if (most.source && largest > (double)most.value)
+    struct bound scaled = fit->allowance.scaled_seconds;
+    long most_nodes = least(fit->allowance.most_nodes.value, count);
+    if (scaled.source && capped_product(scaled.value, fit->footprint.nodes) <
+                             capped_product(fit->allowance.most_seconds.value, most_nodes))
         report_note(report, queue->at, RULE_QUEUE_LIMIT, NULL,
                     "a job that is both large and long will not run in the queue '%s': the %s "
-                    "allows %ld CPU minutes",
-                    queue->name, most.source, most.value);
+                    "has %s",
+                    queue->name, scaled.source, scaled.limit);
 }
 
 void audit_machine(struct report *report, const struct cluster *cluster,
                    const struct test_job *test_job, const struct destination *destination)
 {
-    struct arena *arena = report->findings->arena;
     const struct queue *queue = destination->has_unknown_qos ? NULL : test_job->queue;
-    long tasks =
-        greatest(test_job->is_sized ? test_job->tasks_per_node : test_job->max_tasks.value, 1);
-    struct footprint footprint = footprint_of(arena, test_job, destination, tasks);
-    struct allowance allowance = route_allowance(arena, cluster, &destination->route, footprint);
-    if (queue)
-        compare_times(report, queue, allowance.most_seconds);
-    if (test_job->is_sized)
-        return;
-    compare_shape(report, test_job, destination);
-    if (queue && !queue->jobname) { /* CIME ignores the sizes of a queue that has one */
-        compare_most_nodes(report, queue, allowance.most_nodes, tasks);
-        compare_least_nodes(report, queue, allowance.least_nodes, tasks);
-        compare_cpu_minutes(report, queue, allowance, footprint);
+    long tasks = greatest(test_job->max_tasks.value, 1);
+    long count;
+    fit_list fits = fits_of(report->findings->arena, cluster, test_job, destination, &count);
+    const struct fit *fit = fits.items;
+    FOR_EACH (const struct fit, other, fits)
+        if (other->allowance.most_nodes.value > fit->allowance.most_nodes.value)
+            fit = other;
+    const struct allowance *allowance = &fit->allowance;
+    if (!test_job->is_sized)
+        compare_shape(report, test_job, destination);
+    if (!queue || allowance->most_nodes.value == 0 || allowance->most_seconds.value == 0)
+        return; /* no attribute would mend a limit that lets no job through */
+    if (!test_job->is_sized || !allowance->scaled_seconds.source)
+        compare_times(report, queue, allowance->most_seconds);
+    if (!test_job->is_sized && !queue->jobname) { /* CIME ignores the sizes of a queue with one */
+        compare_most_nodes(report, queue, fit, count, tasks);
+        compare_least_nodes(report, queue, allowance->least_nodes, tasks);
+        compare_minutes(report, queue, fit, count);
     }
 }
 
@@ -285,39 +312,110 @@ static void warn_of_small_nodes(struct report *report, const struct test_job *te
     }
 }
 
-const char *audit_job(struct report *report, const struct cluster *cluster,
-                      const struct test_job *test_job, const struct destination *destination)
+/* A default is often a little below a node's memory, to leave room for the system. */
+static void warn_of_memory(struct report *report, const struct test_job *test_job,
+                           const struct fit *fit)
 {
     struct arena *arena = report->findings->arena;
-    long tasks = test_job->tasks_per_node;
-    struct footprint footprint = footprint_of(arena, test_job, destination, tasks);
-    struct allowance allowance = route_allowance(arena, cluster, &destination->route, footprint);
-    long nodes = slurm_count(uses_value(&test_job->uses, "--nodes"), test_job->nodes);
-    long seconds = slurm_seconds(arena, uses_value(&test_job->uses, "--time"));
-    long cpus = capacity_of(destination).cpus;
-    warn_of_small_nodes(report, test_job, destination);
-    if (destination->has_unknown_qos)
+    const struct footprint *job = &fit->footprint;
+    long each = job->memory / job->nodes;
+    if (!job->node || job->memory == UNKNOWN || test_job->is_sized ||
+        uses_find(job->uses, MEMORY_KEYS) ||
+        (!job->is_whole && test_job->tasks_per_node * test_job->threads < job->node->cores))
+        return;
+    struct memory_offer offer = memory_offer(arena, job, &fit->allowance);
+    if (each < offer.megabytes - offer.megabytes / 10)
+        report_warning(report, test_job->at, RULE_NODE_SHAPE,
+                       text_concat(arena, "add the directive ", offer.option),
+                       "%s takes whole nodes in the queue '%s', but gets only %ld MB of the %ld MB "
+                       "that it could have of each",
+                       test_job->job, test_job->queue_name, each, offer.megabytes);
+}
+
+/* The shortest time that the job will settle for, in Slurm's whole minutes. It is 0 if Slurm is to
+ * choose one that fits, and UNLIMITED if the job asks for that. */
+static long seconds_asked(struct arena *arena, const struct footprint *job)
+{
+    const char *text =
+        text_or(uses_value(job->uses, "--time-min"), uses_value(job->uses, "--time"));
+    long seconds = text ? slurm_seconds(arena, text) : job->partition->default_seconds;
+    if (seconds == 0 || seconds == UNLIMITED)
+        return text ? UNLIMITED : 0;
+    return divide_up(seconds, MINUTE) * MINUTE;
+}
+
+/* The limit that the job is beyond, in words, or NULL. */
+static const char *excess_of(struct arena *arena, const struct fit *fit, long count)
+{
+    const struct allowance *allowance = &fit->allowance;
+    long nodes = fit->footprint.nodes;
+    long seconds = seconds_asked(arena, &fit->footprint);
+    struct bound time = allowance->seconds_left.value < allowance->most_seconds.value
+                            ? allowance->seconds_left
+                            : allowance->most_seconds;
+    const char *fact =
+        nodes > allowance->most_nodes.value ? most_nodes_text(arena, allowance->most_nodes)
+        : nodes > count                     ? all_nodes_text(arena, fit->footprint.partition, count)
+        : nodes < allowance->least_nodes.value ? least_nodes_text(arena, allowance->least_nodes)
+                                               : NULL;
+    if (fact)
+        return text_format(arena, "it asks for %s, and %s", nodes_text(arena, nodes), fact);
+    if (greatest(seconds, 1) <= time.value)
         return NULL;
-    FOR_EACH (const char *, limit, allowance.others)
-        report_note(report, NULL, RULE_UNCHECKED, NULL, "some limits are not checked: %s", *limit);
-    if (seconds != UNLIMITED && seconds > allowance.most_seconds.value)
-        return text_format(arena, "it asks for %s, and %s", duration_text(arena, seconds),
-                           most_time_text(arena, allowance.most_seconds));
-    if (nodes > allowance.most_nodes.value || nodes < allowance.least_nodes.value)
-        return text_format(arena, "it asks for %s, and %s", nodes_text(arena, nodes),
-                           nodes > allowance.most_nodes.value
-                               ? most_nodes_text(arena, allowance.most_nodes)
-                               : least_nodes_text(arena, allowance.least_nodes));
-    double cpu_minutes = (double)nodes * (double)footprint.cpus * (double)seconds / MINUTE;
-    struct bound budget = allowance.most_cpu_minutes;
-    if (budget.source && seconds != UNLIMITED && cpu_minutes > (double)budget.value)
-        return text_format(arena, "it asks for %.0f CPU minutes, and the %s allows %ld",
-                           cpu_minutes, budget.source, budget.value);
-    if (cpus > 0 && tasks > cpus)
-        return text_format(
-            arena, "it puts %ld tasks on a node, and those of the partition '%s' have %s", tasks,
-            destination->route.partition->name, shapes_of(arena, destination));
-    return NULL;
+    return text_format(arena, "it asks for %s, and %s",
+                       seconds == UNLIMITED ? "unlimited time" : duration_text(arena, seconds),
+                       most_time_text(arena, time));
+}
+
+static void note_doubt(struct report *report, struct prospect *prospect, const char *doubt)
+{
+    report_note(report, NULL, RULE_UNCHECKED, NULL, "a limit is not checked: %s", doubt);
+    prospect->is_doubtful = true;
+}
+
+struct prospect audit_job(struct report *report, const struct cluster *cluster,
+                          const struct test_job *test_job, const struct destination *destination)
+{
+    struct arena *arena = report->findings->arena;
+    const char *partition = destination->route.partition->name;
+    struct prospect prospect = {.is_doubtful =
+                                    destination->has_unknown_qos ||
+                                    (cluster->database_fault && cluster->enforces_accounts)};
+    long count;
+    fit_list fits = fits_of(arena, cluster, test_job, destination, &count);
+    const struct fit *poorest = fits.items;
+    size_t held = 0;
+    FOR_EACH (const struct fit, fit, fits) {
+        const char *excess = destination->has_unknown_qos ? NULL : excess_of(arena, fit, count);
+        held += excess != NULL;
+        prospect.excess = text_or(prospect.excess, excess);
+        FOR_EACH (const char *const, doubt, fit->allowance.doubts)
+            note_doubt(report, &prospect, *doubt);
+        poorest = fit->footprint.memory < poorest->footprint.memory ? fit : poorest;
+    }
+    if (held > 0 && held < fits.count) {
+        note_doubt(report, &prospect,
+                   text_format(arena, "on some nodes of the partition '%s', %s", partition,
+                               prospect.excess));
+        prospect.excess = NULL;
+    }
+    if (route_may_be_closed(arena, cluster, &destination->route))
+        note_doubt(
+            report, &prospect,
+            text_format(arena, "the partition '%s' goes by accounts that Slurm hides", partition));
+    long cpus = capacity_of(destination).cpus;
+    if (cpus > 0 && test_job->tasks_per_node > cpus)
+        prospect.excess = text_format(
+            arena, "it puts %ld tasks on a node, and those of the partition '%s' have %s",
+            test_job->tasks_per_node, partition, shapes_of(arena, destination));
+    prospect.is_too_wide =
+        !prospect.excess && poorest->footprint.nodes > destination->route.partition->most_nodes;
+    warn_of_small_nodes(report, test_job, destination);
+    warn_of_memory(report, test_job, poorest);
+    prospect.memory = greatest(poorest->footprint.memory, 0) / poorest->footprint.nodes;
+    if (prospect.memory > 0 && poorest->footprint.node)
+        prospect.node_memory = poorest->footprint.node->memory;
+    return prospect;
 }
 
 /* ---- What the cluster offers and no queue uses ---- */

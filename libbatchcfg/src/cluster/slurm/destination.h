@@ -2,11 +2,12 @@
 #pragma once
 
 #include "cluster/slurm/policy.h"
-#include "cluster/test_job.h"
+#include "cluster/slurm/sbatch.h"
 
 struct destination {
     struct route route;  /* its partition is NULL if the job has nowhere to go */
     node_set_list nodes; /* that have the job's features and GPUs; none if Slurm hides any */
+    long cpus;           /* that sbatch has forecast, or 0 */
 
     bool has_unknown_qos; /* whose limits may replace the partition's */
     bool is_closed;       /* the user's jobs do not start there */
