@@ -117,6 +117,9 @@ class ClusterTest(CommandTest):
     def assert_sound(self):
         """The port lints clean, and the cluster takes every job of it."""
         self.assertEqual(self.lines("lint", *self.source, self.home / ".cime/config_batch.xml"), [])
+        for block in ElementTree.parse(self.home / ".cime/config_batch.xml").getroot():
+            children = [(child.tag, str(child.attrib)) for child in block]
+            self.assertEqual(len(children), len(set(children)), "CIME cannot compare such a block")
         result = self.verify()
         self.assertEqual({trial["verdict"] for trial in result["trials"]}, {"accepted"})
         self.assertEqual({trial["queue"] for trial in result["trials"]}, set(self.queues()))

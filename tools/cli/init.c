@@ -92,9 +92,9 @@ static size_t next_count(const struct invocation *invocation)
 
 static void print_port(const struct invocation *invocation, const batchcfg_port *port)
 {
-    printf("%s is ported to %s%s, on nodes with %s.\nQueues: %s (the default)", port->machine,
-           port->cluster ? "the cluster " : "a cluster that was not asked",
-           port->cluster ? port->cluster : "", port->node, port->queues[0]);
+    printf("%s is ported%s%s, on nodes with %s.\nQueues: %s (the default)", port->machine,
+           port->cluster ? " to the cluster " : "", port->cluster ? port->cluster : "", port->node,
+           port->queues[0]);
     for (size_t i = 1; i < port->queue_count; i++)
         printf(", %s", port->queues[i]);
     fputs("\n\nWritten:", stdout);

@@ -93,8 +93,8 @@ typedef struct batchcfg_trial {
     const char *walltime;
     int64_t num_nodes;
     const char *command; /* the `batchcfg resolve` command that shows it */
-    /* "accepted"; "refused"; "stuck", if it would wait for ever; "not fully checked", if sbatch
-     * takes it but a limit could not be judged; or "untried". */
+    /* "accepted"; "refused"; "stuck", if it would wait for ever; "not fully checked", if a limit
+     * could not be judged; or "untried". */
     const char *verdict;
     const char *reply;     /* Slurm's words, or why it was not tried */
     const char *partition; /* that it would run in, or NULL */

@@ -286,8 +286,9 @@ static void write_directives(struct page *page, const char *tag, const string_li
     page_close(page, "directives");
 }
 
-static void write_basics(struct page *page, const struct draft *draft,
-                         const struct batch_facts *facts)
+/* Returns the directives that are lacking too. */
+static string_list write_basics(struct page *page, const struct draft *draft,
+                                const struct batch_facts *facts)
 {
     string_list lacking = {0};
     for (const char *const *needed = dialect_of(draft)->directives; *needed; needed++)
@@ -295,7 +296,7 @@ static void write_basics(struct page *page, const struct draft *draft,
             LIST_PUSH(page->out.arena, lacking, *needed);
     write_settings(page, dialect_of(draft), facts->generic);
     write_arguments(page, draft, facts);
-    write_directives(page, "directives", &lacking);
+    return lacking;
 }
 
 /* ---- What the cluster has ---- */
@@ -308,10 +309,11 @@ static bool all_need(const struct draft *draft, const char *option)
     return true;
 }
 
-static void write_requests(struct page *page, const struct draft *draft)
+/* They join the `shared` directives, since CIME fails on a block with two children that are alike.
+ */
+static void write_requests(struct page *page, const struct draft *draft, string_list shared)
 {
     struct arena *arena = page->out.arena;
-    string_list shared = {0};
     FOR_EACH (const char *const, request, draft->requests)
         LIST_PUSH(arena, shared, *request);
     FOR_EACH (const char *const, option, draft->queues.items[0].options)
@@ -404,14 +406,14 @@ const char *batch_file_text(struct arena *arena, const struct draft *draft,
         if (facts->hides_machines)
             page_line(&page, "<!-- batchcfg: disable no-queues (the model's other machines) -->");
         page_open(&page, text_format(arena, "batch_system type=\"%s\"", plain_type(draft)));
-        write_basics(&page, draft, facts);
+        string_list basics = write_basics(&page, draft, facts);
+        write_directives(&page, "directives", &basics);
         page_close(&page, "batch_system");
     }
     page_open(&page, text_format(arena, "batch_system MACH=\"%s\" type=\"%s\"", facts->machine,
                                  facts->generic ? facts->generic->type : plain_type(draft)));
-    if (facts->generic)
-        write_basics(&page, draft, facts);
-    write_requests(&page, draft);
+    write_requests(&page, draft,
+                   facts->generic ? write_basics(&page, draft, facts) : (string_list){0});
     write_queues(&page, draft, facts);
     page_close(&page, "batch_system");
     page_close(&page, "config_batch");

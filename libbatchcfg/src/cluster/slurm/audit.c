@@ -399,10 +399,6 @@ struct prospect audit_job(struct report *report, const struct cluster *cluster,
                                prospect.excess));
         prospect.excess = NULL;
     }
-    if (route_may_be_closed(arena, cluster, &destination->route))
-        note_doubt(
-            report, &prospect,
-            text_format(arena, "the partition '%s' goes by accounts that Slurm hides", partition));
     long cpus = capacity_of(destination).cpus;
     if (cpus > 0 && test_job->tasks_per_node > cpus)
         prospect.excess = text_format(

@@ -3,6 +3,8 @@
 #include "cluster/slurm/draft.h"
 #include "job/options.h"
 
+#define IN_DOUBT "not fully checked"
+
 struct examiner {
     struct arena *arena;
     struct channel channel;
@@ -56,46 +58,55 @@ static void record_destination(struct examiner *examiner, const struct test_job 
         examiner->home = arena_copy(examiner->arena, destination, sizeof *destination);
 }
 
+static const char *how_to_see(struct arena *arena, const struct test_job *test_job)
+{
+    return text_concat(arena, "to see the job, run: ", test_job->command);
+}
+
+static void report_refusal(struct examiner *examiner, const struct test_job *test_job,
+                           struct prospect prospect, batchcfg_trial *trial)
+{
+    struct arena *arena = examiner->arena;
+    if (prospect.is_too_wide && strstr(trial->reply, "node configuration is not available")) {
+        report_note(examiner->report, NULL, RULE_UNCHECKED, NULL,
+                    "sbatch --test-only refuses any job above its partition's MaxNodes, even "
+                    "where a QOS lifts that limit");
+        trial->verdict = IN_DOUBT;
+    } else if (report_once(examiner->report, test_job->at, trial->reply)) {
+        report_error(examiner->report, test_job->at, RULE_JOB_REFUSED, how_to_see(arena, test_job),
+                     "Slurm refuses %s in the queue '%s': %s%s", test_job->job,
+                     test_job->queue_name, trial->reply,
+                     prospect.excess ? text_format(arena, " (%s)", prospect.excess) : "");
+    }
+}
+
 static bool judge(struct examiner *examiner, const struct test_job *test_job, bool may_ask,
                   batchcfg_trial *trial)
 {
-    struct arena *arena = examiner->arena;
     struct report *report = examiner->report;
     const struct ruling *ruling = may_ask ? ask_sbatch(examiner, test_job, trial) : NULL;
     struct destination destination = find_destination(report, examiner->cluster, test_job, ruling);
-    size_t faults = report->faults;
     struct prospect prospect = {.is_doubtful = true};
     if (destination.route.partition) {
         record_destination(examiner, test_job, &destination);
-        if (!examiner->one_case)
-            audit_machine(report, examiner->cluster, test_job, &destination);
-        bool is_blamed = report->faults > faults; /* on a limit in the file */
         prospect = audit_job(report, examiner->cluster, test_job, &destination);
-        faults = is_blamed ? faults : report->faults;
     }
-    const char *help = text_concat(arena, "to see the job, run: ", test_job->command);
-    const char *excess = prospect.excess;
-    if (ruling && !trial->start && prospect.is_too_wide &&
-        strstr(trial->reply, "node configuration is not available")) {
-        report_note(report, NULL, RULE_UNCHECKED, NULL,
-                    "sbatch --test-only refuses any job above its partition's MaxNodes, even "
-                    "where a QOS lifts that limit");
-        trial->verdict = "not fully checked";
-    } else if (ruling && !trial->start && report_once(report, test_job->at, trial->reply))
-        report_error(report, test_job->at, RULE_JOB_REFUSED, help,
-                     "Slurm refuses %s in the queue '%s': %s%s", test_job->job,
-                     test_job->queue_name, trial->reply,
-                     excess ? text_format(arena, " (%s)", excess) : "");
-    else if (excess && report->faults == faults && (!ruling || trial->start))
-        report_error(report, test_job->at, RULE_JOB_STUCK, help,
+    size_t faults = report->faults;
+    if (destination.route.partition && !examiner->one_case)
+        audit_machine(report, examiner->cluster, test_job, &destination);
+    if (ruling && !trial->start)
+        report_refusal(examiner, test_job, prospect, trial);
+    else if (prospect.excess && report->faults == faults) /* or else the file has been blamed */
+        report_error(report, test_job->at, RULE_JOB_STUCK, how_to_see(examiner->arena, test_job),
                      "%s would never run in the queue '%s': %s", test_job->job,
-                     test_job->queue_name, excess);
-    trial->memory_mb = prospect.memory;
-    trial->node_memory_mb = prospect.node_memory;
-    if (trial->start && (excess || destination.is_closed || prospect.is_doubtful)) {
-        trial->verdict = excess || destination.is_closed ? "stuck" : "not fully checked";
+                     test_job->queue_name, prospect.excess);
+    bool is_stuck = prospect.excess || destination.is_closed;
+    if (trial->start && (is_stuck || prospect.is_doubtful)) {
+        trial->verdict = is_stuck ? "stuck" : IN_DOUBT;
         trial->start = NULL;
     }
+    trial->memory_mb = prospect.memory;
+    trial->node_memory_mb = prospect.node_memory;
     return !examiner->breakdown;
 }
 

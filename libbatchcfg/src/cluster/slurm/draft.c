@@ -188,10 +188,6 @@ static void add_queue(struct port_drafter *drafter, const struct candidate *queu
     LIST_PUSH(arena, drafter->draft.queues, taken);
     FOR_EACH (const char *const, doubt, allowance->doubts)
         strings_add_new(arena, &drafter->doubts, *doubt);
-    if (route_may_be_closed(arena, drafter->cluster, &queue->route))
-        strings_add_new(arena, &drafter->doubts,
-                        text_format(arena, "the partition '%s' goes by accounts that Slurm hides",
-                                    queue->route.partition->name));
 }
 
 /* Says whether the queue is taken. */

@@ -231,6 +231,9 @@ struct allowance route_allowance(struct arena *arena, const struct cluster *clus
     if (!has_flag(own, "PartitionMinNodes"))
         lift(&allowance->least_nodes, partition->least_nodes, cause);
     apply_memory(&reckoning, cause.source);
+    if (route_may_be_closed(arena, cluster, route))
+        LIST_PUSH(arena, allowance->doubts,
+                  text_format(arena, "the %s goes by accounts that Slurm hides", cause.source));
     return *allowance;
 }
 
