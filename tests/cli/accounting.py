@@ -12,12 +12,20 @@ CLUSTER = """
 EnforcePartLimits=NO
 NodeName=c[01-32] CoresPerSocket=16 ThreadsPerCore=2
 NodeName=p[01-12] CoresPerSocket=24 ThreadsPerCore=1
-PartitionName=cpu Nodes=c[01-32] Default=YES MaxTime=1-00:00:00 DenyQos=blue
+PartitionName=cpu Nodes=c[01-32] Default=YES MaxTime=1-00:00:00
 PartitionName=DEFAULT Nodes=p[01-12] MaxTime=8:00:00
-PartitionName=red AllowQos=regular
-PartitionName=blue AllowQos=blue MaxTime=2:00:00
-PartitionName=green AllowQos=regular
-PartitionName=ocean AllowQos=regular AllowAccounts=ocean
+PartitionName=red
+PartitionName=blue MaxTime=2:00:00
+PartitionName=green
+PartitionName=ocean AllowAccounts=ocean
+"""
+# A recent Slurm does not start if a partition names a QOS that is yet to be added.
+PARTITION_QOS = """
+cpu DenyQos=blue
+red AllowQos=regular
+blue AllowQos=blue
+green AllowQos=regular QOS=small
+ocean AllowQos=regular
 """
 USER = getpass.getuser()
 SETUP = f"""
@@ -66,7 +74,8 @@ def start(lines, **options):
 def setUpModule():
     slurm["ROUTED_CONF"] = start(ROUTED, submit_filter=FILTER)
     start(CLUSTER)
-    administer("scontrol", "update PartitionName=green QOS=small")
+    for line in PARTITION_QOS.strip().splitlines():
+        administer("scontrol", f"update PartitionName={line}")
 
 
 class AccountingTest(ClusterTest):

@@ -37,13 +37,8 @@ OF_ALL = "MaxWall MaxTRES MaxTRESPerNode MaxTRESMins MaxJobs GrpWall GrpTRES Grp
 OF_ALL = [*OF_ALL.split(), "GrpTRESRunMins", "GrpJobs"]
 OF_QOS = [*OF_ALL, "MinTRES", "MaxTRESPU", "MaxTRESPA", "MaxJobsPA", "MaxTRESRunMinsPU"]
 RESOURCES = ["node", "node", "cpu", "cpu", "mem", "billing", "gres/gpu", "gres/gpu:a100"]
-FLAGS = [
-    "OverPartQOS",
-    "DenyOnLimit",
-    "PartitionTimeLimit",
-    "PartitionMaxNodes",
-    "PartitionMinNodes",
-]
+FLAGS = ["OverPartQOS", "DenyOnLimit"]
+FLAGS += ["PartitionTimeLimit", "PartitionMaxNodes", "PartitionMinNodes"]
 UNDECIDED = {"None", "Priority", "Resources"}
 SETTLING_SECONDS = 90
 

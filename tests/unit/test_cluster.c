@@ -248,6 +248,18 @@ static void a_job_is_counted_however_it_asks(void **state)
     }
 }
 
+static void memory_above_the_most_for_a_cpu_takes_more_cores(void **state)
+{
+    (void)state;
+    const struct cluster *cluster =
+        cluster_with((struct settings){.partition = "MaxMemPerCPU=1000"});
+    cluster->node_sets.items[0]->threads = 2;
+    assert_int_equal(job_on(cluster, "-N2 --ntasks-per-node=3 --mem=7000").cpus, 20);
+    assert_int_equal(
+        job_on(cluster, "--ntasks-per-node=3 --mem=7000 --hint=nomultithread").least_cpus, 18);
+    assert_int_equal(job_on(cluster, "-n2 --mem-per-cpu=1500").memory, 3000);
+}
+
 static const char *admission(const char *version, const char *gate)
 {
     const struct cluster *cluster = cluster_with((struct settings){
@@ -311,6 +323,7 @@ int main(void)
         ARENA_TEST(forecasts),
         ARENA_TEST(limits_follow_slurms_rules),
         ARENA_TEST(a_job_is_counted_however_it_asks),
+        ARENA_TEST(memory_above_the_most_for_a_cpu_takes_more_cores),
         ARENA_TEST(a_subaccount_may_use_its_hidden_parents_partition),
         ARENA_TEST(hazards),
         ARENA_TEST(host_patterns),

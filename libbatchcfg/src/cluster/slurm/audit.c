@@ -35,7 +35,10 @@ struct fit {
     struct allowance allowance;
 };
 
-typedef LIST(struct fit) fit_list;
+typedef struct {
+    struct fit *items;
+    size_t count; /* at least 1 */
+} fit_list;
 
 /* One for each kind of node that it may get, or else one with no node. Nodes that are too small do
  * not count, unless all are: that is a finding of its own. `count` is set to their number. */
@@ -55,13 +58,13 @@ static fit_list fits_of(struct arena *arena, const struct cluster *cluster,
         LIST_PUSH(arena, sets, destination->nodes.count > 0 ? destination->nodes.items[0] : NULL);
         *count = partition->node_count;
     }
-    fit_list fits = {0};
-    FOR_EACH (const struct node_set *, nodes, sets) {
-        struct footprint job = {partition, *nodes, &test_job->uses, .nodes = test_job->nodes,
+    fit_list fits = {NEW_ARRAY(arena, struct fit, sets.count), sets.count};
+    for (size_t i = 0; i < sets.count; i++) {
+        struct footprint job = {partition, sets.items[i], &test_job->uses, .nodes = test_job->nodes,
                                 .cpus = destination->cpus};
         job = footprint_of(arena, cluster, job);
-        LIST_PUSH(arena, fits,
-                  (struct fit){job, route_allowance(arena, cluster, &destination->route, &job)});
+        fits.items[i] =
+            (struct fit){job, route_allowance(arena, cluster, &destination->route, &job)};
     }
     return fits;
 }
@@ -274,7 +277,7 @@ void audit_machine(struct report *report, const struct cluster *cluster,
     long count;
     fit_list fits = fits_of(report->findings->arena, cluster, test_job, destination, &count);
     const struct fit *fit = fits.items;
-    FOR_EACH (const struct fit, other, fits)
+    for (const struct fit *other = fit; other < fits.items + fits.count; other++)
         if (other->allowance.most_nodes.value > fit->allowance.most_nodes.value)
             fit = other;
     const struct allowance *allowance = &fit->allowance;
@@ -385,7 +388,7 @@ struct prospect audit_job(struct report *report, const struct cluster *cluster,
     fit_list fits = fits_of(arena, cluster, test_job, destination, &count);
     const struct fit *poorest = fits.items;
     size_t held = 0;
-    FOR_EACH (const struct fit, fit, fits) {
+    for (const struct fit *fit = fits.items; fit < fits.items + fits.count; fit++) {
         const char *excess = destination->has_unknown_qos ? NULL : excess_of(arena, fit, count);
         held += excess != NULL;
         prospect.excess = text_or(prospect.excess, excess);

@@ -5,8 +5,6 @@
 
 enum { DEEPEST_ACCOUNT = 64 };
 
-#define LARGEST_AMOUNT 1e15
-
 const struct limit_kind limit_kinds[] = {
     {"MaxWall", MINUTES, false, 0},
     {"MaxTRES", MOST, false, 0},

@@ -5,6 +5,7 @@
 #include "cluster/draft.h"
 
 #define UNKNOWN (-1)
+#define LARGEST_AMOUNT 1e15 /* far above any real one, and exact in a double */
 
 /* ---- The limits of the accounting database ---- */
 
@@ -129,6 +130,7 @@ struct cluster {
     int release;         /* 2205 for 22.05 */
     bool selects_gpus;   /* it takes --gpus-per-node, and not just --gres */
     bool rations_memory; /* memory is a consumable resource */
+    bool gives_cores;    /* and not single threads */
     const char *priority_flags;
     bool has_database;    /* for accounting */
     bool enforces_limits; /* those of QOS and associations */

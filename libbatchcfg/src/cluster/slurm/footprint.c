@@ -122,10 +122,15 @@ struct footprint footprint_of(struct arena *arena, const struct cluster *cluster
     job.gpus = gpus_taken(arena, &job, tasks);
 
     struct memory asked = memory_asked(&job);
-    long each = cpus_per_task(&job, &asked, per_node);
+    long threads = job.node ? job.node->threads : 1;
+    long each =
+        capped_product(cpus_per_task(&job, &asked, per_node), uses_one_thread(&job) ? threads : 1);
+    long unit = cluster->gives_cores ? threads : 1;
+    long on_each_node = divide_up(capped_product(tasks / job.nodes, each), unit) * unit;
     job.least_cpus = capped_product(least(per_node, divide_up(tasks, job.nodes)), each);
     if (!job.is_whole)
-        job.cpus = greatest(job.cpus, capped_product(tasks, each));
+        job.cpus = greatest(job.cpus, greatest(capped_product(tasks, each),
+                                               capped_product(on_each_node, job.nodes)));
     else if (job.cpus == 0)
         job.cpus = job.node ? capped_product(node_cpus(job.node), job.nodes) : UNKNOWN;
     job.memory = cluster->rations_memory ? memory_taken(&job, asked) : UNKNOWN;

@@ -38,6 +38,11 @@ static void doubt(struct reckoning *reckoning, struct bound cause, const char *r
 
 /* ---- One limit ---- */
 
+static double whole_part(double number)
+{
+    return number < LARGEST_AMOUNT ? (double)(long)number : LARGEST_AMOUNT;
+}
+
 static long round_down(double number)
 {
     return number < 0 ? 0 : number < MAX_COUNT ? (long)number : MAX_COUNT;
@@ -97,7 +102,7 @@ static void apply(struct reckoning *reckoning, const struct limit *limit, double
     struct arena *arena = reckoning->arena;
     enum measure measure = limit->kind->measure;
     struct bound cause = {.source = source, .limit = limit->text};
-    double value = (double)(long)(limit->value * factor);
+    double value = whole_part(limit->value * factor);
     double amount = limit->resource ? footprint_amount(arena, reckoning->cluster,
                                                        reckoning->footprint, limit->resource)
                                     : 1;
@@ -112,7 +117,7 @@ static void apply(struct reckoning *reckoning, const struct limit *limit, double
     else if (measure == MOST || measure == LEAST || measure == EACH_NODE)
         apply_to_size(reckoning, measure, value, amount, cause);
     else if (measure != JOBS && amount >= 1)
-        apply_to_time(reckoning, limit, (double)(long)amount, cause);
+        apply_to_time(reckoning, limit, whole_part(amount), cause);
 }
 
 /* ---- Which are in force ---- */

@@ -81,13 +81,15 @@ void read_slurm_config(struct arena *arena, struct cluster *cluster, const char 
     const struct record *record = &(struct record){arena, buffer_text(&words)};
     const char *enforced = field(record, "AccountingStorageEnforce");
     const char *selector = text_or(field(record, "SelectType"), "");
+    const char *consumables = text_or(field(record, "SelectTypeParameters"), "");
     cluster->name = text_or(field(record, "ClusterName"), "");
     cluster->version = text_or(field(record, "SLURM_VERSION"), "");
     cluster->release =
         (int)least((long)(slurm_amount(cluster->version, false, 0) * 100 + 0.5), 9999);
     cluster->selects_gpus = text_ends(selector, "cons_tres");
     cluster->defaults.is_exclusive = text_ends(selector, "linear");
-    cluster->rations_memory = strstr(text_or(field(record, "SelectTypeParameters"), ""), "MEMORY");
+    cluster->rations_memory = strstr(consumables, "MEMORY");
+    cluster->gives_cores = !strstr(consumables, "CR_CPU");
     cluster->priority_flags = text_or(field(record, "PriorityFlags"), "");
     cluster->has_database = text_ends(text_or(field(record, "AccountingStorageType"), ""), "dbd");
     cluster->enforces_limits = words_hold(enforced, "limits");

@@ -81,7 +81,7 @@ static const char *add_arguments(struct arena *arena, const string_list *words, 
             return *word;
         bool is_value = next == NEXT_IS_VALUE || !is_option(*word);
         const char *kept = is_value ? *word : without_quiet(arena, *word);
-        if (is_value && next == NEXT_MAY_BE_VALUE)
+        if (is_value && next == NEXT_MAY_BE_VALUE && argv->count > 0)
             LIST_LAST(*argv) = text_format(arena, "%s=%s", LIST_LAST(*argv), *word);
         else if (kept)
             LIST_PUSH(arena, *argv, kept);
