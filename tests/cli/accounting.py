@@ -253,7 +253,7 @@ class ByPartition(AccountingTest):
 
 
 class Private(ClusterTest):
-    """Root sees everything, so these ask as nobody, who is a member of a sub-account."""
+    """Root sees everything, so these ask as the user daemon, who is a member of a sub-account."""
 
     def start(self, private):
         lines = f"""PrivateData={private},cloud
@@ -266,14 +266,14 @@ class Private(ClusterTest):
         self.env["SLURM_CONF"] = start_cluster(lines, "--accounting")
         self.execute("sacctmgr", "-i", "add", "account", "science,arts", "GrpTRES=cpu=64")
         self.execute("sacctmgr", "-i", "add", "account", "ice", "parent=science")
-        self.execute("sacctmgr", "-i", "add", "user", "nobody", "account=ice")
+        self.execute("sacctmgr", "-i", "add", "user", "daemon", "account=ice")
         self.version = self.execute("sbatch", "--version").stdout.split()[-1]
         self.open_queues = ["work", "lab"] if self.version >= "23" else ["work"]
         self.folder.parent.chmod(0o755)
-        shutil.chown(self.home, "nobody")
+        shutil.chown(self.home, "daemon")
 
     def execute(self, *argv, **options):
-        user = ["setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"]
+        user = ["setpriv", "--reuid=daemon", "--regid=daemon", "--clear-groups"]
         return super().execute(*(user if argv[0] == BATCHCFG else []), *argv, **options)
 
     def test_users(self):

@@ -257,7 +257,8 @@ static void memory_above_the_most_for_a_cpu_takes_more_cores(void **state)
     assert_int_equal(job_on(cluster, "-N2 --ntasks-per-node=3 --mem=7000").cpus, 20);
     assert_int_equal(
         job_on(cluster, "--ntasks-per-node=3 --mem=7000 --hint=nomultithread").least_cpus, 18);
-    assert_int_equal(job_on(cluster, "-n2 --mem-per-cpu=1500").memory, 3000);
+    assert_int_equal(job_on(cluster, "-n2 --mem-per-cpu=1500").memory, UNKNOWN);
+    assert_int_equal(job_on(cluster, "--exclusive --mem-per-cpu=1500").memory, 12000);
 }
 
 static const char *admission(const char *version, const char *gate)

@@ -122,13 +122,16 @@ struct footprint footprint_of(struct arena *arena, const struct cluster *cluster
     job.gpus = gpus_taken(arena, &job, tasks);
 
     struct memory asked = memory_asked(&job);
+    long megabytes = asked.megabytes;
     long threads = job.node ? job.node->threads : 1;
     long each =
         capped_product(cpus_per_task(&job, &asked, per_node), uses_one_thread(&job) ? threads : 1);
     long unit = cluster->gives_cores ? threads : 1;
     long on_each_node = divide_up(capped_product(tasks / job.nodes, each), unit) * unit;
     job.least_cpus = capped_product(least(per_node, divide_up(tasks, job.nodes)), each);
-    if (!job.is_whole)
+    if (!job.is_whole && asked.megabytes != megabytes)
+        job.cpus = UNKNOWN; /* some versions do not add the CPUs on every node */
+    else if (!job.is_whole)
         job.cpus = greatest(job.cpus, greatest(capped_product(tasks, each),
                                                capped_product(on_each_node, job.nodes)));
     else if (job.cpus == 0)
