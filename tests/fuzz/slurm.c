@@ -2,10 +2,8 @@
  * must give sound limits. Its lines are also tried as the arguments and directives of a job. */
 #include "harness.h"
 
-#include "base/limits.h"
-#include "cluster/kind.h"
-#include "cluster/slurm/cluster.h"
-#include "cluster/slurm/policy.h"
+#include "cluster/slurm/kind.h"
+#include "cluster/slurm/limits.h"
 #include "cluster/slurm/sbatch.h"
 
 enum { LONGEST_INPUT = 8192 }; /* each partition is held against each other, and each node */
@@ -18,7 +16,7 @@ static struct cluster *read_cluster(struct arena *arena, const char *text)
     read_slurm_nodes(arena, cluster, text);
     read_slurm_qoses(arena, cluster, text);
     read_slurm_associations(arena, cluster, text);
-    read_slurm_parents(arena, cluster, text);
+    read_slurm_usage(arena, cluster, text);
     cluster->user = "user";
     cluster->knows_accounts = true;
     if (cluster->associations.count > 0)
@@ -27,22 +25,22 @@ static struct cluster *read_cluster(struct arena *arena, const char *text)
 }
 
 static void check_partition(struct arena *arena, const struct cluster *cluster,
-                            const struct partition *partition)
+                            const struct partition *partition, const struct uses *uses)
 {
     struct route route = {.partition = partition};
     route_obstacle(arena, cluster, &route);
     struct kind kind = kind_of_partition(arena, cluster, partition, NULL);
     if (!kind.node)
         return;
-    long count = kind_count(arena, cluster, &kind, partition);
-    REQUIRE(count > 0 && kind.node->cores > 0 && kind.node->threads > 0);
-    struct footprint footprint = {node_cpus(kind.node), node_gpus(kind.node, NULL), count};
-    struct allowance allowance = route_allowance(arena, cluster, &route, footprint);
-    long seconds = allowance.most_seconds.value;
-    REQUIRE(allowance.most_nodes.source && allowance.most_nodes.value >= 0);
-    REQUIRE(allowance.most_nodes.value <= count && allowance.least_nodes.value >= 0);
-    REQUIRE(allowance.most_seconds.source ? seconds >= 0 && seconds <= MAX_COUNT
-                                          : seconds == UNLIMITED);
+    struct node_set nodes = kind_nodes(arena, cluster, &kind, partition);
+    REQUIRE(nodes.count > 0 && nodes.cores > 0 && nodes.threads > 0);
+    struct footprint job = {partition, &nodes, uses, .nodes = 1};
+    job = footprint_of(arena, cluster, job);
+    struct allowance allowance = route_allowance(arena, cluster, &route, &job);
+    struct bound seconds = allowance.most_seconds;
+    REQUIRE(allowance.most_nodes.value >= 0 && allowance.least_nodes.value >= 0);
+    REQUIRE(seconds.source ? seconds.value >= 0 : seconds.value == UNLIMITED);
+    REQUIRE(memory_offer(arena, &job, &allowance).megabytes >= 0);
 }
 
 static void check_proposal(struct arena *arena, const char *text)
@@ -61,8 +59,11 @@ void fuzz_one(const struct input *input)
         return;
     const struct cluster *cluster = read_cluster(input->arena, input->text);
     struct arena *scratch = arena_child(input->arena);
+    struct given first = {.text =
+                              text_slice(input->arena, input->text, strcspn(input->text, "\n"))};
+    struct uses uses = uses_read(input->arena, &scheduler_slurm, (given_list){&first, 1, 1});
     FOR_EACH (const struct partition, partition, cluster->partitions) {
-        check_partition(scratch, cluster, partition);
+        check_partition(scratch, cluster, partition, &uses);
         arena_reset(scratch);
     }
     struct forecast forecast = read_slurm_forecast(input->arena, input->text);

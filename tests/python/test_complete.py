@@ -24,6 +24,7 @@ CALLS = [Site, *METHODS, batchcfg.lint, batchcfg.locate, batchcfg.init, batchcfg
 # A value for each keyword, by its name or else its type. It need only differ from the default.
 SAMPLES = {
     "queues_from": "qos",
+    "scheduler": "pbs",
     "user_config": False,
     "builtin_machines": False,
     "location": batchcfg.Location("absent", None, None),

@@ -51,6 +51,7 @@ struct invocation {
     struct words include_jobs;
     struct words skip_jobs;
     struct words skip_queues;
+    struct words queues;
     struct words disable;
     struct words variables;
     const char *machine;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_TIMEOUT = 24 * 3600, MOST_TRIALS = 1000000 };
+enum { LONGEST_TIMEOUT = 24 * 3600 };
 
 bool set_variable(struct invocation *invocation, const char *name, const char *value)
 {
@@ -150,18 +150,6 @@ static bool read_slurm_timeout(struct invocation *invocation, const char *text)
     bool done = read_seconds("--timeout", text, &invocation->verify.timeout_ms);
     invocation->init.timeout_ms = invocation->verify.timeout_ms;
     return done;
-}
-
-static bool read_max_trials(struct invocation *invocation, const char *text)
-{
-    char *end;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MOST_TRIALS) {
-        print_error("--max-trials takes a number from 1 to %d, and not '%s'", MOST_TRIALS, text);
-        return false;
-    }
-    invocation->verify.max_trials = (unsigned)count;
-    return true;
 }
 
 static bool read_queues_from(struct invocation *invocation, const char *name)
@@ -381,10 +369,27 @@ const struct flag flags[] = {
      "default is whichever sets more of the cluster's limits.",
      CALLS(read_queues_from)},
 
+    {"scheduler", "slurm|pbs|lsf", FOR_INIT,
+     "Ask no cluster, and write a port for this scheduler. It needs --cores-per-node and --queue.",
+     AT(STORE, init.scheduler), .heading = "With no cluster to ask"},
+    {"cores-per-node", "N", FOR_INIT, "A job may use this many cores of a node.",
+     AT(COUNT, init.cores_per_node)},
+    {"threads-per-core", "N", FOR_INIT,
+     "The scheduler counts each core as this many CPUs. The default is 1.",
+     AT(COUNT, init.threads_per_core)},
+    {"gpus-per-node", "N", FOR_INIT, "A node has this many GPUs, and each job asks for them all.",
+     AT(COUNT, init.gpus_per_node)},
+    {"memory-per-node", "GB", FOR_INIT, "A PBS job asks for this much memory of each node.",
+     AT(COUNT, init.memory_per_node)},
+    {"queue", "NAME[,LIMIT=VALUE...]", FOR_INIT,
+     "Add this queue. The first is the default. The limits are nodemin, nodemax, walltimemax and "
+     "walltimedef, with times as HH:MM:SS.",
+     AT(COLLECT, queues)},
+
     {"skip-queue", "NAME", FOR_VERIFY, "Do not check this queue.", AT(COLLECT, skip_queues),
      .heading = "Questions to Slurm"},
     {"max-trials", "N", FOR_VERIFY, "Call sbatch at most N times. The default is 50.",
-     CALLS(read_max_trials)},
+     AT(COUNT, verify.max_trials)},
     {"timeout", "SECONDS", FOR_SLURM,
      "Wait this long for each of Slurm's commands. The default is 30.", CALLS(read_slurm_timeout)},
 

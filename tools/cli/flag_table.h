@@ -6,6 +6,7 @@
 enum action {
     SWITCH,   /* sets the bool at `field` */
     STORE,    /* sets the string at `field` */
+    COUNT,    /* sets the unsigned at `field`, to a number above 0 */
     COLLECT,  /* adds to the words at `field` */
     VARIABLE, /* sets `variable` in the case; to TRUE, if the flag has no value */
     SPECIAL,  /* calls `read` */

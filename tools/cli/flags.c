@@ -18,6 +18,19 @@ static void collect(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
+static bool read_count(const struct flag *flag, const char *text, unsigned *count)
+{
+    enum { LARGEST = 1000000 };
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > LARGEST) {
+        print_error("--%s takes a number from 1 to %d, and not '%s'", flag->name, LARGEST, text);
+        return false;
+    }
+    *count = (unsigned)number;
+    return true;
+}
+
 static bool apply(struct invocation *invocation, const struct flag *flag, const char *value)
 {
     if (flag->action == SWITCH)
@@ -26,6 +39,8 @@ static bool apply(struct invocation *invocation, const struct flag *flag, const 
         *(const char **)field_of(invocation, flag) = value;
     else if (flag->action == COLLECT)
         collect(field_of(invocation, flag), value);
+    else if (flag->action == COUNT)
+        return read_count(flag, value ? value : "", field_of(invocation, flag));
     else
         return flag->action == VARIABLE
                    ? set_variable(invocation, flag->variable, value ? value : "TRUE")

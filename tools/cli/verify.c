@@ -22,6 +22,30 @@ static size_t count_of(const batchcfg_verification *verification, const char *ve
     return count;
 }
 
+static void print_gigabytes(const char *lead, int64_t megabytes)
+{
+    printf(megabytes < 10240 ? "%s%.2g GB" : "%s%.0f GB", lead, (double)megabytes / 1024);
+}
+
+/* One line for each job and amount, however many queues give it. */
+static void print_memory(const batchcfg_verification *verification)
+{
+    for (size_t i = 0; i < verification->trial_count; i++) {
+        const batchcfg_trial *trial = verification->trials[i];
+        bool is_new = trial->memory_mb > 0 && strcmp(trial->verdict, "refused") != 0;
+        for (size_t j = 0; j < i; j++)
+            is_new &= verification->trials[j]->memory_mb != trial->memory_mb ||
+                      strcmp(verification->trials[j]->job, trial->job) != 0;
+        if (!is_new)
+            continue;
+        printf("%s, in the queue '%s', ", trial->job, trial->queue);
+        print_gigabytes("would get ", trial->memory_mb);
+        if (trial->node_memory_mb > 0)
+            print_gigabytes(" of the ", trial->node_memory_mb);
+        puts(" of memory on each node.");
+    }
+}
+
 static void print_answer(const batchcfg_trial *trial)
 {
     printf("%s, on %" PRId64 " node%s for %s in the queue '%s', ", trial->job, trial->num_nodes,
@@ -32,6 +56,8 @@ static void print_answer(const batchcfg_trial *trial)
                trial->partition ? trial->partition : "");
     else if (strcmp(trial->verdict, "stuck") == 0)
         puts("would be accepted, but would not run.");
+    else if (strcmp(trial->verdict, "not fully checked") == 0)
+        puts("is not fully checked: no limit is known to hold it, but the notes name what may.");
     else
         puts(strcmp(trial->verdict, "refused") == 0 ? "would be refused."
                                                     : "was not tried with sbatch.");
@@ -39,7 +65,7 @@ static void print_answer(const batchcfg_trial *trial)
 
 static void print_summary(const batchcfg_verification *verification)
 {
-    static const char *const others[] = {"refused", "stuck", "untried"};
+    static const char *const others[] = {"refused", "stuck", "not fully checked", "untried"};
     if (verification->one_case && verification->trial_count > 0) {
         for (size_t i = 0; i < verification->trial_count; i++)
             print_answer(verification->trials[i]);
@@ -57,10 +83,10 @@ static void print_summary(const batchcfg_verification *verification)
 static json_t *json_trial(const void *item)
 {
     const batchcfg_trial *trial = item;
-    return JSON_PACK("{so so so sI so so so so so}", TEXT(trial, job), TEXT(trial, queue),
+    return JSON_PACK("{so so so sI so so so so so sI sI}", TEXT(trial, job), TEXT(trial, queue),
                      TEXT(trial, walltime), NUMBER(trial, num_nodes), TEXT(trial, command),
                      TEXT(trial, verdict), TEXT(trial, reply), TEXT(trial, partition),
-                     TEXT(trial, start));
+                     TEXT(trial, start), NUMBER(trial, memory_mb), NUMBER(trial, node_memory_mb));
 }
 
 static json_t *json_verification(const batchcfg_verification *verification)
@@ -80,8 +106,10 @@ static enum exit_status report(const struct invocation *invocation, batchcfg_sta
         return status == BATCHCFG_OK ? EXIT_DONE : EXIT_FINDINGS;
     }
     enum exit_status exit_status = conclude_with_findings(invocation, status);
-    if (verification && invocation->format == FORMAT_TEXT)
+    if (verification && invocation->format == FORMAT_TEXT) {
         print_summary(verification);
+        print_memory(verification);
+    }
     return exit_status;
 }
 

@@ -71,8 +71,8 @@ static struct witness with_number(struct arena *arena, struct witness witness, c
 }
 
 /* Whole nodes, the fewest tasks, and those tasks spread out to fill the nodes. */
-static void add_sizes(struct arena *arena, witness_list *sized, struct witness base,
-                      struct extent extent)
+void witness_add_sizes(struct arena *arena, witness_list *sized, struct witness base,
+                       struct extent extent)
 {
     long per_node = divide_up(extent.tasks, extent.nodes);
     long spread = greatest(extent.tasks, per_node * (extent.nodes - 1) + 1);
@@ -89,8 +89,8 @@ witness_list witnesses_of(struct arena *arena, const struct space *space,
     struct witness base = witness_without_size(arena, space, platform, cell);
     struct extent least = space_extent(space, cell);
     witness_list sized = {0};
-    add_sizes(arena, &sized, base, least);
-    add_sizes(arena, &sized, base, (struct extent){least.nodes + 1, least.tasks + 1});
+    witness_add_sizes(arena, &sized, base, least);
+    witness_add_sizes(arena, &sized, base, (struct extent){least.nodes + 1, least.tasks + 1});
     witness_list found = {0};
     *refusal = NULL;
     FOR_EACH (const struct witness, witness, sized) {

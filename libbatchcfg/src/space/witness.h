@@ -17,6 +17,10 @@ typedef LIST(struct witness) witness_list;
 struct witness witness_without_size(struct arena *arena, const struct space *space,
                                     const struct platform *platform, size_t cell);
 
+/* Appends copies of `base` that may have this size: on whole nodes, packed, and spread out. */
+void witness_add_sizes(struct arena *arena, witness_list *sized, struct witness base,
+                       struct extent extent);
+
 /* A few that resolve and have a size of the cell, the plainest and smallest first. If there are
  * none, `*refusal` is the resolver's reason for one that was tried, or NULL. */
 witness_list witnesses_of(struct arena *arena, const struct space *space,

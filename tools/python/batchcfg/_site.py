@@ -29,7 +29,7 @@ from ._arguments import (
 )
 from ._callbacks import Callbacks
 from ._calls import call_for_copy, call_for_findings, call_for_result
-from ._cluster import Port, Verification, queue_source, trial_limit, verify
+from ._cluster import Port, Verification, count_of, queue_source, verify
 from ._diagnostics import Diagnostic
 from ._errors import UsageError
 from ._files import Location, Reader, location_pointer, reader_options
@@ -307,7 +307,7 @@ class Site:
         verify_options = options(
             batchcfg_verify_options,
             skip_queues=string_array(skip_queues),
-            max_trials=trial_limit(max_trials),
+            max_trials=count_of("max_trials", max_trials),
             timeout_ms=milliseconds("timeout", timeout),
             progress=Callbacks.report,
             is_cancelled=Callbacks.is_cancelled,
@@ -370,6 +370,12 @@ def init(
     project: str | None = None,
     queues_from: Literal["partitions", "qos"] | None = None,
     timeout: float | None = None,
+    scheduler: Literal["slurm", "pbs", "lsf"] | None = None,
+    queues: Iterable[str] = (),
+    cores_per_node: int | None = None,
+    threads_per_core: int | None = None,
+    gpus_per_node: int | None = None,
+    memory_per_node: int | None = None,
 ) -> Port:
     """Asks Slurm about this cluster, and makes the files that port a model to it, as `machine`.
 
@@ -382,6 +388,9 @@ def init(
     queues_from: Make the queues from "partitions" or "qos". The default is whichever sets more
         limits.
     timeout: The seconds that each of Slurm's commands may take. The default is 30.
+    scheduler: Ask no cluster, and write a port for this scheduler from the rest of these.
+    queues: Each as for `init --queue`, such as "main,nodemax=64". The first is the default.
+    cores_per_node, threads_per_core, gpus_per_node, memory_per_node: A node, with its memory in GB.
     """
     how = options(
         batchcfg_init_options,
@@ -391,6 +400,12 @@ def init(
         constraint=string(constraint),
         project=string(project),
         queues_from=queue_source(queues_from),
+        scheduler=string(scheduler),
+        queues=string_array(queues),
+        cores_per_node=count_of("cores_per_node", cores_per_node),
+        threads_per_core=count_of("threads_per_core", threads_per_core),
+        gpus_per_node=count_of("gpus_per_node", gpus_per_node),
+        memory_per_node=count_of("memory_per_node", memory_per_node),
         timeout_ms=milliseconds("timeout", timeout),
     )
     site = Site(
