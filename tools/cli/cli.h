@@ -52,6 +52,7 @@ struct invocation {
     struct words include_jobs;
     struct words skip_jobs;
     struct words skip_queues;
+    struct words queues;
     struct words disable;
     struct words variables;
     struct words mod_dirs;
