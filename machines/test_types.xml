@@ -1,8 +1,10 @@
 <?xml version="1.0"?>
 <!-- What CIME's own types of test do to the layout while they build, as the xmlchange commands that
      would do the same. batchcfg works these scripts out as it does user mods, and never runs them.
-     $all holds the classes of the case's components, $type the type, and $mcc_ignores_instances that
-     trait of the release. -->
+     $all holds the classes of the case's components, and $type the type.
+
+     The first entry for a type counts. One with `has` or `lacks` is for an older CIME, and counts only
+     if the type's module in SystemTests has or lacks that text. -->
 <test_types>
   <!-- A second run, if there is one, is a copy of the case inside the same job. -->
   <type names="DAE ERI ERIO ERP ERR ERRI ERS ERS2 ERT FUNIT HOMME HOMMEBFB ICP IRT LDSTA NODEFAIL PEM PFS
@@ -41,11 +43,21 @@
     done
   </type>
 
+  <type names="MCC" lacks="ninst > 1">
+    ./xmlchange MULTI_DRIVER=TRUE
+    for c in $all; do ./xmlchange NINST_$c=3; done
+  </type>
+
   <type names="MCC">
     instances=$(./xmlquery --value NINST_ATM)
-    if [ $instances -le 1 -o $mcc_ignores_instances = 1 ]; then instances=3; fi
     ./xmlchange MULTI_DRIVER=TRUE
-    for c in $all; do ./xmlchange NINST_$c=$instances; done
+    for c in $all; do ./xmlchange NINST_$c=$((instances > 1 ? instances : 3)); done
+  </type>
+
+  <type names="MVK" has="NINST = 20">
+    for c in $all; do
+      ./xmlchange NTASKS_$c=$(($(./xmlquery --value NTASKS_$c) * 20)),NTHRDS_$c=1,NINST_$c=20
+    done
   </type>
 
   <type names="MVK">

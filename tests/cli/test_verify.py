@@ -230,6 +230,24 @@ class OneCase(VerifyTest):
         self.assert_finds(result, "error/job-stuck", ">debug<", "allows 00:30:00")
         self.assertIsNone(result["trials"][0]["start"])
 
+    def test_each_distinct_job_of_a_suite(self):
+        shutil.copytree(FIXTURES / "checkout", self.folder / "model")
+        batch = self.folder / "model/cime_config/machines/config_batch.xml"
+        text = batch.read_text().replace(">regular<", ">work<")
+        batch.write_text(text.replace("--qos $JOB_PRIORITY", "--job-name $CASE"))
+        tests = [f"{name}.c4_c4.Weather" for name in ("SMS_P8", "ERS_P8", "SMS_P24", "SMS_P72")]
+        suites = {"mine": {"time": "00:20:00", "tests": tests}}
+        self.write("model/cime_config/tests.py", f"_TESTS = {suites}")
+        suite = ["verify", "--srcroot=model", "--machine=kelp", "--suite=mine", "--no-user-config"]
+        trials = self.json(*suite, status=1)["trials"]
+        self.assertEqual(
+            [(trial["num_nodes"], trial["verdict"]) for trial in trials],
+            [(1, "accepted"), (3, "accepted"), (9, "refused")],
+        )
+        self.assertIn("TEST_NAME=SMS_P72.c4_c4.Weather.kelp_gnu", trials[2]["command"])
+        trials = self.json(*suite, "--max-trials=2", status=1)["trials"]
+        self.assertEqual(trials[2]["verdict"], "stuck")
+
     def test_a_case_directory(self):
         result = self.json("verify", "--caseroot", FIXTURES / "case", status=1)
         self.assertTrue(result["one_case"])

@@ -24,7 +24,6 @@ enum {
 #define BATCH_PY "XML/batch.py"
 #define GRIDS_PY "XML/grids.py"
 #define MACHINES_PY "XML/machines.py"
-#define MCC_PY "SystemTests/mcc.py"
 #define PES_PY "XML/pes.py"
 #define CASE_PY "case/case.py"
 #define SETUP_PY "case/case_setup.py"

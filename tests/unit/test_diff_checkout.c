@@ -151,6 +151,16 @@ static void the_same_files_under_another_cime(void)
                  TEXTS("+ submit argument: --qos $JOB_PRIORITY\n", "uncompared CIME\n"));
 }
 
+static void a_type_of_test_is_named_if_it_changes(void)
+{
+    write_checkout("old");
+    write_checkout("new");
+    write_files(TEXTS("new/cime_config/config_tests.xml", "<config_test/>",
+                      "new/cime/CIME/SystemTests/pet.py", ""));
+    assert_holds(difference_of_checkouts(NULL),
+                 TEXTS("uncompared cime_config/config_tests.xml", "SystemTests/pet.py"));
+}
+
 static void a_file_that_cime_refuses_is_no_harmless_change(void)
 {
     char **schemas = words_of("batch.xsd common.xsd machines.xsd workflow.xsd");
@@ -176,6 +186,7 @@ int main(int argc, char **argv)
     ADD_ROWS(edits, check_edit);
     ADD_TEST(an_old_release_reads_an_arg_in_its_own_way);
     ADD_TEST(the_same_files_under_another_cime);
+    ADD_TEST(a_type_of_test_is_named_if_it_changes);
     ADD_TEST(a_file_that_cime_refuses_is_no_harmless_change);
     return run_added_tests(argc, argv);
 }

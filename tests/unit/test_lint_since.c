@@ -94,6 +94,18 @@ static void check_since(const void *entry)
     assert_int_equal(old_count, row->old_count);
 }
 
+static void a_checkout_cannot_lose_its_batch_file(void)
+{
+    const char *machines = MACHINES_FILE(DESCRIBED("kelp"));
+    write_files(TEXTS("old/site/cime_config/machines/config_batch.xml", FILE_OF(OF("kelp", "")),
+                      "old/site/cime_config/machines/config_machines.xml", machines,
+                      "site/cime_config/machines/config_machines.xml", machines));
+    lint_path(
+        "cime_config/machines",
+        (batchcfg_lint_options){.since = read_earlier, .context = keep(getcwd(NULL, 0), free)});
+    assert_holds(diagnostics_text(), TEXTS("config_batch.xml is gone"));
+}
+
 /* ---- One machine ---- */
 
 static void assert_machine_meets(const char *machine, const char *expected)
@@ -156,6 +168,7 @@ static void a_case_says_what_it_has_inherited(void)
 int main(int argc, char **argv)
 {
     ADD_ROWS(changes, check_since);
+    ADD_TEST(a_checkout_cannot_lose_its_batch_file);
     ADD_TEST(a_machine_meets_its_own_blocks_and_the_generic_one);
     ADD_TEST(a_port_with_machine_folders_may_change_a_machine_of_the_model);
     ADD_TEST(a_case_says_what_it_has_inherited);

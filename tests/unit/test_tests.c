@@ -72,6 +72,13 @@ static const struct resolve_row tests[] = {
      .queue = "debug", .walltime = "0:15:00"},
     {"a mod that cannot be followed", NAMED("SMS" FINE ".air-x"),
      .files = TEXTS(MODS "x/shell_commands", "python3 resize.py"), .diagnostics = "user-mods"},
+    {"nor can printf -v", NAMED("SMS" FINE ".air-x"), .diagnostics = "user-mods",
+     .files = TEXTS(MODS "x/shell_commands", "n=1; printf -v n 256; ./xmlchange NTASKS=$n")},
+    {"a driver that the checkout lacks", NAMED("SMS_Vfoo" FINE),
+     REFUSED("bad-value", "no driver 'foo'"),
+     .files = TEXTS("driver/cime_config/config_component.xml",
+                    TAG("entry_id",
+                        "<entry id='COMP_INTERFACE'>" TAG("valid_values", "mct,moab") "</entry>"))},
     {"the user's own mods", .values = "COMPSET=Coupled RES=c16_l9_o1 USER_MODS_DIRS=a:" MODS "wide",
      .files = TEXTS("a/shell_commands", "./xmlchange NTASKS_OCN=2"), .tasks = 30},
     {"which must be there", .values = "COMPSET=Coupled RES=c16_l9_o1 USER_MODS_DIRS=a",
@@ -84,8 +91,10 @@ static const struct resolve_row tests[] = {
     {"NCR puts the components side by side", NAMED("NCR_P5x1" FINE), .tasks = 20},
     {"MCC has three drivers", NAMED("MCC_P8x1" FINE), .tasks = 24, .queue = "regular"},
     {"or as many as it is given", NAMED("MCC_C2_P8x1" FINE), .tasks = 16},
-    {"but not in an older CIME", NAMED("MCC_C2_P8x1" FINE), .site.release = "e3sm-3.0",
-     .tasks = 24},
+    {"but not in an older CIME", NAMED("MCC_C2_P8x1" FINE), .tasks = 24,
+     .files = TEXTS("cime/CIME/SystemTests/mcc.py", "self._test_instances = 3")},
+    {"where MVK may have twenty times the tasks", NAMED("MVK_P2x2" FINE), .tasks = 40,
+     .files = TEXTS("cime/scripts/lib/CIME/SystemTests/mvk.py", "NINST = 20")},
     {"MVK has thirty times the tasks", NAMED("MVK_P2x2" FINE), .tasks = 60, .threads = 1},
     {"the type's own values", NAMED("NODEFAIL" FINE), .nodes = 8,
      .files = TEXTS(TYPES(TYPE("NODEFAIL", TAG("DESC", "x") TAG("FORCE_SPARE_NODES", "3"))))},
@@ -104,6 +113,16 @@ static const struct resolve_row tests[] = {
     {"the user's settings", NAMED("ERS" FINE), .walltime = "04:00:00",
      .files =
          TEXTS(HOME ".cime/config", "[main]\nwalltime=05:00:00\n[create_test]\nwalltime=04:00:00")},
+    {"a forced size replaces the name's", NAMED("SMS_P4x2_D" FINE), .tasks = 6, .threads = 2,
+     .files = TEXTS(HOME ".cime/config", "[create_test]\nforce_procs=6")},
+    {"and takes the test out of its suite", NAMED("ERS" FINE), .threads = 4, .walltime = "12:00:00",
+     .files = TEXTS(HOME ".cime/config", "[create_test]\nFORCE_THREADS=4")},
+    {"the user's baselines", NAMED("SMS.c4_c4.Weather"), .walltime = "00:31:40",
+     .files = TEXTS(PAST("100"), HOME ".cime/config", "[create_test]\nBASELINE_ROOT=base"),
+     .diagnostics = "walltime-range"},
+    {"a suite in the form of CESM 2.1", NAMED("SMS" FINE ".air-wide"), .walltime = "03:00:00",
+     .files = TEXTS(SUITES,
+                    "_TESTS = {'a': (None, '03:00:00', ('X.y.z', ('SMS" FINE "', 'air-wide')))}")},
     {"a short last run", WITH_PAST, .files = TEXTS(PAST("100")), .walltime = "00:31:40",
      .diagnostics = "walltime-range"},
     {"a long one", WITH_PAST, .files = TEXTS(PAST("4000")), .walltime = "01:40:00",
@@ -123,6 +142,9 @@ static const struct resolve_row tests[] = {
     {"a mod that there is not", NAMED("SMS.c4_c4.Weather.kelp_gnu.air-wide--air-thin"),
      BAD_AT(38, "air/thin")},
     {"a flag that contradicts it", NAMED("SMS.c4_c4.Weather COMPSET=Coupled"), BAD("Coupled")},
+    {"a length without a unit", NAMED("SMS_Lq3.c4_c4.Weather"), BAD_AT(5, "unit")},
+    {"a suite that there is not", NAMED("SMS.c4_c4.Weather SUITE=quik"),
+     REFUSED("unknown-suite", "quick")},
     {"a suite without a test", .values = "SUITE=quick", REFUSED("missing-variable", "TEST_NAME")},
 };
 
@@ -142,6 +164,18 @@ static void its_job_and_its_case_are_the_tests(void)
 static void only_a_checkout_has_tests(void)
 {
     assert_resolves((struct resolve_row){NAMED("SMS" FINE), REFUSED("no-layouts", "checkout")});
+}
+
+static void e3sm_archives_only_on_request(void)
+{
+    copy_checkout(".");
+    write_file("cime_config/machines/config_workflow.xml",
+               "<config_workflow version='2.0'><workflow_jobs id='default'><job name='case.run'/>"
+               "<job name='case.st_archive'/></workflow_jobs></config_workflow>");
+    edit(BATCH, "--nodes={{ num_nodes }}", "--comment={{ dout_s }}");
+    assert_holds(directives_of(assert_in_checkout(
+                     (struct resolve_row){.values = "COMPSET=Coupled RES=c16_l9_o1"})),
+                 TEXTS("--comment=False"));
 }
 
 /* ---- Suites ---- */
@@ -213,6 +247,13 @@ static void cesm_has_categories(void)
         (struct resolve_row){NAMED("ERS" FINE ".air-wide SUITE=aux"), .walltime = "03:00:00"});
     assert_in_checkout((struct resolve_row){NAMED("ERS" FINE ".air-wide"), .walltime = "12:00:00"});
     assert_in_checkout((struct resolve_row){NAMED("SMS_N2" FINE), BAD("nuopc")});
+    assert_in_checkout(
+        (struct resolve_row){NAMED("ERS" FINE " SUITE=aux"), .diagnostics = "warning/test"});
+    assert_in_checkout(
+        (struct resolve_row){NAMED("ERS" FINE " SUITE=far"), REFUSED("unknown-suite", "wrack")});
+    write_file(HOME ".cime/config", "[create_test]\nCOMPILER=cray");
+    assert_string_equal(listed(".", BATCHCFG_TESTS, "SUITE=aux", 1),
+                        "SMS" FINE ".kelp_cray.air-wide\nERS" FINE ".kelp_cray.air-wide\n");
 }
 
 static void free_difference(void *difference)
@@ -244,7 +285,7 @@ static void diff_names_the_tests_that_get_another_job(void)
     assert_int_equal(difference->case_change_count, 2);
     assert_string_equal(difference->case_changes[0]->name, "SMS" FINE ".kelp_gnu.air-wide");
     assert_int_equal(difference->case_changes[0]->after->nodes, 11);
-    assert_non_null(difference->case_changes[1]->after->error);
+    assert_true(difference->case_changes[1]->after->is_absent);
     assert_float_equal(difference->node_hours_after - difference->node_hours_before, 4 - 10, 1e-9);
 
     edit("new/" BATCH, "--nodes=", "-N ");
@@ -266,6 +307,7 @@ int main(int argc, char **argv)
 {
     ADD_ROWS(tests, check_test);
     ADD_TEST(its_job_and_its_case_are_the_tests);
+    ADD_TEST(e3sm_archives_only_on_request);
     ADD_TEST(only_a_checkout_has_tests);
     ADD_TEST(a_suite_has_each_test_once);
     ADD_TEST(suites_are_read_as_python_reads_them);

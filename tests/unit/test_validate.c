@@ -19,6 +19,9 @@ static const struct file_row files[] = {
     {"no version", TAG("config_batch", KELP_GENERIC(""))},
     {"a time with days", ONE_QUEUE("walltimemax='5-00:00:00'")},
     {"an unnamed queue", BLOCK("kelp", "slurm", QUEUES("<queue/>"))},
+    {"only batch_jobs",
+     TAG("config_batch",
+         "<batch_jobs><job name='a'><template>t</template><prereq>1</prereq></job></batch_jobs>")},
     {"batch_jobs",
      BATCH_FILE(KELP_GENERIC(
          "") "<batch_jobs><job "

@@ -38,6 +38,8 @@ struct words {
     size_t count;
 };
 
+void collect(struct words *words, const char *word);
+
 /* The command line, read. */
 struct invocation {
     const struct command *command;

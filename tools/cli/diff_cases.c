@@ -17,6 +17,8 @@ static void put_count(FILE *stream, int64_t count, const char *noun)
 /* The caller frees it. */
 static char *job_text(const batchcfg_job_summary *job)
 {
+    if (job->is_absent)
+        return format_text("not in the suite");
     if (job->error)
         return format_text("error: %s", job->error);
     char *text;

@@ -39,6 +39,8 @@ static json_t *json_uncompared(const void *item)
 
 static json_t *json_summary(const batchcfg_job_summary *job)
 {
+    if (job->is_absent)
+        return json_null();
     if (job->error)
         return JSON_PACK("{so}", TEXT(job, error));
     return JSON_PACK("{sI sI sI so so sI}", NUMBER(job, nodes), NUMBER(job, tasks),

@@ -12,7 +12,7 @@ static void *field_of(struct invocation *invocation, const struct flag *flag)
     return (char *)invocation + flag->field;
 }
 
-static void collect(struct words *words, const char *word)
+void collect(struct words *words, const char *word)
 {
     words->items = need(realloc(words->items, (words->count + 2) * sizeof *words->items));
     words->items[words->count++] = word;

@@ -58,8 +58,7 @@ static enum exit_status run(struct invocation *invocation)
     const batchcfg_site_options *site = &invocation->site;
     if (invocation->operands.count + invocation->overlays.count == 0 && !site->srcroot &&
         !site->machines_dir && !site->caseroot && !invocation->lint.skip_unrelated)
-        return print_error("lint needs a file or a folder; usage: batchcfg lint %s[OPTIONS]",
-                           invocation->command->operands);
+        collect(&invocation->operands, ".");
     batchcfg_lint_options options = invocation->lint;
     options.srcroot = invocation->site.srcroot;
     options.machines_dir = invocation->site.machines_dir;
@@ -87,7 +86,8 @@ const struct command lint_command = {
         "a misspelt option or a job size that no queue takes. DIR is a checkout, a machines folder "
         "or a case directory. Each file is judged together with the files beside it, or with those "
         "that --srcroot or --machines-dir names. If you give no FILE or DIR, all the files that "
-        "the option names are checked. Lint never runs a $SHELL{...} snippet. With --format "
+        "the option names are checked, or else the current folder. Lint never runs a $SHELL{...} "
+        "snippet. With --format "
         "github, the findings become annotations in GitHub Actions.",
     .statuses[EXIT_DONE] = "There are no errors and no warnings or, with --since, no new ones.",
     .statuses[EXIT_FINDINGS] = "There is at least one error or warning.",

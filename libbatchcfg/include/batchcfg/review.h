@@ -110,6 +110,7 @@ typedef struct batchcfg_job_summary {
     const char *queue;
     const char *walltime; /* as the scheduler gets it */
     int64_t seconds;      /* the same */
+    bool is_absent;       /* the error is only that this version of the suite lacks the test */
 } batchcfg_job_summary;
 
 /* One whole case in both versions. */

@@ -148,7 +148,7 @@ static void list_suites(struct lister *lister)
     struct test_platform platform = {lister->machines.count == 1
                                          ? lister->machines.items[0]
                                          : detect_machine(lister->findings, lister->site),
-                                     text_or(compiler, "*"), compiler};
+                                     text_or(compiler, "*"), compiler, NULL};
     string_list names = suite_names(&reader, platform.machine);
     FOR_EACH (const char *, name, names) {
         add(lister, *name);

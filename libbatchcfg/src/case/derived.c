@@ -60,8 +60,8 @@ static struct value user(struct variables *variables)
 
 /* ---- From the workflow ---- */
 
-/* A model's archive job runs unless it is turned off, but a test's and the catalogue's must be
- * asked for. */
+/* A model's archive job runs unless it is turned off, but that of E3SM, a test or the catalogue
+ * must be asked for. */
 static struct value archives(struct variables *variables)
 {
     struct value stored = stored_value(variables, VAR(DOUT_S));
@@ -71,9 +71,11 @@ static struct value archives(struct variables *variables)
         workflow_jobs(variables->arena, variables->findings, &variables->site->workflows,
                       text_or(variables->options->workflow, "default"));
     const struct job_spec *archive = job_named(&jobs, "case.st_archive");
-    bool must_ask = archive && archive->at->source->builtin;
-    bool runs = (!must_ask && !variables->test) || variable_given(variables, VAR(DOUT_S_ROOT)) ||
-                text_equal(variables->options->job, archive->name);
+    const struct checkout *checkout = variables->site->checkout;
+    bool must_ask = (archive && archive->at->source->builtin) || variables->test ||
+                    (checkout && text_equal(checkout_model(checkout), "e3sm"));
+    bool runs = !must_ask || variable_given(variables, VAR(DOUT_S_ROOT)) ||
+                text_equal(variables->options->job, "case.st_archive");
     return (struct value){.text = runs ? "TRUE" : "FALSE"};
 }
 

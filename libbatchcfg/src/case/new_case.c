@@ -71,6 +71,10 @@ void settle_compset(struct variables *variables)
     if (!name)
         refuse_compset(variables, given);
     variable_settle(variables, VAR(COMPSET), name);
+    if (variables->site->is_case)
+        add_note(variables->findings, NULL, RULE_LAYOUT_FALLBACK,
+                 "for a new case's size, use `srcroot` and `RES`",
+                 "the case keeps its own layout, and only the selectors see this compset");
     if (text_equal(name, given))
         explain(variables->findings, "case", FACT, compset.at, "compset %s", name);
     else
@@ -78,6 +82,20 @@ void settle_compset(struct variables *variables)
 }
 
 /* ---- The checkout and its defaults ---- */
+
+/* The checkout's default is not looked up, which saves reading a file. */
+static void check_driver(const struct variables *variables)
+{
+    const struct model_reader *reader = &variables->new_case->reader;
+    if (text_equal(reader->driver,
+                   text_or(driver_preferred(reader), variables->site->default_driver)))
+        return;
+    string_list choices = driver_choices(reader);
+    if (choices.count > 0 && !strings_contain(&choices, reader->driver))
+        refuse(variables->findings, NULL, RULE_BAD_VALUE,
+               suggestion(variables->arena, reader->driver, &choices),
+               "the checkout has no driver '%.100s'", reader->driver);
+}
 
 void open_new_case(struct variables *variables)
 {
@@ -87,6 +105,7 @@ void open_new_case(struct variables *variables)
     variables->new_case->reader =
         site_model_reader(variables->arena, variables->findings, variables->site,
                           variable_given(variables, VAR(COMP_INTERFACE)));
+    check_driver(variables);
     variable_settle(variables, VAR(COMP_INTERFACE), variables->new_case->reader.driver);
 }
 

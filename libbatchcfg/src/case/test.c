@@ -24,6 +24,9 @@ static void read_option(struct variables *variables, struct name_part option)
     if (is_one_of(*option.text, "PNCMV") && !*value.text)
         refuse(variables->findings, option.at, RULE_BAD_TEST, NULL, "the option _%s needs a value",
                option.text);
+    if (*option.text == 'L' && !is_one_of(*value.text, "ymdhsn"))
+        refuse(variables->findings, option.at, RULE_BAD_TEST, "write it as in _Ld5",
+               "the length of a run needs the unit y, m, d, h, s or n");
     if (*option.text == 'P')
         insist(variables, VAR(PECOUNT), value);
     else if (is_one_of(*option.text, "NC"))
@@ -39,31 +42,66 @@ static void read_option(struct variables *variables, struct name_part option)
         variable_give(variables, VAR(MULTI_DRIVER), "TRUE");
 }
 
-/* Its defaults are in ~/.cime/config, where the section [create_test] outranks [main]. */
-static void take_user_settings(struct variables *variables)
+static const struct name_part *option_starting(const struct test_name *name, char letter)
 {
-    static const char *const settings[][2] = {
-        {"MACHINE", "MACH"},
-        {"COMPILER", "COMPILER"},
-        {"MPILIB", "MPILIB"},
-        {"WALLTIME", "USER_REQUESTED_WALLTIME"},
-        {"JOB_QUEUE", "USER_REQUESTED_QUEUE"},
-        {"PESFILE", "PES_SPEC_FILE"},
-    };
-    const struct map *user = &variables->site->user;
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const struct variable *variable = variable_named(variables->arena, settings[i][1]);
-        const char *text =
-            map_get(user, text_concat(variables->arena, TEST_SETTING, settings[i][0]));
-        text = text_or(text, map_get(user, settings[i][0]));
-        if (!text_is_blank(text) && !variable_given(variables, variable))
-            variable_give(variables, variable, text);
-    }
+    FOR_EACH (const struct name_part, option, name->options)
+        if (*option->text == letter)
+            return option;
+    return NULL;
 }
+
+/* ---- The user's defaults in ~/.cime/config ---- */
+
+/* From the section [create_test], or NULL. */
+static const char *test_setting(const struct variables *variables, const char *name)
+{
+    const char *text =
+        map_get(&variables->site->user, text_concat(variables->arena, TEST_SETTING, name));
+    return text_is_blank(text) ? NULL : text;
+}
+
+/* Some may stand in [main] too. */
+static const char *shared_setting(const struct variables *variables, const char *name)
+{
+    const char *text =
+        text_or(test_setting(variables, name), map_get(&variables->site->user, name));
+    return text_is_blank(text) ? NULL : text;
+}
+
+static void take_setting(struct variables *variables, const char *name,
+                         const struct variable *variable)
+{
+    const char *text = shared_setting(variables, name);
+    if (text && !variable_given(variables, variable))
+        variable_give(variables, variable, text);
+}
+
+/* create_test renames a test whose size is forced, so that no suite lists it any more. */
+static const char *with_forced_size(struct variables *variables, const struct test_name *name)
+{
+    struct arena *arena = variables->arena;
+    const char *tasks = test_setting(variables, "FORCE_PROCS");
+    const char *threads = test_setting(variables, "FORCE_THREADS");
+    if (!tasks && !threads)
+        return NULL;
+    const struct name_part *own = option_starting(name, 'P');
+    string_list size = strings_split(arena, own && own->text[1] ? own->text + 1 : "M", "x", true);
+    threads = text_or(threads, size.count > 1 ? size.items[1] : NULL);
+    const char *whole = name->type.at->source->text;
+    int start = (int)(own ? own->at : name->grid.at)->offset - 1;
+    return text_format(arena, "%.*s_P%s%s%s%s", start, whole, text_or(tasks, size.items[0]),
+                       threads ? "x" : "", text_or(threads, ""),
+                       whole + start + (own ? strlen(own->text) + 1 : 0));
+}
+
+/* ---- The test, and its suite ---- */
 
 static void read_name(struct variables *variables, const char *text)
 {
     struct test_name name = test_name_read(variables->findings, text, &variables->site->machines);
+    const char *renamed = with_forced_size(variables, &name);
+    if (renamed)
+        name = test_name_read(variables->findings, renamed, &variables->site->machines);
     variables->test = arena_copy(variables->arena, &name, sizeof name);
     insist(variables, VAR(RES), name.grid);
     insist(variables, VAR(COMPSET), name.compset);
@@ -83,7 +121,25 @@ void open_test(struct variables *variables)
     require_checkout(variables);
     if (name)
         read_name(variables, name);
-    take_user_settings(variables);
+    if (name) /* for a whole suite, see platform_of */
+        take_setting(variables, "COMPILER", VAR(COMPILER));
+    take_setting(variables, "MACHINE", VAR(MACH));
+    take_setting(variables, "MPILIB", VAR(MPILIB));
+    take_setting(variables, "WALLTIME", VAR(USER_REQUESTED_WALLTIME));
+    take_setting(variables, "JOB_QUEUE", VAR(USER_REQUESTED_QUEUE));
+    take_setting(variables, "PESFILE", variable_named(variables->arena, "PES_SPEC_FILE"));
+}
+
+/* A compiler that is given narrows a category. One in ~/.cime/config builds all of it. */
+static struct test_platform platform_of(struct variables *variables)
+{
+    const char *given = variable_given(variables, VAR(COMPILER));
+    const char *forced = shared_setting(variables, "COMPILER");
+    if (given && !text_equal(given, forced))
+        forced = NULL;
+    return (struct test_platform){
+        variables->machine->name,
+        text_or(forced, text_or(variable_settled(variables, VAR(COMPILER)), "")), given, forced};
 }
 
 test_list tests_of_suite(struct variables *variables)
@@ -91,19 +147,13 @@ test_list tests_of_suite(struct variables *variables)
     const char *suite = variable_given(variables, VAR(SUITE));
     if (!suite)
         refuse_missing(variables->findings, NULL, VAR(SUITE), "a list of tests");
-    return suite_tests(
-        &variables->new_case->reader, suite,
-        (struct test_platform){variables->machine->name,
-                               text_or(variable_settled(variables, VAR(COMPILER)), ""),
-                               variable_given(variables, VAR(COMPILER))});
-}
-
-static const struct name_part *option_starting(const struct test_name *name, char letter)
-{
-    FOR_EACH (const struct name_part, option, name->options)
-        if (*option->text == letter)
-            return option;
-    return NULL;
+    struct test_platform platform = platform_of(variables);
+    test_list tests = suite_tests(&variables->new_case->reader, suite, platform);
+    if (tests.count == 0)
+        refuse(variables->findings, NULL, RULE_UNKNOWN_SUITE, NULL,
+               "the suite '%s' has no tests for %s with %s", suite, platform.machine,
+               platform.compiler);
+    return tests;
 }
 
 static void check_options(struct variables *variables)
@@ -134,7 +184,11 @@ static void read_past_runs(void *context)
     struct variables *variables = past->variables;
     struct arena *arena = variables->arena;
     struct storage storage = site_storage(arena, variables->site);
-    const char *root = variable_get(variables, variable_named(arena, "BASELINE_ROOT"));
+    const struct variable *variable = variable_named(arena, "BASELINE_ROOT");
+    const char *root =
+        variable_given(variables, variable) ? NULL : test_setting(variables, variable->name);
+    if (!root)
+        root = variable_get(variables, variable);
     past->is_readable = !root || storage_has_folder(&storage, root);
     if (!root)
         return;
@@ -177,13 +231,14 @@ static const char *e3sm_walltime(struct variables *variables, const char *full_n
     return time.text;
 }
 
-static const char *category_walltime(struct variables *variables, const char *full_name)
+static const char *category_walltime(struct variables *variables, const char *suite,
+                                     const char *full_name)
 {
-    const char *suite = variable_given(variables, VAR(SUITE));
-    struct listed_test listed = {0};
-    if (suite)
-        listed = test_in_category(&variables->new_case->reader, suite, variables->machine->name,
-                                  full_name);
+    struct listed_test listed =
+        test_in_category(&variables->new_case->reader, suite, platform_of(variables), full_name);
+    if (!listed.name)
+        add_warning(variables->findings, NULL, RULE_TEST, NULL,
+                    "%s does not list this test, so it gets no walltime from there", suite);
     if (listed.workflow && !variables->options->workflow) {
         batchcfg_job_options *options =
             arena_copy(variables->arena, variables->options, sizeof *options);
@@ -210,15 +265,28 @@ void settle_test(struct variables *variables)
         add_note(variables->findings, NULL, RULE_TEST, "to name the case in full, give `CASE`",
                  "create_test adds an id to the name of the case, which is left out here");
     }
+    /* create_test has this one exception written into it. */
+    if (text_equal(variables->test->type.text, "NODEFAIL") &&
+        text_equal(variables->machine->name, "cheyenne") &&
+        !variable_given(variables, VAR(USER_REQUESTED_QUEUE)))
+        variable_give(variables, VAR(USER_REQUESTED_QUEUE), "regular");
     bool is_asked = variable_given(variables, VAR(USER_REQUESTED_WALLTIME));
     const char *walltime = NULL;
-    if (!text_equal(checkout_model(variables->site->checkout), "e3sm"))
-        walltime = category_walltime(variables, full_name);
-    else if (!is_asked)
+    const char *suite = variable_given(variables, VAR(SUITE));
+    if (suite && suite_is_category(&variables->new_case->reader, suite, variables->machine->name))
+        walltime = category_walltime(variables, suite, full_name);
+    else if (!is_asked && text_equal(checkout_model(variables->site->checkout), "e3sm"))
         walltime = e3sm_walltime(variables, full_name);
     if (walltime && !is_asked)
         variable_give(variables, VAR(USER_REQUESTED_WALLTIME),
                       text_trim(variables->arena, walltime));
+}
+
+void require_one_test(struct variables *variables)
+{
+    if (!variables->test && variable_given(variables, VAR(SUITE)))
+        refuse_missing(variables->findings, NULL, VAR(TEST_NAME),
+                       "a question about one job of a suite");
 }
 
 void add_test_mods(struct variables *variables, mod_folder_list *folders)
@@ -286,8 +354,7 @@ static bool follow_script(struct variables *variables, const char *name)
     if (!guard_try(lay_out, &build))
         findings_refuse_faults(variables->findings, &aside);
     const char *code =
-        text_format(arena, "type=%s mcc_ignores_instances=%d all='%s'\n%s", name,
-                    release_has(new_case->reader.release, MCC_IGNORES_INSTANCES),
+        text_format(arena, "type=%s all='%s'\n%s", name,
                     strings_join(arena, &new_case->composition.classes, " "), script);
     user_script_follow(&new_case->reader, code,
                        &(struct mod_target){&build, answer_query, apply_change});
@@ -301,9 +368,6 @@ static bool follow_script(struct variables *variables, const char *name)
 void build_test(struct variables *variables)
 {
     const struct test_name *test = variables->test;
-    if (!test && variable_given(variables, VAR(SUITE)))
-        refuse_missing(variables->findings, NULL, VAR(TEST_NAME),
-                       "a question about one job of a suite");
     if (!test)
         return;
     const struct model_reader *reader = &variables->new_case->reader;
@@ -312,7 +376,9 @@ void build_test(struct variables *variables)
         string_list types = test_type_names(reader);
         if (types.count > 0)
             refuse(variables->findings, test->type.at, RULE_BAD_TEST,
-                   suggestion(variables->arena, test->type.text, &types),
+                   test_type_script(reader, test->type.text)
+                       ? "it is CIME's own: is CIME checked out?"
+                       : suggestion(variables->arena, test->type.text, &types),
                    "the checkout has no type of test %s", test->type.text);
     }
     FOR_EACH (const struct preset, preset, presets)

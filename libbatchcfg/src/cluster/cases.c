@@ -2,6 +2,8 @@
 #include "cluster/cases.h"
 
 #include "case/select.h"
+#include "case/test.h"
+#include "job/guess.h"
 #include "job/lines.h"
 #include "job/resolver.h"
 #include "run/chain.h"
@@ -35,6 +37,8 @@ bool names_one_case(const struct batchcfg_site *site, const struct request *requ
                                         "REQUESTED_NODES",
                                         "PECOUNT",
                                         "RES",
+                                        "TEST_NAME",
+                                        "SUITE",
                                         "NINST",
                                         "MULTI_DRIVER",
                                         "USER_REQUESTED_QUEUE",
@@ -92,6 +96,42 @@ test_job_list cases_of_user(struct report *report, struct job *usual)
             LIST_PUSH(usual->arena, test_jobs, test_job_of(job_sibling(usual, spec), &witness));
         else
             note_left_out(report, spec, prereq);
+    }
+    return test_jobs;
+}
+
+/* ---- A suite ---- */
+
+bool names_suite(const struct request *request)
+{
+    return table_find(request->values, "SUITE") && !table_find(request->values, "TEST_NAME");
+}
+
+test_job_list cases_of_suite(struct report *report, const struct batchcfg_site *site,
+                             const struct request *request)
+{
+    struct arena *arena = report->findings->arena;
+    struct arena *scratch = arena_child(arena);
+    test_list tests = tests_of_suite(case_open(arena, report->findings, site, request));
+    /* Jobs that differ only in their names are one job to the scheduler. */
+    const struct request *unnamed = request_with(arena, request, one_change(arena, "CASE", "case"));
+    struct map distinct = {0};
+    test_job_list test_jobs = {0};
+    FOR_EACH (const struct listed_test, test, tests) {
+        const struct map *named = one_change(arena, "TEST_NAME", test->name);
+        arena_reset(scratch);
+        struct trial trial = try_case(scratch, site, unnamed, named, job_summary);
+        if (trial.job && !map_add(arena, &distinct, text_copy(arena, trial.answer)))
+            continue;
+        if (trial.job)
+            trial = try_case(arena, site, request, named, NULL);
+        if (!trial.job) {
+            report_error(report, test->at, RULE_UNCHECKED, NULL, "%s has no job to try: %s",
+                         test->name, trial.refusal->message);
+            continue;
+        }
+        struct witness witness = with_users_values(arena, trial.job, (struct witness){0});
+        LIST_PUSH(arena, test_jobs, test_job_of(trial.job, &witness));
     }
     return test_jobs;
 }

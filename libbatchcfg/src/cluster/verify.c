@@ -2,6 +2,7 @@
 #include "cluster/verify.h"
 
 #include "case/machine.h"
+#include "case/test.h"
 #include "cluster/backend.h"
 #include "cluster/cases.h"
 #include "job/blocks.h"
@@ -19,7 +20,8 @@ struct verifier {
     const char *command; /* the scheduler's submit command */
     struct examiner *examiner;
     struct report report;
-    struct job *usual; /* the user's case as it stands */
+    struct job *usual;           /* the user's case as it stands */
+    const struct request *suite; /* or NULL */
     batchcfg_verification result;
 
     size_t planned; /* calls of that command */
@@ -34,6 +36,7 @@ static const struct backend *backend_of(struct findings *findings, const struct 
 {
     struct variables variables =
         variables_start(findings->arena, findings, site, request->values, &request->options);
+    open_test(&variables);
     const struct machine *machine = choose_machine(&variables);
     settle_machine(&variables, machine);
     const struct batch *batch = choose_blocks(&variables).batch;
@@ -45,15 +48,30 @@ static const struct backend *backend_of(struct findings *findings, const struct 
     guard_raise(BATCHCFG_IO);
 }
 
+/* It keeps the machine, which may come from the user's settings for tests. */
+static const struct request *without_suite(struct findings *findings,
+                                           const struct batchcfg_site *site,
+                                           const struct request *request)
+{
+    struct arena *arena = findings->arena;
+    struct map changes = {0};
+    map_put(arena, &changes, "MACH", case_open(arena, findings, site, request)->machine->name);
+    map_put(arena, &changes, "SUITE", NULL);
+    return request_with(arena, request, &changes);
+}
+
 struct verifier *verifier_open(struct arena *arena, struct findings *findings,
                                const struct batchcfg_site *site, const struct request *request,
                                const batchcfg_verify_options *options)
 {
     const struct backend *backend = backend_of(findings, site, request);
     bool one_case = names_one_case(site, request);
+    const struct request *suite = names_suite(request) ? request : NULL;
     /* A case that is to stand for the whole machine needs no layout from the model. */
-    if (!one_case)
+    if (!one_case || suite)
         request = request_with(arena, request, one_change(arena, "NTASKS", "-1"));
+    if (suite)
+        request = without_suite(findings, site, request);
     struct verifier *verifier = NEW(arena, struct verifier);
     *verifier = (struct verifier){
         .arena = arena,
@@ -62,6 +80,7 @@ struct verifier *verifier_open(struct arena *arena, struct findings *findings,
         .command = backend->scheduler->command,
         .report = {.findings = findings},
         .usual = job_open(arena, findings, site, request),
+        .suite = suite,
         .result = {.one_case = one_case},
     };
     check_project(verifier->usual);
@@ -139,11 +158,17 @@ static const batchcfg_trial *try_out(struct verifier *verifier, const struct tes
 
 /* ---- All the trials ---- */
 
+static test_job_list all_cases(struct verifier *verifier)
+{
+    if (verifier->suite)
+        return cases_of_suite(&verifier->report, verifier->usual->platform.site, verifier->suite);
+    return verifier->result.one_case ? cases_of_user(&verifier->report, verifier->usual)
+                                     : cases_of_machine(&verifier->report, verifier->usual);
+}
+
 static test_job_list choose_cases(struct verifier *verifier)
 {
-    test_job_list all = verifier->result.one_case
-                            ? cases_of_user(&verifier->report, verifier->usual)
-                            : cases_of_machine(&verifier->report, verifier->usual);
+    test_job_list all = all_cases(verifier);
     test_job_list kept = {0};
     FOR_EACH (const struct test_job *, test_job, all)
         if (is_skipped(verifier, *test_job))

@@ -270,6 +270,7 @@ struct variables *case_open(struct arena *arena, struct findings *findings,
 /* The remaining stages. */
 static struct job *job_of_case(struct variables *variables, const struct request *request)
 {
+    require_one_test(variables);
     settle_default_layout(variables);
     build_test(variables);
     struct platform platform = choose_blocks(variables);

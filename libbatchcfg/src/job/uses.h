@@ -24,7 +24,7 @@ struct given {
 
     string_list unknown; /* the variables that are left in it */
     bool may_be_dropped; /* since one of those may be empty */
-    bool fails;          /* a snippet in it is known to fail */
+    const char *failure; /* how a snippet in it is sure to fail, or NULL */
     const char *doubt;   /* why it may not count as it stands, or NULL */
     const char *remedy;  /* for that, or NULL */
 

@@ -253,6 +253,24 @@ static void set_old_findings_aside(struct lint_run *run)
                        text_in(earlier, *path));
 }
 
+/* Lint takes a machines file or a batch file that stands alone, but a model's CIME needs them all.
+ */
+static void report_lost_files(struct lint_run *run)
+{
+    const struct storage *storage = &run->locator.storage;
+    struct findings lost = {.arena = run->publisher.arena};
+    FOR_EACH (const batchcfg_file, file, run->earlier->inputs.files) {
+        const char *folder = path_folder(lost.arena, file->path);
+        if (words_hold(BATCH_FILE " " MACHINES_FILE " " WORKFLOW_FILE, path_name(file->path)) &&
+            !storage_has_file(storage, file->path) &&
+            storage_has_file(&run->earlier->locator.storage, file->path) &&
+            checkout_of_machines(&run->earlier->locator.storage, folder))
+            add_error(&lost, NULL, RULE_SCHEMA, NULL,
+                      "%s is gone, and this checkout's CIME needs it", file->path);
+    }
+    record_faults(&run->publisher, &lost);
+}
+
 /* A site that does not load may well have the machine. */
 static void require_machine(const struct lint_run *run)
 {
@@ -284,8 +302,10 @@ void lint_files(struct arena *arena, struct findings *report, const batchcfg_fil
         use_scratch(earlier);
     }
     all_read &= lint_inputs(run);
-    if (earlier)
+    if (earlier) {
         set_old_findings_aside(run);
+        report_lost_files(run);
+    }
     size_t old_count = publish(&run->publisher, report);
     if (options->old_count)
         *options->old_count = old_count;

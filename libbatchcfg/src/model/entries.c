@@ -85,6 +85,15 @@ string_list driver_classes(struct model_reader *reader)
     return strings_split(reader->arena, text_or(classes, ""), ",", false);
 }
 
+string_list driver_choices(const struct model_reader *reader)
+{
+    const struct xml_node *valid =
+        xml_child(checkout_element(reader, index_path(reader, "CONFIG_CPL_FILE", NULL), "entry",
+                                   "COMP_INTERFACE"),
+                  "valid_values");
+    return strings_split(reader->arena, valid ? valid->text : "", "," WHITESPACE, false);
+}
+
 struct preset driver_default(struct model_reader *reader, const char *name,
                              struct configuration configuration)
 {

@@ -32,6 +32,9 @@ struct preset compset_preset(struct model_reader *reader, const struct xml_node 
  */
 const char *driver_preferred(const struct model_reader *reader);
 
+/* The kinds of driver that a case may have. Empty if the checkout does not say. */
+string_list driver_choices(const struct model_reader *reader);
+
 /* CPL, ATM, LND and so on. Empty if the checkout lacks the driver. */
 string_list driver_classes(struct model_reader *reader);
 

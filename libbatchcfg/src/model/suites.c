@@ -34,17 +34,43 @@ static struct map python_suites(const struct model_reader *reader)
 
 typedef LIST(const struct literal *) literal_list;
 
+enum field { PARENTS, TIME, TESTS };
+
 /* One string stands for a list of one. */
-static literal_list strings_of(struct arena *arena, const struct literal *suite, const char *key)
+static literal_list items_of(struct arena *arena, const struct literal *value)
 {
-    const struct literal *value = map_get(&suite->members, key);
-    literal_list strings = {0};
-    if (value && value->text)
-        LIST_PUSH(arena, strings, value);
+    literal_list items = {0};
+    if (value && value->text && !text_equal(value->text, "None"))
+        LIST_PUSH(arena, items, value);
     for (size_t i = 0; value && i < value->items.count; i++)
-        if (value->items.items[i]->text)
-            LIST_PUSH(arena, strings, value->items.items[i]);
-    return strings;
+        LIST_PUSH(arena, items, value->items.items[i]);
+    return items;
+}
+
+/* A suite is a dictionary or, in CESM 2.1, a tuple of its fields. */
+static const struct literal *field_in(const struct literal *suite, enum field field)
+{
+    static const char *const keys[] = {[PARENTS] = "inherit", [TIME] = "time", [TESTS] = "tests"};
+    return field < suite->items.count ? suite->items.items[field]
+                                      : map_get(&suite->members, keys[field]);
+}
+
+/* A test is a name or, in CESM 2.1, a tuple of a name, its mods and perhaps the machines that get
+ * them. */
+static const char *name_of(const struct model_reader *reader, const struct literal *test,
+                           const char *machine)
+{
+    if (test->text)
+        return test->text;
+    const struct literal *const *parts = test->items.items;
+    if (test->items.count < 2 || !parts[0]->text || !parts[1]->text)
+        refuse(reader->findings, &test->at, RULE_BAD_TEST, NULL, "this is not the name of a test");
+    literal_list machines = items_of(reader->arena, test->items.count > 2 ? parts[2] : NULL);
+    bool has_mods = machines.count == 0;
+    FOR_EACH (const struct literal *, each, machines)
+        has_mods |= text_equal((*each)->text, machine);
+    return has_mods ? text_format(reader->arena, "%s.%s", parts[0]->text, parts[1]->text)
+                    : parts[0]->text;
 }
 
 struct gathering {
@@ -90,21 +116,25 @@ static void gather_suite(struct gathering *gathering, const struct literal *name
                named->text);
     if (!map_add(arena, &gathering->visited, named->text))
         return;
-    literal_list tests = strings_of(arena, suite, "tests");
-    FOR_EACH (const struct literal *, test, tests)
+    literal_list tests = items_of(arena, field_in(suite, TESTS));
+    FOR_EACH (const struct literal *, test, tests) {
+        const char *name = name_of(gathering->reader, *test, gathering->platform.machine);
         gather(gathering,
-               (struct listed_test){.name = on_platform(arena, (*test)->text, gathering->platform),
+               (struct listed_test){.name = on_platform(arena, name, gathering->platform),
                                     .at = &(*test)->at});
-    literal_list parents = strings_of(arena, suite, "inherit");
+    }
+    literal_list parents = items_of(arena, field_in(suite, PARENTS));
     FOR_EACH (const struct literal *, parent, parents)
-        gather_suite(gathering, *parent, depth + 1);
+        if ((*parent)->text)
+            gather_suite(gathering, *parent, depth + 1);
 }
 
-static bool lists_test(struct arena *arena, const struct literal *suite, const char *name)
+static bool lists_test(const struct model_reader *reader, const struct literal *suite,
+                       const char *name)
 {
-    literal_list tests = strings_of(arena, suite, "tests");
+    literal_list tests = items_of(reader->arena, field_in(suite, TESTS));
     FOR_EACH (const struct literal *, test, tests)
-        if (text_equal(text_replace(arena, (*test)->text, "/", "-"), name))
+        if (text_equal(text_replace(reader->arena, name_of(reader, *test, NULL), "/", "-"), name))
             return true;
     return false;
 }
@@ -116,10 +146,10 @@ struct preset suite_walltime(const struct model_reader *reader, const char *name
     long shortest = 0;
     FOR_EACH (const char *, key, suites.keys) {
         const struct literal *suite = map_get(&suites, *key);
-        const struct literal *time = map_get(&suite->members, "time");
+        const struct literal *time = field_in(suite, TIME);
         struct duration duration;
         if (!time || !time->text || !duration_parse(time->text, &duration) ||
-            (best.text && duration.seconds >= shortest) || !lists_test(reader->arena, suite, name))
+            (best.text && duration.seconds >= shortest) || !lists_test(reader, suite, name))
             continue;
         best = (struct preset){*key, time->text, &time->at};
         shortest = duration.seconds;
@@ -167,14 +197,16 @@ static const char *field_of(const struct xml_node *node, const char *name)
     return text_or(xml_attribute(node, name), "");
 }
 
-static struct listed_test listed_on(struct arena *arena, const struct xml_node *machine)
+/* `compiler` takes the place of the listed one, unless it is NULL. */
+static struct listed_test listed_on(struct arena *arena, const struct xml_node *machine,
+                                    const char *compiler)
 {
     const struct xml_node *test = xml_enclosing(machine, "test");
     const char *mods = field_of(test, "testmods");
     return (struct listed_test){
         text_format(arena, "%s.%s.%s.%s_%s%s%s", field_of(test, "name"), field_of(test, "grid"),
                     field_of(test, "compset"), field_of(machine, "name"),
-                    field_of(machine, "compiler"), *mods ? "." : "",
+                    text_or(compiler, field_of(machine, "compiler")), *mods ? "." : "",
                     text_replace(arena, mods, "/", "-")),
         &test->place, option_of(machine, "wallclock"), option_of(machine, "workflow").text};
 }
@@ -193,13 +225,13 @@ static node_list listings(const struct model_reader *reader, const char *categor
 }
 
 struct listed_test test_in_category(const struct model_reader *reader, const char *category,
-                                    const char *machine, const char *full_name)
+                                    struct test_platform platform, const char *full_name)
 {
-    node_list all = listings(reader, category, machine);
+    node_list all = listings(reader, category, platform.machine);
     for (size_t i = all.count; i-- > 0;) {
         if (!text_starts(full_name, field_of(xml_enclosing(all.items[i], "test"), "name")))
             continue;
-        struct listed_test test = listed_on(reader->arena, all.items[i]);
+        struct listed_test test = listed_on(reader->arena, all.items[i], platform.forced);
         if (text_equal(test.name, full_name))
             return test;
     }
@@ -218,25 +250,42 @@ string_list suite_names(const struct model_reader *reader, const char *machine)
     return names.keys;
 }
 
+bool suite_is_category(const struct model_reader *reader, const char *suite, const char *machine)
+{
+    struct arena *arena = reader->arena;
+    struct map suites = python_suites(reader);
+    if (map_get(&suites, suite))
+        return false;
+    node_list all = listings(reader, suite, NULL);
+    struct map machines = {0};
+    FOR_EACH (const struct xml_node *, listing, all)
+        map_add(arena, &machines, field_of(*listing, "name"));
+    if (all.count == 0) {
+        string_list names = suite_names(reader, machine);
+        refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE, suggestion(arena, suite, &names),
+               "the checkout has no suite '%.100s'", suite);
+    }
+    if (machine && !map_get(&machines, machine))
+        refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE,
+               text_concat(arena, "it has tests for ", strings_join(arena, &machines.keys, ", ")),
+               "the suite '%s' has no tests for %s", suite, machine);
+    return true;
+}
+
 test_list suite_tests(const struct model_reader *reader, const char *suite,
                       struct test_platform platform)
 {
     struct gathering gathering = {
         .reader = reader, .platform = platform, .suites = python_suites(reader)};
-    if (map_get(&gathering.suites, suite)) {
+    if (!suite_is_category(reader, suite, platform.machine)) {
         gather_suite(&gathering, &(struct literal){.text = suite}, 0);
         return gathering.tests;
     }
     node_list all = listings(reader, suite, platform.machine);
-    if (all.count == 0) {
-        string_list names = suite_names(reader, platform.machine);
-        refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE, suggestion(reader->arena, suite, &names),
-               "the checkout has no suite '%.100s' for %s", suite, platform.machine);
-    }
     FOR_EACH (const struct xml_node *, listing, all)
         if (!platform.is_chosen ||
             text_equal(xml_attribute(*listing, "compiler"), platform.compiler))
-            gather(&gathering, listed_on(reader->arena, *listing));
+            gather(&gathering, listed_on(reader->arena, *listing, platform.forced));
     return gathering.tests;
 }
 
@@ -281,10 +330,29 @@ const char *test_mod_folder(const struct model_reader *reader, const char *mod)
     return NULL;
 }
 
+/* Whether an entry of test_types.xml is for this checkout's version of the type. */
+static bool suits_source(const struct model_reader *reader, const struct xml_node *entry,
+                         const char *type)
+{
+    static const char *const packages[] = {"cime/CIME", "cime/scripts/lib/CIME"};
+    const char *has = xml_attribute(entry, "has");
+    const char *sign = text_or(has, xml_attribute(entry, "lacks"));
+    for (size_t i = 0; sign && i < COUNT_OF(packages); i++) {
+        const struct source *module =
+            checkout_text(reader, text_format(reader->arena, "%s/%s/SystemTests/%s.py",
+                                              checkout_root(reader->checkout), packages[i],
+                                              text_lower(reader->arena, type)));
+        if (module)
+            return !strstr(module->text, sign) == !has;
+    }
+    return !sign;
+}
+
 const char *test_type_script(const struct model_reader *reader, const char *type)
 {
     FOR_EACH_CHILD (entry, checkout_file(reader, BUILTIN "machines/test_types.xml"))
-        if (words_hold(text_squeeze(reader->arena, field_of(entry, "names")), type))
+        if (words_hold(text_squeeze(reader->arena, field_of(entry, "names")), type) &&
+            suits_source(reader, entry, type))
             return entry->text;
     return NULL;
 }

@@ -16,11 +16,15 @@ typedef LIST(struct listed_test) test_list;
 /* The suites, and the categories that have a test for the machine or, with NULL, for any. */
 string_list suite_names(const struct model_reader *reader, const char *machine);
 
-/* Where tests are to run. A category names its own compilers, and `is_chosen` narrows it to one. */
+/* It refuses a suite that does not exist, or that has no test for the machine. */
+bool suite_is_category(const struct model_reader *reader, const char *suite, const char *machine);
+
+/* Where tests are to run. A category names its own compilers. */
 struct test_platform {
     const char *machine;
     const char *compiler;
-    bool is_chosen;
+    bool is_chosen;     /* which narrows a category to `compiler` */
+    const char *forced; /* takes the place of each of its compilers, unless it is NULL */
 };
 
 /* Each test once, with those that are inherited last. It refuses a suite that does not exist. */
@@ -29,7 +33,7 @@ test_list suite_tests(const struct model_reader *reader, const char *suite,
 
 /* The test as a category lists it; without a name if it does not. */
 struct listed_test test_in_category(const struct model_reader *reader, const char *category,
-                                    const char *machine, const char *full_name);
+                                    struct test_platform platform, const char *full_name);
 
 /* The shortest time of the suites that list a test themselves. The name has no machine. */
 struct preset suite_walltime(const struct model_reader *reader, const char *name);

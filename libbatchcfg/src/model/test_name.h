@@ -24,8 +24,7 @@ struct test_name {
 };
 
 /* As in E3SM's suites, the mods may follow the compset at once; the keys of `machines` tell
- * which is meant. It refuses a name that is not well
- * formed, and points at the field. */
+ * which is meant. It refuses a name that is not well formed, and points at the field. */
 struct test_name test_name_read(struct findings *findings, const char *text,
                                 const struct map *machines);
 

@@ -104,8 +104,10 @@ static const batchcfg_job_summary *try_test(struct arena *arena, struct arena *s
                                             struct suite_version *version, const char *name,
                                             const char **answer)
 {
-    static const batchcfg_job_summary unlisted = {
-        .error = "the suite does not have this test", .queue = "", .walltime = ""};
+    static const batchcfg_job_summary unlisted = {.error = "the suite does not have this test",
+                                                  .is_absent = true,
+                                                  .queue = "",
+                                                  .walltime = ""};
     *answer = NULL;
     if (!map_get(&version->tests, name))
         return &unlisted;

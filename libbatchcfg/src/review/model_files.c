@@ -24,7 +24,11 @@ static const char *const cime_packages[] = {"cime/CIME", "cime/scripts/lib/CIME"
 static const struct file_kind cime_modules = {
     "XML/batch.py XML/compsets.py XML/env_batch.py XML/env_mach_pes.py XML/env_mach_specific.py "
     "XML/env_workflow.py XML/generic_xml.py XML/grids.py XML/machines.py XML/pes.py "
-    "XML/workflow.py aprun.py case/case.py case/case_setup.py case/case_submit.py utils.py",
+    "XML/workflow.py aprun.py case/case.py case/case_setup.py case/case_submit.py config.py "
+    "get_tests.py test_scheduler.py user_mod_support.py utils.py SystemTests/mcc.py "
+    "SystemTests/mvk.py "
+    "SystemTests/nck.py SystemTests/ncr.py SystemTests/pea.py SystemTests/pet.py "
+    "SystemTests/pgn.py SystemTests/tsc.py",
     "CIME's own rules for jobs", NULL};
 
 #define COMPONENT_FILES                                                                            \
@@ -38,6 +42,7 @@ static const struct file_kind indexed_files[] = {
     {"GRIDS_SPEC_FILE", "what each grid is made of", "grids"},
     {COMPONENT_FILES, "the values that a new case starts with", NULL},
     {"TESTS_SPEC_FILE", "the suites of tests, and their walltimes", NULL},
+    {"CONFIG_TESTS_FILE", "the values that each type of test sets", NULL},
 };
 
 /* In each folder below those of these entries, or below a component's usual one. */

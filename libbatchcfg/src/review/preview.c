@@ -161,6 +161,12 @@ static void take_booking(batchcfg_plan *plan, const struct job *job, const struc
                       .zero_is_unlimited = true};
     const struct use *culprit =
         plan->num_nodes != job->layout->nodes ? tally_of(arena, uses).nodes.use : NULL;
+    if (culprit && culprit->given->origin != FROM_SCRIPT && plan->num_nodes > job->layout->nodes &&
+        job->platform.site->is_case)
+        add_warning(job->findings, culprit->given->at, RULE_IDLE_NODES,
+                    text_concat(arena, "change or remove ", use_in_words(arena, culprit)),
+                    "%s pays for %ld nodes, and its tasks need only %ld", plan->job,
+                    (long)plan->num_nodes, job->layout->nodes);
     if (queue && !is_chosen_by_queue(queue->given->line) &&
         !text_equal(queue->option->value, ask.queue)) {
         plan->queue = ask.queue = text_printable(arena, queue->option->value);

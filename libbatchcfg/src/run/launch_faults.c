@@ -3,6 +3,7 @@
 
 #include "case/select.h"
 #include "job/launcher.h"
+#include "job/origin.h"
 #include "run/environment.h"
 
 struct launch_check {
@@ -190,8 +191,8 @@ static long tasks_of_job(const struct launch_check *check)
                              : batch->nodes.number * batch->tasks_per_node.number;
 }
 
-static void report_too_many(struct launch_check *check, const struct amount *amount,
-                            const char *noun, const char *owner, long available)
+static void report_count(struct launch_check *check, const struct amount *amount, const char *noun,
+                         const char *owner, long available)
 {
     add_fault(check->arena, check->faults, amount->use->given->at, RULE_LAUNCH_MISMATCH, NULL,
               "%s is asked for %s, and the %s has %ld", check->name,
@@ -206,12 +207,16 @@ static bool check_totals(struct launch_check *check)
     long job_tasks = is_step_of_job(check->facts) ? tasks_of_job(check) : 0;
     long job_nodes = knows_job(check->facts) ? check->batch.nodes.number : 0;
     size_t before = check->faults.count;
-    if (tasks->number > check->facts->job->layout->tasks)
-        report_too_many(check, tasks, "task", "case", check->facts->job->layout->tasks);
+    long case_tasks = check->facts->job->layout->tasks;
+    /* Another launcher's number may be that of groups of tasks. */
+    bool has_too_few =
+        check->facts->launch.reader && tasks->number > 0 && tasks->number < case_tasks;
+    if (tasks->number > case_tasks || has_too_few)
+        report_count(check, tasks, "task", "case", case_tasks);
     else if (job_nodes && nodes->number > job_nodes)
-        report_too_many(check, nodes, "node", "job", job_nodes);
+        report_count(check, nodes, "node", "job", job_nodes);
     else if (job_tasks && tasks->number > job_tasks)
-        report_too_many(check, tasks, "task", "job", job_tasks);
+        report_count(check, tasks, "task", "job", job_tasks);
     return check->faults.count == before;
 }
 
@@ -236,6 +241,33 @@ static long cpus_of_hardware(const struct launch_facts *facts)
     return own && integer_parse(own->text, &cpus) ? cpus : 0;
 }
 
+struct origin_query {
+    const struct launch_facts *facts;
+    long cpus;
+};
+
+static void ask_origin(void *context)
+{
+    struct origin_query *query = context;
+    struct job job = *query->facts->job;
+    struct launch_facts facts = *query->facts;
+    job.platform.machine = site_machine(origin_site(job.variables), job.platform.machine->name,
+                                        job.variables->findings);
+    facts.job = &job;
+    query->cpus = greatest(cpus_of_hardware(&facts),
+                           machine_most(job.platform.machine, VAR(MAX_TASKS_PER_NODE)));
+}
+
+/* A case directory has only its layout's limits, and its checkout the hardware's. 0 if that is not
+ * at hand. */
+static long cpus_in_origin(const struct launch_facts *facts)
+{
+    struct origin_query query = {facts, 0};
+    variables_try(facts->job->variables, &(struct findings){.arena = facts->job->arena}, ask_origin,
+                  &query);
+    return query.cpus;
+}
+
 /* However the tasks are spread, some node has at least its share of them. */
 static void check_node(struct launch_check *check)
 {
@@ -247,11 +279,16 @@ static void check_node(struct launch_check *check)
         nodes = tasks;
     if (tally.tasks.number)
         tally.tasks_per_node.number = least(tally.tasks_per_node.number, tasks);
-    /* A case directory has only its layout's limits, but a snippet divides the hardware's CPUs. */
-    if (job->platform.site->is_case && launcher_mentions(check->facts->launcher, "$SHELL{"))
-        tally.cpus_per_task.number = 0;
-    find_excess(job->variables, &tally, divide_up(tasks, nodes), cpus_of_hardware(check->facts),
-                &check->faults);
+    long per_node = divide_up(tasks, nodes);
+    long cpus = cpus_of_hardware(check->facts);
+    /* A snippet divides the hardware's CPUs. */
+    if (job->platform.site->is_case && launcher_mentions(check->facts->launcher, "$SHELL{") &&
+        tally.cpus_per_task.number > cpus / greatest(1, per_node)) {
+        long most = cpus_in_origin(check->facts);
+        tally.cpus_per_task.number = most ? tally.cpus_per_task.number : 0;
+        cpus = greatest(cpus, most);
+    }
+    find_excess(job->variables, &tally, per_node, cpus, &check->faults);
 }
 
 static void check_size_request(struct launch_check *check)

@@ -38,6 +38,7 @@ struct sum {
 static long read_expression(struct sum *sum);
 static long read_operand(struct sum *sum);
 
+#define BY_ZERO "divides by zero"
 #define UNREADABLE "is not followed"
 
 static long fail(struct sum *sum, const char *fault)
@@ -96,7 +97,7 @@ static long operate(struct sum *sum, char operation, long a, long b)
     if (sum->skipping || sum->fault)
         return 0;
     if (is_one_of(operation, "/%"))
-        return b == 0 ? fail(sum, "divides by zero") : operation == '/' ? a / b : a % b;
+        return b == 0 ? fail(sum, BY_ZERO) : operation == '/' ? a / b : a % b;
     const long plain[] = {a || b, a && b, a | b,  a ^ b,  a & b,
                           a == b, a != b, a <= b, a >= b, a<b, a> b};
     static const char plain_operations[] = "oa|x&=!lg<>";
@@ -307,6 +308,8 @@ const char *calculate(struct shell *shell, enum calculator calculator, const cha
     long value = read_whole(&sum, text);
     if (!sum.fault)
         return integer_text(shell->arena, value);
+    if (text_equal(sum.fault, BY_ZERO) && shell_is_certain(shell))
+        shell->result.mistake = BY_ZERO;
     if (*sum.fault)
         shell_cannot(shell, "has the arithmetic '%.100s', which %s", text, sum.fault);
     if (calculator == BY_BASH)

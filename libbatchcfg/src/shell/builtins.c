@@ -215,6 +215,14 @@ static int run_program(struct shell *shell, string_list words)
     return call_world(shell, words);
 }
 
+/* Only its option -v matters, which sets a variable. */
+static int print_formatted(struct shell *shell, string_list words)
+{
+    if (words.count > 1 && text_starts(words.items[1], "-v"))
+        shell_give_up(shell, "sets a variable with printf");
+    return run_program(shell, words);
+}
+
 static const char *script_text(const struct shell *shell, const char *path)
 {
     const struct shell_world *world = shell->world;
@@ -288,6 +296,7 @@ int run_words(struct shell *shell, string_list words)
         {"cd pushd popd", change_folder},
         {"alias declare export local read readonly typeset unset", declare},
         {"set", set_options},
+        {"printf", print_formatted},
         {". source eval", source},
     };
     const char *name = words.items[0];

@@ -47,6 +47,7 @@ struct shell_result {
     bool is_cut_short;         /* the code from `offset` on could not be followed */
     size_t offset;             /* otherwise, it is that of the last command */
 
+    const char *mistake; /* what bash is sure to complain of, as in "divides by zero"; or NULL */
     const char *text_comparison; /* the < or > of a test between what may be numbers, or NULL */
 };
 

@@ -7,6 +7,9 @@ void refuse_syntax(const struct code_reader *reader)
 {
     struct arena *arena = reader->shell->arena;
     const char *line = text_slice(arena, reader->at, strcspn(reader->at, "\n"));
+    if (!*reader->at)
+        reader->shell->result.mistake =
+            "ends before a quote, a bracket or a command such as if is closed";
     shell_give_up(reader->shell,
                   *line ? text_format(arena, "has syntax that is not followed, at '%.20s'", line)
                         : "ends too early");

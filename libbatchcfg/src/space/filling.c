@@ -21,7 +21,7 @@ struct filler {
     struct expansion expansion;
     const char *text;
     string_list unknown;
-    bool has_failed;
+    const char *failure;
 };
 
 /* ---- What all the cases of a cell share ---- */
@@ -198,7 +198,9 @@ static const char *certain_output(void *context, const struct token *token, cons
     struct arena *arena = filler->viewpoint->job->arena;
     struct shell_world world = {filler, .variable = certain_export, .query = certain_answer};
     struct shell_result result = shell_evaluate(arena, code, &world);
-    filler->has_failed |= !result.obstacle && result.status != 0;
+    if (!result.obstacle && result.status != 0)
+        filler->failure = "ends with a status other than 0, which stops CIME";
+    filler->failure = text_or(result.mistake, filler->failure);
     return result.obstacle || result.status != 0 ? snippet_name(arena, token)
                                                  : text_trim(arena, result.output);
 }
@@ -228,7 +230,7 @@ struct filled fill_known(const struct viewpoint *viewpoint, enum context context
             .text = snippet_name(job->arena,
                                  &(struct token){.body = text, .body_length = strlen(text)})};
     return (struct filled){pieces_as_text(job->arena, &filler.expansion.pieces), filler.unknown,
-                           filler.expansion.empty != NULL, filler.has_failed};
+                           filler.expansion.empty != NULL, filler.failure};
 }
 
 const char *with_snippets_filled(const struct viewpoint *viewpoint, enum context context,

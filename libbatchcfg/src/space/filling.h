@@ -20,7 +20,7 @@ struct filled {
     const char *text;    /* with one spelling for each reference that is left */
     string_list unknown; /* the variables among those */
     bool has_empty;      /* a reference in it is empty */
-    bool has_failed;     /* a snippet in it ends with a status that stops CIME */
+    const char *failure; /* how a snippet in it is sure to fail, or NULL */
 };
 
 /* `fallback` is the element's default attribute, or NULL. */

@@ -43,7 +43,7 @@ static void add_part(const struct viewpoint *viewpoint, const struct place *at, 
                   (struct given){.at = at,
                                  .text = filled.text,
                                  .unknown = filled.unknown,
-                                 .fails = filled.has_failed});
+                                 .failure = filled.failure});
 }
 
 struct uses known_launch(const struct viewpoint *viewpoint, const struct answer *answer)

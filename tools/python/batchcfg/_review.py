@@ -102,6 +102,7 @@ class JobSummary:
     queue: str
     walltime: str
     seconds: int
+    is_absent: bool
 
 
 @dataclass(frozen=True)

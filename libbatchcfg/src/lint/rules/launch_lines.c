@@ -96,10 +96,12 @@ static void check_job(void *context)
     facts.batch = uses_of_job(answer, facts.launch.reader);
     fault_list faults = launch_faults(&facts);
     FOR_EACH (const struct given, given, facts.launch.given)
-        if (given->fails)
+        if (given->failure)
             add_fault(job->arena, faults, given->at, RULE_FAILING_SNIPPET,
-                      "write if ...; then ...; fi in place of ... && ...",
-                      "this $SHELL{} snippet ends with a status other than 0, which stops CIME");
+                      strstr(given->failure, "status")
+                          ? "write if ...; then ...; fi in place of ... && ..."
+                          : NULL,
+                      "this $SHELL{} snippet %s", given->failure);
     FOR_EACH (const struct fault, fault, faults)
         report(check->linter, answer, *fault);
 }

@@ -63,8 +63,33 @@ static void check_argument_variable(struct linter *linter, const struct place *a
         "$%s is not a case variable, so it is left to the shell, where it may be empty", name);
 }
 
+struct snippet_check {
+    struct linter *linter;
+    const struct place *at;
+};
+
+static const char *check_query(void *context, const char *name)
+{
+    const struct snippet_check *check = context;
+    struct linter *linter = check->linter;
+    if (lint_knows_variable(linter, name) ||
+        is_cime_placeholder(linter->arena, text_lower(linter->arena, name)) ||
+        !lint_once(linter, check->at, name))
+        return NULL;
+    string_list names = variable_names(linter->arena);
+    const char *near = nearest_name(name, &names);
+    lint_report(
+        linter, WARNING, check->at, NULL, RULE_FAILING_SNIPPET,
+        near ? text_format(linter->arena, "did you mean %s?", near)
+             : text_format(linter->arena,
+                           "if the case has it, declare it with <!-- batchcfg: variables %s -->",
+                           name),
+        "this $SHELL{} snippet asks ./xmlquery for %s, which is not a case variable", name);
+    return NULL;
+}
+
 /* With no value known, every branch is followed. */
-static void check_comparisons(struct linter *linter, const struct place *at, const char *body)
+static void check_code(struct linter *linter, const struct place *at, const char *body)
 {
     struct buffer code = {.arena = linter->arena};
     for (struct token token; template_next(&body, &token);)
@@ -72,8 +97,12 @@ static void check_comparisons(struct linter *linter, const struct place *at, con
             buffer_add(&code, "${unknown}");
         else
             buffer_append(&code, token.start, token.length);
-    const char *sign =
-        shell_evaluate(linter->arena, buffer_text(&code), &(struct shell_world){0}).text_comparison;
+    struct shell_world world = {&(struct snippet_check){linter, at}, .query = check_query};
+    struct shell_result result = shell_evaluate(linter->arena, buffer_text(&code), &world);
+    if (result.mistake && lint_once(linter, at, rule_table[RULE_FAILING_SNIPPET].name))
+        lint_report(linter, WARNING, at, NULL, RULE_FAILING_SNIPPET, NULL,
+                    "this $SHELL{} snippet %s", result.mistake);
+    const char *sign = result.text_comparison;
     if (sign)
         lint_report(linter, WARNING, at, NULL, RULE_TEXT_COMPARISON,
                     *sign == '<' ? "for numbers, write -lt" : "for numbers, write -gt",
@@ -85,8 +114,6 @@ static void check_comparisons(struct linter *linter, const struct place *at, con
 static void check_snippet(struct linter *linter, const struct place *at, const struct token *token)
 {
     const char *text = token_text(linter->arena, token);
-    if (token->kind == TOKEN_SNIPPET && strpbrk(text, "<>"))
-        check_comparisons(linter, at, token_body(linter->arena, token));
     if (token->kind == TOKEN_TEXT && strstr(text, "$SHELL{"))
         lint_report(linter, ERROR, at, NULL, RULE_MALFORMED_SNIPPET, NULL,
                     "this $SHELL{ is empty or never closed, so it goes out as typed");
@@ -95,6 +122,8 @@ static void check_snippet(struct linter *linter, const struct place *at, const s
         lint_report(linter, ERROR, at, NULL, RULE_MALFORMED_SNIPPET,
                     "ask ./xmlquery for values, and write $NAME for ${NAME}",
                     "CIME ends this $SHELL{} at its first }, which closes a brace inside it");
+    else if (token->kind == TOKEN_SNIPPET)
+        check_code(linter, at, token_body(linter->arena, token));
 }
 
 /* The edit needs the typed text's place, which entities and comments would make uncertain. */
