@@ -246,7 +246,7 @@ class OneCase(VerifyTest):
         )
         self.assertIn("TEST_NAME=SMS_P72.c4_c4.Weather.kelp_gnu", trials[2]["command"])
         trials = self.json(*suite, "--max-trials=2", status=1)["trials"]
-        self.assertEqual(trials[2]["verdict"], "stuck")
+        self.assertEqual(trials[2]["verdict"], "untried")
 
     def test_a_case_directory(self):
         result = self.json("verify", "--caseroot", FIXTURES / "case", status=1)

@@ -1,4 +1,5 @@
-/* Fails each of the library's allocations in turn.
+/* Fails the library's allocations in turn. The time grows with the square of their number, so a
+ * large call gets only an even sample of them, unless the argument is `all`.
  *
  * The exact arena makes every one of them a malloc, and the linker sends those here. What libxml2
  * and PCRE2 allocate is not counted: a build with AddressSanitizer checks that for leaks. */
@@ -15,6 +16,8 @@ static struct {
     size_t failing; /* the request that fails, from 1; or 0 */
     long live;
 } heap;
+
+static size_t most_failures = 700; /* of one call */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's */
 void *__real_malloc(size_t size);
@@ -78,7 +81,7 @@ static void each_failure_is_reported_and_leaves_nothing_behind(void **state)
         make_with_failure(call, *state, 0);
         size_t allocations = heap.requests;
         assert_true(allocations > 2); /* more than the diagnostics' own */
-        for (size_t failing = 1; failing <= allocations; failing++)
+        for (size_t failing = 1; failing <= allocations; failing += 1 + allocations / most_failures)
             make_with_failure(call, *state, failing);
         make_with_failure(call, *state, 0);
         assert_int_equal(count_descriptors(), descriptors);
@@ -87,8 +90,10 @@ static void each_failure_is_reported_and_leaves_nothing_behind(void **state)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "all") == 0)
+        most_failures = SIZE_MAX;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_failure_is_reported_and_leaves_nothing_behind),
     };

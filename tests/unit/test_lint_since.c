@@ -101,7 +101,7 @@ static void a_checkout_cannot_lose_its_batch_file(void)
                       "old/site/cime_config/machines/config_machines.xml", machines,
                       "site/cime_config/machines/config_machines.xml", machines));
     lint_path(
-        "cime_config/machines",
+        "site/cime_config/machines",
         (batchcfg_lint_options){.since = read_earlier, .context = keep(getcwd(NULL, 0), free)});
     assert_holds(diagnostics_text(), TEXTS("config_batch.xml is gone"));
 }
