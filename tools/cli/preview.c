@@ -12,8 +12,8 @@
 
 /* One case's outcome. Its diagnostics are a stretch of the invocation's. */
 struct row {
-    const char *label;         /* as the user named it, or NULL */
-    batchcfg_preview *preview; /* NULL if the case has no answer */
+    const char *label; /* as the user named it, or NULL */
+    json_t *answer;    /* NULL if the case has none */
     size_t first_diagnostic;
     size_t end_diagnostic;
 };
@@ -22,19 +22,26 @@ struct rows {
     const batchcfg_diagnostics *diagnostics;
     struct row *items;
     size_t count;
-    batchcfg_table *tests; /* of a suite, or NULL */
+    batchcfg_table *tests;  /* of a suite, or NULL */
+    batchcfg_preview *last; /* only one is kept, since they are large */
 };
 
-static const char *name_of_row(const struct row *row)
+static const char *text_in(const struct row *row, const char *key)
 {
-    return row->preview ? row->preview->name : row->label;
+    const char *text = json_string_value(json_object_get(row->answer, key));
+    return text ? text : "";
+}
+
+static double number_in(const struct row *row, const char *key)
+{
+    return json_number_value(json_object_get(row->answer, key));
 }
 
 static double total_node_hours(const struct rows *rows)
 {
     double total = 0;
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++)
-        total += row->preview ? row->preview->node_hours : 0;
+        total += number_in(row, "total_node_hours");
     return total;
 }
 
@@ -161,21 +168,19 @@ static char *warnings_of(const struct rows *rows, const struct row *row)
 
 static void fill_cells(char **cells, const struct rows *rows, const struct row *row)
 {
-    const batchcfg_preview *preview = row->preview;
-    cells[NAME] = format_text("%s", name_of_row(row));
-    if (!preview) {
+    cells[NAME] = format_text("%s", row->answer ? text_in(row, "name") : row->label);
+    if (!row->answer) {
         const char *reason = reason_of(rows, row);
         cells[NOTE] = format_text("no answer: %.*s", (int)strcspn(reason, "\n"), reason);
         return;
     }
-    const batchcfg_plan *plan = preview->main_job->plan;
-    cells[MACHINE] = format_text("%s", plan->machine);
-    cells[NODES] = format_text("%" PRId64, plan->num_nodes);
-    cells[TASKS] = format_text("%" PRId64, plan->total_tasks);
-    cells[QUEUE] = format_text("%s", plan->queue);
-    cells[WALLTIME] = format_text("%s", plan->walltime);
-    cells[SEGMENTS] = format_text("%" PRId64, preview->segments);
-    cells[NODE_HOURS] = format_text("%.12g", rounded(preview->node_hours));
+    cells[MACHINE] = format_text("%s", text_in(row, "machine"));
+    cells[NODES] = format_text("%.0f", number_in(row, "num_nodes"));
+    cells[TASKS] = format_text("%.0f", number_in(row, "total_tasks"));
+    cells[QUEUE] = format_text("%s", text_in(row, "queue"));
+    cells[WALLTIME] = format_text("%s", text_in(row, "walltime"));
+    cells[SEGMENTS] = format_text("%.0f", number_in(row, "segments"));
+    cells[NODE_HOURS] = format_text("%.12g", rounded(number_in(row, "total_node_hours")));
     cells[NOTE] = warnings_of(rows, row);
 }
 
@@ -203,17 +208,17 @@ static json_t *totals_by_queue(const struct rows *rows)
 {
     json_t *totals = json_array();
     for (const struct row *first = rows->items; first < rows->items + rows->count; first++) {
-        const char *queue = first->preview ? first->preview->main_job->plan->queue : NULL;
+        const char *queue = first->answer ? text_in(first, "queue") : NULL;
         json_int_t tests = 0, nodes = 0;
         double node_hours = 0;
         for (const struct row *row = rows->items; queue && row < rows->items + rows->count; row++) {
-            if (!row->preview || strcmp(row->preview->main_job->plan->queue, queue) != 0)
+            if (!row->answer || strcmp(text_in(row, "queue"), queue) != 0)
                 continue;
             if (row < first)
                 break;
             tests++;
-            nodes += row->preview->main_job->plan->num_nodes;
-            node_hours += row->preview->node_hours;
+            nodes += (json_int_t)number_in(row, "num_nodes");
+            node_hours += number_in(row, "total_node_hours");
         }
         if (tests > 0)
             json_push(totals, JSON_PACK("{so sI sI sf}", "queue", json_text(queue), "tests", tests,
@@ -277,9 +282,9 @@ static json_t *json_rows(const struct rows *rows)
 {
     json_t *cases = json_array();
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-        json_t *object = row->preview ? json_preview(row->preview)
-                                      : JSON_PACK("{so so}", "name", json_text(row->label), "error",
-                                                  json_text(reason_of(rows, row)));
+        json_t *object = row->answer ? json_incref(row->answer)
+                                     : JSON_PACK("{so so}", "name", json_text(row->label), "error",
+                                                 json_text(reason_of(rows, row)));
         json_put(object, "diagnostics",
                  json_diagnostics(rows->diagnostics, row->first_diagnostic, row->end_diagnostic));
         json_push(cases, object);
@@ -291,10 +296,12 @@ static json_t *json_rows(const struct rows *rows)
 /* ---- The command ---- */
 
 static batchcfg_status preview_row(struct invocation *invocation, const batchcfg_site *site,
-                                   struct row *row)
+                                   struct rows *rows, struct row *row)
 {
+    batchcfg_preview_free(rows->last);
     batchcfg_status status = batchcfg_preview_case(site, invocation->values, &invocation->job,
-                                                   invocation->diagnostics, &row->preview);
+                                                   invocation->diagnostics, &rows->last);
+    row->answer = rows->last ? json_preview(rows->last) : NULL;
     row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
     return status;
 }
@@ -313,7 +320,7 @@ static enum exit_status preview_cases(struct invocation *invocation, struct rows
         batchcfg_status status = load_site(invocation, &site);
         row->end_diagnostic = batchcfg_diagnostics_count(invocation->diagnostics);
         if (status == BATCHCFG_OK)
-            status = preview_row(invocation, site, row);
+            status = preview_row(invocation, site, rows, row);
         batchcfg_site_free(site);
         enum exit_status own = exit_status_of(invocation, status);
         worst = own > worst ? own : worst;
@@ -338,7 +345,7 @@ static enum exit_status preview_suite(struct invocation *invocation, struct rows
         if (batchcfg_case_set(invocation->values, "TEST_NAME", row->label) != BATCHCFG_OK ||
             batchcfg_case_set(invocation->values, "CASE", row->label) != BATCHCFG_OK)
             need(NULL);
-        if (preview_row(invocation, site, row) != BATCHCFG_OK)
+        if (preview_row(invocation, site, rows, row) != BATCHCFG_OK)
             worst = EXIT_FINDINGS;
     }
     batchcfg_site_free(site);
@@ -347,12 +354,12 @@ static enum exit_status preview_suite(struct invocation *invocation, struct rows
 
 static void print_result(const struct invocation *invocation, const struct rows *rows)
 {
-    if (!rows->tests && (rows->count == 0 || (rows->count == 1 && !rows->items->preview)))
+    if (!rows->tests && (rows->count == 0 || (rows->count == 1 && !rows->items->answer)))
         return;
     if (invocation->format == FORMAT_JSON)
         json_print(invocation, json_rows(rows));
     else if (rows->count == 1 && !rows->tests)
-        print_preview(rows->items->preview);
+        print_preview(rows->last);
     else
         print_rows(rows);
     if (rows->tests && invocation->format != FORMAT_JSON)
@@ -421,7 +428,8 @@ static enum exit_status run(struct invocation *invocation)
     else
         print_findings(&rows);
     for (size_t i = 0; i < rows.count; i++)
-        batchcfg_preview_free(rows.items[i].preview);
+        json_decref(rows.items[i].answer);
+    batchcfg_preview_free(rows.last);
     free(rows.items);
     batchcfg_table_free(rows.tests);
     return status;

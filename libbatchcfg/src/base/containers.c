@@ -87,7 +87,7 @@ struct map_slot {
 };
 
 /* FNV-1a. */
-static uint64_t hash_of(const char *key)
+uint64_t hash_of(const char *key)
 {
     uint64_t hash = 0xcbf29ce484222325;
     for (; *key; key++)

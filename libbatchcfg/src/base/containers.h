@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 #include <stdbool.h>
 
 /* A typed array that grows in an arena. A zeroed list is empty. Growing moves the items. */
@@ -49,6 +51,8 @@ struct map {
     size_t capacity;
     string_list keys; /* in the order of their first insertion */
 };
+
+uint64_t hash_of(const char *key);
 
 /* The value, or NULL. */
 void *map_get(const struct map *map, const char *key);

@@ -24,23 +24,26 @@ struct kept_file {
     const void *content; /* an element, a source or a literal; NULL if there is no such file */
 };
 
+enum { SHELVES = 128 };
+
 struct checkout {
     struct storage storage;
     const char *root;
     const char *shown_root;
     const char *model;
-    /* The list only grows, at its head, so it needs no lock. Two threads that miss the same file
-     * both read it, which is harmless. */
-    _Atomic(struct kept_file *) readings;
+    /* A list for each hash of a path. It only grows, at its head, so it needs no lock. Two threads
+     * that miss the same file both read it, which is harmless. */
+    _Atomic(struct kept_file *) shelves[SHELVES];
 };
 
 static void close_checkout(void *object)
 {
     struct checkout *checkout = object;
-    for (struct kept_file *reading = checkout->readings, *next; reading; reading = next) {
-        next = reading->next;
-        arena_free(reading->arena);
-    }
+    for (size_t i = 0; i < SHELVES; i++)
+        for (struct kept_file *reading = checkout->shelves[i], *next; reading; reading = next) {
+            next = reading->next;
+            arena_free(reading->arena);
+        }
 }
 
 struct checkout *checkout_open(const struct storage *storage, const char *srcroot,
@@ -52,7 +55,8 @@ struct checkout *checkout_open(const struct storage *storage, const char *srcroo
     checkout->root = storage_absolute(storage, srcroot);
     checkout->shown_root = text_copy(arena, srcroot);
     checkout->model = model;
-    atomic_init(&checkout->readings, NULL);
+    for (size_t i = 0; i < SHELVES; i++)
+        atomic_init(&checkout->shelves[i], NULL);
     arena_defer(arena, close_checkout, checkout);
     return checkout;
 }
@@ -110,6 +114,11 @@ static const void *read_text(const struct model_reader *reader, const struct kep
     return source;
 }
 
+static _Atomic(struct kept_file *) *shelf_of(const struct model_reader *reader, const char *path)
+{
+    return &reader->checkout->shelves[hash_of(path) % SHELVES];
+}
+
 static void release_unless_kept(void *owner)
 {
     arena_free(*(struct arena **)owner);
@@ -131,7 +140,7 @@ static const void *read_and_keep(const struct model_reader *reader, const char *
     struct storage storage = checkout_storage(reader->arena, reader->checkout);
     reading->content = storage_has_file(&storage, path) ? read(reader, reading) : NULL;
     *owner = NULL;
-    while (!atomic_compare_exchange_weak(&reader->checkout->readings, &reading->next, reading))
+    while (!atomic_compare_exchange_weak(shelf_of(reader, path), &reading->next, reading))
         continue;
     return reading->content;
 }
@@ -141,7 +150,7 @@ static const void *content_of(const struct model_reader *reader, const char *pat
 {
     if (!path)
         return NULL;
-    for (const struct kept_file *kept = reader->checkout->readings; kept; kept = kept->next)
+    for (const struct kept_file *kept = *shelf_of(reader, path); kept; kept = kept->next)
         if (text_equal(kept->goal.name, goal.name) && text_equal(kept->goal.id, goal.id) &&
             text_equal(kept->path, path))
             return kept->content;

@@ -86,11 +86,8 @@ static const struct literal *read_literal(struct literal_reader *reader, int dep
         literal->text = read_strings(reader);
     } else if (is_one_of(first, "([{") && depth < MAX_EXPANSION_DEPTH) {
         reader->next++;
-        bool has_comma = read_items(reader, literal,
-                                    first == '('   ? ')'
-                                    : first == '[' ? ']'
-                                                   : '}',
-                                    depth);
+        char closer = strchr("()[]{}", first)[1];
+        bool has_comma = read_items(reader, literal, closer, depth);
         if (first == '(' && !has_comma && literal->items.count == 1)
             return literal->items.items[0];
     } else {

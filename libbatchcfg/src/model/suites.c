@@ -216,11 +216,13 @@ static node_list listings(const struct model_reader *reader, const char *categor
 {
     node_list tests = entries_of(reader, "TESTS_SPEC_FILE");
     node_list found = {0};
-    FOR_EACH (const struct xml_node *, test, tests)
-        FOR_EACH_CHILD (machine, xml_is(*test, "test") ? xml_child(*test, "machines") : NULL)
+    FOR_EACH (const struct xml_node *, test, tests) {
+        const struct xml_node *machines = xml_child(*test, "machines");
+        FOR_EACH_CHILD (machine, machines)
             if ((!name || text_equal(xml_attribute(machine, "name"), name)) &&
                 (!category || text_equal(xml_attribute(machine, "category"), category)))
                 LIST_PUSH(reader->arena, found, machine);
+    }
     return found;
 }
 
