@@ -354,7 +354,7 @@ static enum exit_status preview_suite(struct invocation *invocation, struct rows
 
 static void print_result(const struct invocation *invocation, const struct rows *rows)
 {
-    if (!rows->tests && (rows->count == 0 || (rows->count == 1 && !rows->items->answer)))
+    if (!rows->tests && (rows->count == 0 || (rows->count == 1 && !rows->last)))
         return;
     if (invocation->format == FORMAT_JSON)
         json_print(invocation, json_rows(rows));
