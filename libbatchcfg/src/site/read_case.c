@@ -5,6 +5,7 @@
 #include "site/dating.h"
 #include "site/read_batch.h"
 #include "site/read_machines.h"
+#include "site/reader.h"
 
 static _Noreturn void refuse_case(struct site_reader *reader, const char *caseroot,
                                   const char *missing)

@@ -1,7 +1,9 @@
 /* A CIME case directory: its variables, and its copies of the blocks that apply to it. */
 #pragma once
 
-#include "site/reader.h"
+#include "site/site.h"
+
+struct site_reader;
 
 void read_case_directory(struct site_reader *reader, const char *caseroot);
 
