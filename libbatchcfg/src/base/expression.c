@@ -180,7 +180,7 @@ static const char *as_text(struct parser *p, struct expression_value value)
 /* os.environ.get("NAME", DEFAULT). Without a default, Python's None is as good as False. */
 static struct expression_value parse_environ_get(struct parser *p)
 {
-    if (!accept(p, "(") || (!p->environment && !p->syntax_only))
+    if (!accept(p, "(") || !p->environment)
         return give_up(p);
     const char *name = as_text(p, parse_or(p));
     struct expression_value fallback = accept(p, ",") ? parse_or(p) : logical(false);
@@ -381,11 +381,16 @@ static struct expression_value parse_or(struct parser *p)
     return parse_chain(p, "or", true, parse_and);
 }
 
-bool expression_is_valid(struct arena *arena, const char *text)
+static bool is_in_language(struct arena *arena, const char *text, environment_fn *environment)
 {
-    struct parser p = {.arena = arena, .at = text, .syntax_only = true};
+    struct parser p = {.arena = arena, .at = text, .environment = environment, .syntax_only = true};
     parse_or(&p);
     return !p.foreign && !*p.at;
+}
+
+bool expression_is_valid(struct arena *arena, const char *text)
+{
+    return is_in_language(arena, text, NULL);
 }
 
 static const char *printed(struct arena *arena, struct expression_value value)
@@ -408,7 +413,8 @@ struct expression_result expression_evaluate_with(struct arena *arena, const cha
                                                   void *context)
 {
     struct parser p = {arena, text, lookup, environment, .context = context};
-    struct expression_value value = expression_is_valid(arena, text) ? parse_or(&p) : give_up(&p);
+    struct expression_value value =
+        is_in_language(arena, text, environment) ? parse_or(&p) : give_up(&p);
     if (p.foreign)
         return (struct expression_result){.end = EXPRESSION_FOREIGN,
                                           .text = "it is not an expression"};

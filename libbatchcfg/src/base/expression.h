@@ -37,7 +37,7 @@ struct expression_result expression_evaluate_with(struct arena *arena, const cha
                                                   reference_fn *lookup, environment_fn *environment,
                                                   void *context);
 
-/* Whether the text is in the language. */
+/* Whether the text is in the language, without os.environ. */
 bool expression_is_valid(struct arena *arena, const char *text);
 
 /* Whether the text looks like arithmetic. CIME's sign is an operator with a space on each side; a
