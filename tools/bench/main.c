@@ -41,8 +41,9 @@ enum {
     MANY_RESOLVES = 1000000,
 };
 
-static void print_ratio(const char *label, const struct subject pair[2], double target)
+static void measure_ratio(const char *label, struct subject pair[2], double target)
 {
+    measure_in_turns(pair, 2, ROUNDS);
     double ours = pair[0].median.seconds;
     double theirs = pair[1].median.seconds;
     printf("%-34s %9.4f %9.4f %7.3f %7.3f%s\n", label, ours * 1e3, theirs * 1e3, ours / theirs,
@@ -55,19 +56,16 @@ static void compare_processes(const struct folder *folder)
         RESOLVE(folder),
         PROCESS("xmllint", "--noout", folder->batch, folder->machines, folder->workflow),
     };
-    measure_in_turns(resolving, 2, ROUNDS);
-    print_ratio("resolve / xmllint on three files", resolving, 1.0);
+    measure_ratio("resolve / xmllint on three files", resolving, 1.0);
 
     struct subject launching[] = {ASK("launch", folder), RESOLVE(folder)};
-    measure_in_turns(launching, 2, ROUNDS);
-    print_ratio("launch / resolve", launching, 1.2);
+    measure_ratio("launch / resolve", launching, 1.2);
 
     struct subject linting[] = {
         LINT(folder),
         PROCESS("xmllint", "--noout", folder->batch, folder->machines),
     };
-    measure_in_turns(linting, 2, ROUNDS);
-    print_ratio("lint / xmllint on two files", linting, 1.6);
+    measure_ratio("lint / xmllint on two files", linting, 1.6);
 }
 
 static void compare_in_checkout(const struct folder *folder)
@@ -77,21 +75,17 @@ static void compare_in_checkout(const struct folder *folder)
         err(EXIT_FAILURE, "%s", folder->path);
     struct subject pair[2];
     subjects_for_alias(srcroot, pair);
-    measure_in_turns(pair, 2, ROUNDS);
-    print_ratio("an alias / xmllint on three files", pair, 1.25);
+    measure_ratio("an alias / xmllint on three files", pair, 1.25);
     subjects_for_grid(srcroot, pair);
-    measure_in_turns(pair, 2, ROUNDS);
-    print_ratio("a grid / xmllint on eight files", pair, 1.1);
+    measure_ratio("a grid / xmllint on eight files", pair, 1.1);
     char *cime;
     if (asprintf(&cime, "%s/cime/CIME/utils.py", srcroot) < 0)
         err(EXIT_FAILURE, "%s", srcroot);
     if (access(cime, R_OK) == 0) {
         subjects_for_probes(srcroot, pair);
-        measure_in_turns(pair, 2, ROUNDS);
-        print_ratio("with probes / a named release", pair, 1.1);
+        measure_ratio("with probes / a named release", pair, 1.1);
         subjects_for_suite(srcroot, pair);
-        measure_in_turns(pair, 2, ROUNDS);
-        print_ratio("e3sm_developer / a grid", pair, 8);
+        measure_ratio("e3sm_developer / a grid", pair, 8);
     }
     free(cime);
     free(srcroot);
@@ -160,8 +154,7 @@ static void measure_in_process(const struct folder *folder)
     struct question question = ask(folder);
     struct subject pair[] = {{.run = time_resolve, .context = &question},
                              {.run = time_parse, .context = folder->batch}};
-    measure_in_turns(pair, 2, ROUNDS);
-    print_ratio("one resolve / libxml2's parse", pair, 1.0 / 50);
+    measure_ratio("one resolve / libxml2's parse", pair, 1.0 / 50);
 
     resident_mib(); /* its own first use takes memory */
     double before = resident_mib();

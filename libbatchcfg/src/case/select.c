@@ -134,13 +134,19 @@ struct expression_scope {
     const struct place *at;
 };
 
+const char *reference_value(struct variables *variables, const struct place *at,
+                            const struct token *reference)
+{
+    return value_fill(variables, NULL,
+                      (struct value){.text = token_text(variables->arena, reference),
+                                     .kind = VALUE_REQUIRED,
+                                     .at = at});
+}
+
 static const char *fill_reference(void *context, const struct token *reference)
 {
     const struct expression_scope *scope = context;
-    return value_fill(scope->variables, NULL,
-                      (struct value){.text = token_text(scope->variables->arena, reference),
-                                     .kind = VALUE_REQUIRED,
-                                     .at = scope->at});
+    return reference_value(scope->variables, scope->at, reference);
 }
 
 static bool when_holds(struct variables *variables, const struct scope *scope)

@@ -14,6 +14,12 @@ bool scope_applies(struct variables *variables, const struct scope *scope);
 bool scope_applies_explained(struct variables *variables, const struct scope *scope,
                              const char *topic);
 
+struct token;
+
+/* The value of a reference in the expression at `at`. It refuses one that has none. */
+const char *reference_value(struct variables *variables, const struct place *at,
+                            const struct token *reference);
+
 /* Reports each of a machine file's <warning> and <error> elements that applies, and refuses at the
  * first error. */
 void run_checks(struct variables *variables, const clause_list *checks);

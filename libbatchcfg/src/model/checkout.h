@@ -18,6 +18,9 @@ struct checkout *checkout_open(const struct storage *storage, const char *srcroo
 const char *checkout_root(const struct checkout *checkout);
 const char *checkout_model(const struct checkout *checkout);
 
+/* Where CIME's Python package may be, from the checkout's top. It moved in 2022. */
+static const char *const cime_packages[] = {"cime/CIME", "cime/scripts/lib/CIME"};
+
 /* One call's use of a checkout. */
 struct model_reader {
     struct arena *arena;

@@ -252,26 +252,32 @@ string_list suite_names(const struct model_reader *reader, const char *machine)
     return names.keys;
 }
 
-bool suite_is_category(const struct model_reader *reader, const char *suite, const char *machine)
+/* Those of a category for the machine. It refuses if there are none. */
+static node_list required_listings(const struct model_reader *reader, const char *suite,
+                                   const char *machine)
 {
     struct arena *arena = reader->arena;
-    struct map suites = python_suites(reader);
-    if (map_get(&suites, suite))
-        return false;
+    node_list own = listings(reader, suite, machine);
+    if (own.count > 0)
+        return own;
     node_list all = listings(reader, suite, NULL);
-    struct map machines = {0};
-    FOR_EACH (const struct xml_node *, listing, all)
-        map_add(arena, &machines, field_of(*listing, "name"));
     if (all.count == 0) {
         string_list names = suite_names(reader, machine);
         refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE, suggestion(arena, suite, &names),
                "the checkout has no suite '%.100s'", suite);
     }
-    if (machine && !map_get(&machines, machine))
-        refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE,
-               text_concat(arena, "it has tests for ", strings_join(arena, &machines.keys, ", ")),
-               "the suite '%s' has no tests for %s", suite, machine);
-    return true;
+    struct map machines = {0};
+    FOR_EACH (const struct xml_node *, listing, all)
+        map_add(arena, &machines, field_of(*listing, "name"));
+    refuse(reader->findings, NULL, RULE_UNKNOWN_SUITE,
+           text_concat(arena, "it has tests for ", strings_join(arena, &machines.keys, ", ")),
+           "the suite '%s' has no tests for %s", suite, machine);
+}
+
+bool suite_is_category(const struct model_reader *reader, const char *suite, const char *machine)
+{
+    struct map suites = python_suites(reader);
+    return !map_get(&suites, suite) && required_listings(reader, suite, machine).count > 0;
 }
 
 test_list suite_tests(const struct model_reader *reader, const char *suite,
@@ -279,11 +285,11 @@ test_list suite_tests(const struct model_reader *reader, const char *suite,
 {
     struct gathering gathering = {
         .reader = reader, .platform = platform, .suites = python_suites(reader)};
-    if (!suite_is_category(reader, suite, platform.machine)) {
+    if (map_get(&gathering.suites, suite)) {
         gather_suite(&gathering, &(struct literal){.text = suite}, 0);
         return gathering.tests;
     }
-    node_list all = listings(reader, suite, platform.machine);
+    node_list all = required_listings(reader, suite, platform.machine);
     FOR_EACH (const struct xml_node *, listing, all)
         if (!platform.is_chosen ||
             text_equal(xml_attribute(*listing, "compiler"), platform.compiler))
@@ -336,13 +342,12 @@ const char *test_mod_folder(const struct model_reader *reader, const char *mod)
 static bool suits_source(const struct model_reader *reader, const struct xml_node *entry,
                          const char *type)
 {
-    static const char *const packages[] = {"cime/CIME", "cime/scripts/lib/CIME"};
     const char *has = xml_attribute(entry, "has");
     const char *sign = text_or(has, xml_attribute(entry, "lacks"));
-    for (size_t i = 0; sign && i < COUNT_OF(packages); i++) {
+    for (size_t i = 0; sign && i < COUNT_OF(cime_packages); i++) {
         const struct source *module =
             checkout_text(reader, text_format(reader->arena, "%s/%s/SystemTests/%s.py",
-                                              checkout_root(reader->checkout), packages[i],
+                                              checkout_root(reader->checkout), cime_packages[i],
                                               text_lower(reader->arena, type)));
         if (module)
             return !strstr(module->text, sign) == !has;

@@ -19,8 +19,7 @@ static const struct file_kind fixed_files[] = {
     {"cime_config/tests.py", "the suites of tests, and their walltimes", NULL},
 };
 
-/* From the folder of CIME's Python package, which moved in 2022. */
-static const char *const cime_packages[] = {"cime/CIME", "cime/scripts/lib/CIME"};
+/* From the folder of CIME's Python package. */
 static const struct file_kind cime_modules = {
     "XML/batch.py XML/compsets.py XML/env_batch.py XML/env_mach_pes.py XML/env_mach_specific.py "
     "XML/env_workflow.py XML/generic_xml.py XML/grids.py XML/machines.py XML/pes.py "

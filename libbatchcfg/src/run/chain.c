@@ -1,6 +1,7 @@
 #include "run/chain.h"
 
 #include "base/expression.h"
+#include "case/select.h"
 #include "job/resolver.h"
 #include "job/script_head.h"
 #include "run/environment.h"
@@ -16,10 +17,7 @@ struct prereq_test {
 static const char *fill_reference(void *context, const struct token *reference)
 {
     const struct prereq_test *test = context;
-    return value_fill(test->job->variables, NULL,
-                      (struct value){.text = token_text(test->job->arena, reference),
-                                     .kind = VALUE_REQUIRED,
-                                     .at = test->prereq.entry->at});
+    return reference_value(test->job->variables, test->prereq.entry->at, reference);
 }
 
 struct setting_search {
